@@ -1,0 +1,1 @@
+//! Pair scores in, groups of mentions out.

@@ -1,0 +1,1 @@
+//! Documents, file formats, corpora and word vectors.

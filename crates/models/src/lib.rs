@@ -1,0 +1,1 @@
+//! Coreference networks and rule baselines.
