@@ -1,1 +1,80 @@
 //! Coreference metrics and their confidence intervals.
+//!
+//! [`score`] compares the entities of a response with those of a key, for one document, and returns
+//! [`Counts`]. Counts add up over a corpus and then give each [`Metric`]:
+//!
+//! | Metric | Source |
+//! |---|---|
+//! | MUC | Vilain et al. (1995) |
+//! | B³ | Bagga and Baldwin (1998) |
+//! | CEAF-m, CEAF-e | Luo (2005) |
+//! | BLANC | Luo et al. (2014), which extends it to predicted mentions |
+//! | LEA | Moosavi and Strube (2016) |
+//!
+//! The counts equal those of the CoNLL reference scorer, and for LEA those of CoVal.
+//! [`Bootstrap`] says how far the difference between two systems can be trusted.
+//!
+//! # Example
+//!
+//! A mention is anything that can be compared and hashed: a span, or here a letter.
+//!
+//! ```
+//! use triad_scoring::{Counts, Metric, score};
+//!
+//! let key = [vec!['a', 'b', 'c'], vec!['d', 'e', 'f', 'g']];
+//! let response = [vec!['a', 'b'], vec!['c', 'd'], vec!['f', 'g', 'h', 'i']];
+//! let document = score(&key, &response);
+//!
+//! // The key needs five links, and the response has two of them: a-b and f-g.
+//! assert_eq!(document.muc.recall.numerator, 2.0);
+//! assert_eq!(document.muc.recall.denominator, 5.0);
+//! assert_eq!(document.score(Metric::Muc).recall, 40.0);
+//! assert_eq!(format!("{:.2}", document.conll()), "45.82");
+//!
+//! // A corpus is scored by adding counts, not by averaging scores.
+//! let corpus: Counts = [document, score(&key, &key)].into_iter().sum();
+//! assert_eq!(corpus.score(Metric::Muc).recall, 70.0);
+//! ```
+
+mod blanc;
+mod bootstrap;
+mod ceaf;
+mod comparison;
+mod counts;
+mod metrics;
+mod tally;
+
+use std::hash::Hash;
+
+pub use bootstrap::{Bootstrap, BootstrapError, Difference};
+pub use counts::{Counts, Metric};
+pub use tally::{Ratio, Score, Tally};
+
+use comparison::Comparison;
+
+/// Compares a response with the key for one document. Each is a list of entities, and an entity
+/// is a list of mentions.
+///
+/// Mentions match when they are equal. Singletons count like any other entity, and empty entities
+/// are ignored.
+///
+/// # Repeated mentions
+///
+/// These are treated as the reference scorer treats them, and only they make the order of entities
+/// matter. A response mention that is in the key counts where it first appears. Any other repeat,
+/// on either side, adds to the size of its entity each time. A key with repeats therefore does not
+/// score 100 against itself.
+pub fn score<M: Eq + Hash>(key: &[Vec<M>], response: &[Vec<M>]) -> Counts {
+    let comparison = Comparison::new(key, response);
+    let (blanc_coref, blanc_noncoref) = blanc::links(&comparison);
+    Counts {
+        mentions: metrics::mentions(&comparison),
+        muc: metrics::muc(&comparison),
+        bcub: metrics::bcub(&comparison),
+        ceafm: ceaf::by_mentions(&comparison),
+        ceafe: ceaf::by_entities(&comparison),
+        blanc_coref,
+        blanc_noncoref,
+        lea: metrics::lea(&comparison),
+    }
+}
