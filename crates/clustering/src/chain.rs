@@ -37,11 +37,9 @@ pub(crate) fn joins(mentions: usize, pairs: impl Iterator<Item = Join>, edges: E
     for start in 0..mentions {
         loop {
             let tip = chain.pop().unwrap_or(start);
+            // Any tip but `start` has the cluster below it as a neighbour.
             let Some((nearest, closeness)) = graph.nearest(tip) else {
-                if tip == start {
-                    break;
-                }
-                continue;
+                break;
             };
             if chain.last() == Some(&nearest) {
                 chain.pop();
@@ -103,7 +101,7 @@ impl Graph {
     }
 
     fn merge(&mut self, earlier: usize, later: usize, closeness: Closeness) -> Join {
-        let units = MAX_UNITS - closeness / (self.weights[earlier] * self.weights[later]);
+        let units = MAX_UNITS - closeness.div_ceil(self.weights[earlier] * self.weights[later]);
         let mut absorbed = self.detach(later);
         absorbed.remove(&earlier);
         match self.edges {

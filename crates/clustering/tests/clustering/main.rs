@@ -1,0 +1,7 @@
+//! The public interface, against naive versions and on bad input.
+
+mod affinities;
+mod antecedents;
+mod dendrogram;
+mod generate;
+mod pool;
