@@ -1,1 +1,37 @@
 //! Documents, file formats, corpora and word vectors.
+//!
+//! Every reader yields the same [`Document`]. [`read_file`] reads one file in any format, and
+//! [`Corpus::load`] reads a whole corpus with its splits.
+//!
+//! ```
+//! use triad_data::{Corpus, Locations, Split};
+//!
+//! let corpus = Corpus::load(&"sample".into(), &Locations::from_env())?;
+//! let document = &corpus.split(Split::Dev)[0];
+//! for cluster in document.clusters() {
+//!     let mentions = cluster.iter().map(|span| document.words()[span.range()].join(" "));
+//!     println!("{:?}", mentions.collect::<Vec<_>>());
+//! }
+//! # Ok::<(), triad_data::Error>(())
+//! ```
+//!
+//! With the feature `fetch`, named corpora and word vectors can be downloaded.
+
+mod corpus;
+mod document;
+mod entity;
+mod error;
+mod formats;
+mod limits;
+mod span;
+mod syntax;
+mod text;
+pub mod vectors;
+
+pub use corpus::{Corpus, CorpusSource, Locations, Split};
+pub use document::{Document, DocumentBuilder};
+pub use entity::{Entity, Mention};
+pub use error::{Cause, Error, LayoutCause};
+pub use formats::{ClusterField, read_conll, read_conllu, read_e2e, read_file};
+pub use span::Span;
+pub use syntax::{Constituent, Dependency, EmptyNode};

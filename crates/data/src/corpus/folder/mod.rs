@@ -1,0 +1,92 @@
+//! A corpus whose splits show in the names of its folders or files, as in OntoNotes.
+
+mod candidate;
+mod walk;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use self::candidate::Candidate;
+use super::Split;
+use super::credit::Origin;
+use super::plan::{Plan, count};
+use crate::error::Fault;
+use crate::{Cause, Error, LayoutCause};
+
+pub(super) fn plan(root: &Path) -> Result<Plan, Error> {
+    let mut files = walk::candidates(root)?;
+    if files.is_empty() {
+        return Err(Error::layout(root, LayoutCause::EmptyFolder));
+    }
+    let mut plan = Plan::new(root, Origin::Unknown);
+    drop_converted_skeletons(&mut files);
+    if files.iter().any(|file| file.is_marked("english")) {
+        let is_english = |file: &Candidate| !file.is_marked("chinese") && !file.is_marked("arabic");
+        note(
+            &mut plan,
+            prefer(&mut files, is_english),
+            "in other languages than English",
+        );
+    }
+    let unplaced: Vec<_> = files.extract_if(.., |file| file.split.is_none()).collect();
+    if files.is_empty() {
+        return Err(Error::layout(root, LayoutCause::NoSplits));
+    }
+    note(&mut plan, unplaced.len(), "outside train, dev and test");
+
+    let mut superseded = 0;
+    for split in Split::ALL {
+        let mut chosen: Vec<_> = files
+            .extract_if(.., |file| file.split == Some(split))
+            .collect();
+        superseded += keep_one_edition(&mut chosen);
+        if let Some(skeleton) = chosen.iter().find(|file| file.converted_path().is_some()) {
+            return Err(Fault::from(Cause::Skeleton).in_file(skeleton.path.display()));
+        }
+        plan.files[split] = chosen.into_iter().map(|file| file.path).collect();
+    }
+    note(
+        &mut plan,
+        superseded,
+        "in favour of the gold CoNLL-2012 files",
+    );
+    Ok(plan)
+}
+
+/// The shared task's script leaves each skeleton beside the file that it makes from it.
+fn drop_converted_skeletons(files: &mut Vec<Candidate>) {
+    let paths: HashSet<_> = files.iter().map(Candidate::plain_path).collect();
+    files.retain(|file| {
+        !file
+            .converted_path()
+            .is_some_and(|path| paths.contains(&path))
+    });
+}
+
+/// OntoNotes has the same documents several times over. Keeps the edition that published results
+/// use, and returns how many files that leaves out.
+fn keep_one_edition(files: &mut Vec<Candidate>) -> usize {
+    let mut dropped = prefer(files, |file| file.annotation() == Some("gold"));
+    dropped += prefer(files, |file| file.annotation() == Some("auto"));
+    // The test key is v4, and v9 is the blind test input.
+    let earliest = files.iter().filter_map(Candidate::release).min();
+    dropped += prefer(files, |file| file.release() == earliest);
+    // Release 12 has the shared task's test set in this folder, and a superset in `test`.
+    dropped + prefer(files, |file| file.is_marked("conll-2012-test"))
+}
+
+/// Keeps only the preferred files, if there are any, and returns how many others there were.
+fn prefer(files: &mut Vec<Candidate>, is_preferred: impl Fn(&Candidate) -> bool) -> usize {
+    let before = files.len();
+    if files.iter().any(&is_preferred) {
+        files.retain(is_preferred);
+    }
+    before - files.len()
+}
+
+fn note(plan: &mut Plan, files: usize, reason: &str) {
+    if files > 0 {
+        plan.notes
+            .push(format!("Left out {} {reason}", count(files, "file")));
+    }
+}

@@ -1,0 +1,66 @@
+//! LitBank: a CoNLL file for each excerpt, and the splits in another repository.
+
+use std::path::Path;
+
+use super::credit::Origin;
+use super::locations::Pin;
+use super::plan::Plan;
+use super::{Locations, Split};
+use crate::{Error, text};
+
+const DOCUMENTS: &str = "coref/conll";
+const FIRST_FOLD: &str = "data/litbank_tenfold_splits/0";
+
+pub(super) const TEXTS: Pin = Pin {
+    owner: "dbamman",
+    name: "litbank",
+    commit: "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
+    paths: &[DOCUMENTS],
+    checksum: "97971fab982305603b9f49513e4724dd114147feaf7a5f255191e33aa9abb8a7",
+};
+
+pub(super) const FOLDS: Pin = Pin {
+    owner: "dbamman",
+    name: "lrec2020-coref",
+    commit: "e30de53743d36d1ea2c9e7292c69477fa332713c",
+    paths: &[
+        "data/litbank_tenfold_splits/0/train.ids",
+        "data/litbank_tenfold_splits/0/dev.ids",
+        "data/litbank_tenfold_splits/0/test.ids",
+    ],
+    checksum: "508ad15434054e95edcfd7f3d649c63d87257874a4fae9f0d219906a2d8918be",
+};
+
+pub(super) fn plan(checkout: &Path, folds: &Path) -> Result<Plan, Error> {
+    let folder = checkout.join(DOCUMENTS);
+    let mut plan = Plan::new(&folder, Origin::LitBank);
+    for split in Split::ALL {
+        let list = folds.join(FIRST_FOLD).join(format!("{split}.ids"));
+        for name in text::read_path(&list)?.split_whitespace() {
+            // The lists name the same documents in another format.
+            plan.add_listed(split, folder.join(name).with_extension("conll"), &list)?;
+        }
+    }
+    plan.notes
+        .push("The splits are fold 0 of LitBank's ten".into());
+    Ok(plan)
+}
+
+/// The plan for a path that is a checkout, or a folder on the way from one to its files.
+pub(super) fn plan_checkout(path: &Path, locations: &Locations) -> Option<Result<Plan, Error>> {
+    let checkout = path.ancestors().take(3).find(|checkout| {
+        let folder = checkout.join(DOCUMENTS);
+        folder.starts_with(path) && holds_excerpts(&folder)
+    })?;
+    let beside = checkout.with_file_name(FOLDS.name);
+    let folds = match beside.join(FIRST_FOLD).is_dir() {
+        true => Ok(beside),
+        false => locations.find(TEXTS.name, &FOLDS),
+    };
+    Some(folds.and_then(|folds| plan(checkout, &folds)))
+}
+
+fn holds_excerpts(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| entry.file_name().to_string_lossy().ends_with("_brat.conll"))
+}

@@ -1,0 +1,104 @@
+//! Where named corpora are looked for.
+
+use std::path::PathBuf;
+
+use crate::Error;
+
+/// The part of a GitHub repository that a named corpus needs.
+pub(super) struct Pin {
+    pub owner: &'static str,
+    /// The repository's name, which is also its folder under `TRIAD_DATA`.
+    pub name: &'static str,
+    pub commit: &'static str,
+    pub paths: &'static [&'static str],
+    /// `triad_fetch::tree_checksum` of `paths`.
+    #[cfg_attr(
+        not(feature = "fetch"),
+        expect(dead_code, reason = "only downloads are checked")
+    )]
+    pub checksum: &'static str,
+}
+
+/// The places in which to look for a named corpus: a data folder, then a fetcher's cache, then the
+/// corpus's repository. The default has none of them.
+#[derive(Clone, Debug, Default)]
+pub struct Locations {
+    data_dir: Option<PathBuf>,
+    #[cfg(feature = "fetch")]
+    fetcher: Option<triad_fetch::Fetcher>,
+}
+
+impl Locations {
+    /// Looks in `$TRIAD_DATA`, if that is set.
+    pub fn from_env() -> Self {
+        match std::env::var_os("TRIAD_DATA").filter(|value| !value.is_empty()) {
+            Some(folder) => Self::default().with_data_dir(folder),
+            None => Self::default(),
+        }
+    }
+
+    /// Looks in this folder of checkouts, in place of `$TRIAD_DATA`.
+    #[must_use]
+    pub fn with_data_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.data_dir = Some(folder.into());
+        self
+    }
+
+    /// Takes what the data folder lacks from this fetcher's cache, or downloads it.
+    #[cfg(feature = "fetch")]
+    #[must_use]
+    pub fn with_fetcher(mut self, fetcher: triad_fetch::Fetcher) -> Self {
+        self.fetcher = Some(fetcher);
+        self
+    }
+
+    /// The root of a checkout that has the pinned paths, on behalf of the corpus `name`.
+    pub(super) fn find(&self, name: &str, pin: &Pin) -> Result<PathBuf, Error> {
+        let not_local = match &self.data_dir {
+            None => "TRIAD_DATA is not set".to_owned(),
+            Some(folder) => {
+                let checkout = folder.join(pin.name);
+                match pin
+                    .paths
+                    .iter()
+                    .map(|path| checkout.join(path))
+                    .find(|path| !path.exists())
+                {
+                    Some(missing) => format!("{} does not exist", missing.display()),
+                    None => return Ok(checkout),
+                }
+            }
+        };
+        #[cfg(feature = "fetch")]
+        if let Some(fetcher) = &self.fetcher {
+            let address = format!("{}/{}", pin.owner, pin.name);
+            let repository =
+                triad_fetch::Repository::new(&address, pin.commit, pin.paths, pin.checksum);
+            return fetcher
+                .repository(&repository)
+                .map_err(|error| match error.is_unavailable() {
+                    true => unavailable(name, pin, format!("{not_local}; {error}")),
+                    false => Error::Fetch(error),
+                });
+        }
+        Err(unavailable(name, pin, not_local))
+    }
+}
+
+fn unavailable(corpus: &str, pin: &Pin, reason: String) -> Error {
+    let Pin {
+        owner,
+        name,
+        commit,
+        ..
+    } = pin;
+    let remedy = format!(
+        "clone https://github.com/{owner}/{name} at commit {commit}, \
+         and set TRIAD_DATA to the folder that holds `{name}`"
+    );
+    Error::Unavailable {
+        name: corpus.to_owned(),
+        reason,
+        remedy,
+    }
+}

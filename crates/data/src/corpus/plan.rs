@@ -1,0 +1,118 @@
+//! From the files of each split, however they were found, to a checked corpus.
+
+use std::path::{Path, PathBuf};
+
+use super::credit::Origin;
+use super::split::BySplit;
+use super::{Corpus, Split};
+use crate::formats::DocumentIds;
+use crate::{Document, Error, LayoutCause, text};
+
+/// The files to read.
+pub(super) struct Plan {
+    root: PathBuf,
+    origin: Origin,
+    pub files: BySplit<Vec<PathBuf>>,
+    pub notes: Vec<String>,
+}
+
+impl Plan {
+    pub fn new(root: &Path, origin: Origin) -> Self {
+        Self {
+            root: root.to_owned(),
+            origin,
+            files: BySplit::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Adds a file that `list` names, and which therefore has to exist.
+    pub fn add_listed(&mut self, split: Split, file: PathBuf, list: &Path) -> Result<(), Error> {
+        if !file.is_file() {
+            return Err(Error::layout(
+                &file,
+                LayoutCause::MissingDocument(list.to_owned()),
+            ));
+        }
+        self.files[split].push(file);
+        Ok(())
+    }
+
+    pub fn read(self, name: String) -> Result<Corpus, Error> {
+        let Self {
+            root,
+            origin,
+            mut files,
+            mut notes,
+        } = self;
+        let empty = |split| Error::layout(&root, LayoutCause::EmptySplit(split));
+        // Before any reading, which takes a while for a large corpus.
+        if let Some(split) = Split::ALL
+            .into_iter()
+            .find(|&split| files[split].is_empty())
+        {
+            return Err(empty(split));
+        }
+        let mut documents = BySplit::<Vec<Document>>::default();
+        let mut ids = DocumentIds::default();
+        let mut masked = Vec::new();
+        for split in Split::ALL {
+            files[split].sort();
+            for file in &files[split] {
+                documents[split]
+                    .extend(ids.parse(&text::read_path(file)?, &file.display().to_string())?);
+            }
+            masked.extend(documents[split].extract_if(.., |document| is_masked(document)));
+            if documents[split].is_empty() {
+                return Err(empty(split));
+            }
+            notes.extend(unannotated_note(split, &documents[split]));
+        }
+        notes.extend(masked_note(&masked));
+        Ok(Corpus {
+            name,
+            documents,
+            notes,
+            origin,
+        })
+    }
+}
+
+/// GUM may not publish Reddit's text, and writes an underscore for each character.
+fn is_masked(document: &Document) -> bool {
+    let words = document.words();
+    !words.is_empty()
+        && words
+            .iter()
+            .all(|word| word.bytes().all(|byte| byte == b'_'))
+}
+
+fn masked_note(masked: &[Document]) -> Option<String> {
+    let from_reddit = masked
+        .iter()
+        .all(|document| document.genre() == Some("reddit"));
+    let documents = count(
+        masked.len(),
+        if from_reddit {
+            "Reddit document"
+        } else {
+            "document"
+        },
+    );
+    (!masked.is_empty()).then(|| format!("Left out {documents}, whose words are masked"))
+}
+
+/// A blind test set, or a part of OntoNotes without coreference, would otherwise go unnoticed.
+fn unannotated_note(split: Split, documents: &[Document]) -> Option<String> {
+    let without = documents
+        .iter()
+        .filter(|document| document.entities().is_empty())
+        .count();
+    let all = count(documents.len(), &format!("{split} document"));
+    (without > 0).then(|| format!("No mentions are annotated in {without} of {all}"))
+}
+
+/// "1 file" or "2 files".
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,119 @@
+//! What a user means by `--corpus NAME|PATH`.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::gum::{self, Layer};
+use super::plan::Plan;
+use super::{Corpus, Locations, folder, litbank};
+use crate::{Error, LayoutCause};
+
+/// A corpus by name (`ontogum`, `gum`, `litbank`, `sample`) or by path.
+///
+/// A folder that is called like a named corpus needs a separator: `./gum`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CorpusSource(Source);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Source {
+    Gum(Layer),
+    LitBank,
+    Sample,
+    Path(PathBuf),
+}
+
+impl CorpusSource {
+    /// Whether it is one of the named corpora, and not a path.
+    pub fn is_named(&self) -> bool {
+        !matches!(self.0, Source::Path(_))
+    }
+
+    pub(super) fn load(&self, locations: &Locations) -> Result<Corpus, Error> {
+        let name = self.to_string();
+        match &self.0 {
+            Source::Sample => Corpus::sample(),
+            Source::Gum(layer) => {
+                gum::plan(&locations.find(&name, layer.pin())?, *layer)?.read(name)
+            }
+            Source::LitBank => {
+                let checkout = locations.find(&name, &litbank::TEXTS)?;
+                let folds = locations.find(&name, &litbank::FOLDS)?;
+                litbank::plan(&checkout, &folds)?.read(name)
+            }
+            Source::Path(path) => load_path(path, locations),
+        }
+    }
+}
+
+fn load_path(path: &Path, locations: &Locations) -> Result<Corpus, Error> {
+    let text = path.to_string_lossy();
+    if !path.exists() && !text.contains(std::path::is_separator) {
+        return Err(Error::UnknownCorpus {
+            name: text.into_owned(),
+        });
+    }
+    let resolved = path
+        .canonicalize()
+        .map_err(|cause| Error::io(path, cause))?;
+    if !resolved.is_dir() {
+        return Err(Error::layout(path, LayoutCause::NoSplits));
+    }
+    // `.` and `..` have no name of their own.
+    let name = path
+        .file_name()
+        .or(resolved.file_name())
+        .unwrap_or("corpus".as_ref());
+    let name = name.to_string_lossy().into_owned();
+    plan_path(path, &resolved, locations)?.read(name)
+}
+
+fn plan_path(path: &Path, resolved: &Path, locations: &Locations) -> Result<Plan, Error> {
+    if let Some(plan) = gum::plan_checkout(resolved) {
+        plan
+    } else if let Some(plan) = litbank::plan_checkout(resolved, locations) {
+        plan
+    } else {
+        folder::plan(path)
+    }
+}
+
+impl From<&str> for CorpusSource {
+    fn from(text: &str) -> Self {
+        Self(match text {
+            "ontogum" => Source::Gum(Layer::OntoGum),
+            "gum" => Source::Gum(Layer::Full),
+            "litbank" => Source::LitBank,
+            "sample" => Source::Sample,
+            path => Source::Path(path.into()),
+        })
+    }
+}
+
+/// Always a path, whatever it is called.
+impl From<&Path> for CorpusSource {
+    fn from(path: &Path) -> Self {
+        Self(Source::Path(path.to_owned()))
+    }
+}
+
+impl FromStr for CorpusSource {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(text.into())
+    }
+}
+
+impl fmt::Display for CorpusSource {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Source::Gum(Layer::OntoGum) => formatter.pad("ontogum"),
+            Source::Gum(Layer::Full) => formatter.pad("gum"),
+            Source::LitBank => formatter.pad("litbank"),
+            Source::Sample => formatter.pad("sample"),
+            Source::Path(path) => path.display().fmt(formatter),
+        }
+    }
+}

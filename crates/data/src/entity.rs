@@ -1,0 +1,91 @@
+//! Mentions, and the entities that they refer to.
+
+use std::ops::Range;
+
+use crate::Span;
+
+/// An expression that refers to an entity.
+///
+/// Most mentions are one [`Span`]. CoNLL-U also has discontinuous mentions, and mentions that
+/// hold or consist of empty nodes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Mention {
+    parts: Vec<Span>,
+    /// Runs of indices into the document's empty nodes, each as its start and end.
+    empty_nodes: Vec<(usize, usize)>,
+    head: Option<usize>,
+}
+
+impl Mention {
+    /// Joins runs of words that touch, so that equal sets of words give equal mentions.
+    pub(crate) fn from_parts(
+        mut words: Vec<Span>,
+        empty_nodes: Vec<Range<usize>>,
+        head: Option<usize>,
+    ) -> Self {
+        words.sort_unstable();
+        words.dedup_by(|next, kept| {
+            let touches = next.start() <= kept.end();
+            if touches {
+                *kept = Span::new(kept.start(), kept.end().max(next.end()));
+            }
+            touches
+        });
+        let empty_nodes = empty_nodes.into_iter().filter(|run| !run.is_empty());
+        Self {
+            parts: words,
+            empty_nodes: empty_nodes.map(|run| (run.start, run.end)).collect(),
+            head,
+        }
+    }
+
+    /// Its runs of words, in order. There is none if it consists of empty nodes.
+    pub fn parts(&self) -> &[Span] {
+        &self.parts
+    }
+
+    /// Its empty nodes, as indices into [`Document::empty_nodes`](crate::Document::empty_nodes).
+    pub fn empty_nodes(&self) -> impl Iterator<Item = usize> + '_ {
+        self.empty_nodes.iter().flat_map(|&(start, end)| start..end)
+    }
+
+    /// The position in the document of its head word, if the file names one or has a dependency
+    /// tree that gives one.
+    pub fn head(&self) -> Option<usize> {
+        self.head
+    }
+
+    /// The shortest span that covers all its words, or `None` if it consists of empty nodes.
+    pub fn span(&self) -> Option<Span> {
+        let (first, last) = (self.parts.first()?, self.parts.last()?);
+        Some(Span::new(first.start(), last.end()))
+    }
+}
+
+impl From<Span> for Mention {
+    fn from(span: Span) -> Self {
+        Self {
+            parts: vec![span],
+            empty_nodes: Vec::new(),
+            head: None,
+        }
+    }
+}
+
+/// The mentions of one thing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entity {
+    mentions: Vec<Mention>,
+}
+
+impl Entity {
+    /// An entity with these mentions.
+    pub fn new(mentions: Vec<Mention>) -> Self {
+        Self { mentions }
+    }
+
+    /// Its mentions. One that the file writes twice is here twice.
+    pub fn mentions(&self) -> &[Mention] {
+        &self.mentions
+    }
+}

@@ -1,0 +1,112 @@
+//! CoNLL-2012 and its dialects: documents between `#begin document` and `#end document`.
+
+mod coreference;
+mod parse_bits;
+mod table;
+
+use self::table::{Row, Table};
+use super::{Located, known, ontonotes};
+use crate::document::{layer, tag_layer};
+use crate::error::Fault;
+use crate::{Cause, Document, text};
+
+/// Whether this line begins a document.
+pub(super) fn is_header(line: &str) -> bool {
+    after_marker(line, "begin").is_some()
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
+    let mut documents = Vec::new();
+    let mut lines = text::numbered_lines(text);
+    while let Some((line, content)) = lines.next() {
+        if let Some(header) = after_marker(content, "begin") {
+            let rows = rows_until_end(&mut lines, line)?;
+            let document = document(document_id(header), &Table::new(rows)?)?;
+            documents.push(Located { line, document });
+        } else if after_marker(content, "end").is_some() {
+            return Err(Fault::malformed(
+                line,
+                "`#end document` has no `#begin document`",
+            ));
+        } else if !content.trim().is_empty() && !content.trim_start().starts_with('#') {
+            return Err(Fault::malformed(
+                line,
+                "expected `#begin document` before this row",
+            ));
+        }
+    }
+    Ok(documents)
+}
+
+/// What follows `#begin document` or `#end document`, however they are spaced.
+fn after_marker<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
+    let mut rest = line;
+    for word in ["#", marker, "document"] {
+        let (start, after) = rest.trim_start().split_at_checked(word.len())?;
+        rest = start.eq_ignore_ascii_case(word).then_some(after)?;
+    }
+    Some(rest.trim())
+}
+
+/// The id in `(name); part 000`, `(name);` or `name`.
+fn document_id(header: &str) -> String {
+    let numbered = header.rsplit_once(';').and_then(|(name, part)| {
+        let part: u64 = part.trim().strip_prefix("part")?.trim().parse().ok()?;
+        Some((name, Some(part)))
+    });
+    let (name, part) = numbered.unwrap_or((header.trim_end_matches(';'), None));
+    let name = name.trim();
+    let inner = name
+        .strip_prefix('(')
+        .and_then(|name| name.strip_suffix(')'));
+    let name = inner.unwrap_or(name);
+    match part {
+        Some(part) => format!("{name}_{part}"),
+        None => name.to_owned(),
+    }
+}
+
+fn rows_until_end<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+    header_line: usize,
+) -> Result<Vec<Row<'a>>, Fault> {
+    let unfinished = || format!("the document begun at line {header_line} has no `#end document`");
+    let mut rows = Vec::new();
+    let mut after_blank = false;
+    let mut last_line = header_line;
+    for (line, content) in lines {
+        last_line = line;
+        if after_marker(content, "end").is_some() {
+            return Ok(rows);
+        } else if is_header(content) {
+            return Err(Fault::malformed(line, unfinished()));
+        } else if content.trim().is_empty() {
+            after_blank = true;
+        } else if let Some(row) = Row::new(line, content, after_blank) {
+            rows.push(row);
+            after_blank = false;
+        }
+    }
+    Err(Cause::Truncated(unfinished()).at(last_line))
+}
+
+fn document(id: String, table: &Table) -> Result<Document, Fault> {
+    let mut document = Document::empty(id);
+    for sentence in table.sentences() {
+        document.push_sentence(
+            sentence
+                .iter()
+                .map(|row| ontonotes::unescape(table.word(row))),
+        );
+    }
+    if ontonotes::is_skeleton(&document.words) {
+        return Err(Cause::Skeleton.at(table.rows()[0].line));
+    }
+    let column = |get: fn(&Row) -> Option<String>| table.rows().iter().map(get).collect();
+    document.tags = tag_layer(column(|row| row.tag().and_then(known)));
+    document.speakers = layer(column(|row| row.speaker().and_then(known)));
+    document.genre = ontonotes::genre(&document.id);
+    document.constituents = parse_bits::constituents(table)?;
+    document.entities = coreference::entities(table.rows())?;
+    Ok(document)
+}

@@ -1,0 +1,167 @@
+//! CoNLL-U with CorefUD entities.
+
+mod mentions;
+mod row;
+mod sentence;
+
+use std::mem;
+
+use self::mentions::{EntityFields, Mentions};
+use self::row::{Id, Row};
+use self::sentence::Sentence;
+use super::{Located, known};
+use crate::document::{layer, tag_layer};
+use crate::error::Fault;
+use crate::limits::NAME_BYTES;
+use crate::{Cause, Document, EmptyNode, text};
+
+/// Whether a file that starts with this line is CoNLL-U.
+pub(super) fn is_opening(line: &str) -> bool {
+    match comment(line) {
+        Some((key, _)) => matches!(key, "newdoc" | "newdoc id" | "global.Entity" | "sent_id"),
+        None => Row::new(1, line).is_ok(),
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
+    let mut parser = Parser::default();
+    for (line, content) in text::numbered_lines(text) {
+        let content = content.trim();
+        if let Some((key, value)) = comment(content) {
+            parser.comment(line, key, value)?;
+        } else if !content.is_empty() {
+            parser.row(Row::new(line, content)?)?;
+        }
+    }
+    if let Some(line) = parser.next.announced_at {
+        return Err(Cause::Truncated("this sentence has no words".into()).at(line));
+    }
+    parser.finish_document()?;
+    Ok(parser.documents)
+}
+
+/// The two sides of `# key = value`.
+fn comment(line: &str) -> Option<(&str, &str)> {
+    let comment = line.strip_prefix('#')?;
+    let (key, value) = comment.split_once('=').unwrap_or((comment, ""));
+    Some((key.trim(), value.trim()))
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    documents: Vec<Located>,
+    /// `# global.Entity` holds until the next one, across documents.
+    fields: EntityFields,
+    current: Option<Located>,
+    sentences: Vec<Sentence<'a>>,
+    /// The sentence that the latest comments describe, before its first row.
+    next: Sentence<'a>,
+}
+
+impl<'a> Parser<'a> {
+    fn comment(&mut self, line: usize, key: &str, value: &'a str) -> Result<(), Fault> {
+        if matches!(key, "speaker" | "addressee") {
+            NAME_BYTES
+                .check(value.len())
+                .map_err(|cause| cause.at(line))?;
+        }
+        match key {
+            "newdoc" | "newdoc id" | "newdoc_id" => {
+                self.finish_document()?;
+                self.document(line).id = value.to_owned();
+            }
+            "global.Entity" => self.fields = EntityFields::new(value, line)?,
+            "meta::genre" => self.document(line).genre = known(value),
+            "meta::title" => self.document(line).provenance.title = known(value),
+            "meta::author" => self.document(line).provenance.author = known(value),
+            "meta::sourceURL" => self.document(line).provenance.url = known(value),
+            "sent_id" | "text" => self.next.announced_at = Some(line),
+            "speaker" => self.next.speaker = value,
+            "addressee" => self.next.addressee = value,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Sentences are told apart by their numbering, so a stray or missing blank line is harmless.
+    fn row(&mut self, row: Row<'a>) -> Result<(), Fault> {
+        self.document(row.line);
+        match self.sentences.last_mut() {
+            Some(sentence) if self.next.announced_at.is_none() && sentence.goes_on_with(&row) => {
+                sentence.push(row)
+            }
+            _ => {
+                let mut sentence = mem::take(&mut self.next);
+                sentence.push(row)?;
+                self.sentences.push(sentence);
+                Ok(())
+            }
+        }
+    }
+
+    fn document(&mut self, line: usize) -> &mut Document {
+        let document = || Located {
+            line,
+            document: Document::empty(String::new()),
+        };
+        &mut self.current.get_or_insert_with(document).document
+    }
+
+    fn finish_document(&mut self) -> Result<(), Fault> {
+        if let Some(mut located) = self.current.take() {
+            fill(
+                &mut located.document,
+                &mem::take(&mut self.sentences),
+                self.fields,
+            )?;
+            self.documents.push(located);
+        }
+        Ok(())
+    }
+}
+
+fn fill(
+    document: &mut Document,
+    sentences: &[Sentence],
+    fields: EntityFields,
+) -> Result<(), Fault> {
+    let mut dependencies = Vec::new();
+    for (index, sentence) in sentences.iter().enumerate() {
+        sentence.check_complete()?;
+        dependencies.extend(sentence.dependencies(document.words.len())?);
+        document.push_sentence(sentence.words().map(|row| row.form.to_owned()));
+        let empty_nodes = sentence.nodes().filter_map(|row| match row.id {
+            Id::Empty(id) => Some(EmptyNode {
+                sentence: index,
+                id: id.to_owned(),
+            }),
+            _ => None,
+        });
+        document.empty_nodes.extend(empty_nodes);
+    }
+    let column = |get: fn(&Sentence, &Row) -> Option<String>| -> Vec<_> {
+        let rows = sentences
+            .iter()
+            .flat_map(|all| all.words().map(move |row| (all, row)));
+        rows.map(|(sentence, row)| get(sentence, row)).collect()
+    };
+    let tags = [
+        column(|_, row| known(row.upos)),
+        column(|_, row| known(row.xpos)),
+    ];
+    // The fuller column, and on a tie the later.
+    let tags = tags
+        .into_iter()
+        .max_by_key(|tags| tags.iter().flatten().count());
+    document.tags = tags.and_then(tag_layer);
+    document.speakers = layer(column(|sentence, _| known(sentence.speaker)));
+    document.addressees = layer(column(|sentence, _| known(sentence.addressee)));
+    let dependencies: Option<Vec<_>> = dependencies.into_iter().collect();
+    document.dependencies = dependencies.filter(|tree| !tree.is_empty());
+    let mut mentions = Mentions::new(fields, document.dependencies());
+    for row in sentences.iter().flat_map(Sentence::nodes) {
+        mentions.read(row)?;
+    }
+    document.entities = mentions.finish()?;
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! The rows of one sentence, and its dependency tree.
+
+use super::row::{Id, Row};
+use crate::Dependency;
+use crate::error::{Fault, excerpt};
+
+#[derive(Default)]
+pub(super) struct Sentence<'a> {
+    /// The line of its `# sent_id` or `# text`.
+    pub announced_at: Option<usize>,
+    pub speaker: &'a str,
+    pub addressee: &'a str,
+    rows: Vec<Row<'a>>,
+    word_count: usize,
+}
+
+impl<'a> Sentence<'a> {
+    /// Whether `row` belongs here, rather than starting the numbering again.
+    pub fn goes_on_with(&self, row: &Row) -> bool {
+        let restarts = match row.id {
+            Id::Word(first) | Id::Multiword { first, .. } => first == 1,
+            Id::Empty(id) => id.starts_with("0."),
+        };
+        self.word_count == 0 || !restarts
+    }
+
+    pub fn push(&mut self, row: Row<'a>) -> Result<(), Fault> {
+        if let Id::Word(number) = row.id {
+            self.word_count += 1;
+            if number != self.word_count {
+                let message = format!("expected word {}, but found word {number}", self.word_count);
+                return Err(Fault::malformed(row.line, message));
+            }
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.rows.iter().filter(|row| matches!(row.id, Id::Word(_)))
+    }
+
+    /// Its words and empty nodes, which are the rows that mentions are made of.
+    pub fn nodes(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.rows
+            .iter()
+            .filter(|row| !matches!(row.id, Id::Multiword { .. }))
+    }
+
+    /// Checks that it has words, and all those that its multiword tokens promise.
+    pub fn check_complete(&self) -> Result<(), Fault> {
+        for row in &self.rows {
+            let message = match row.id {
+                Id::Multiword { last, .. } if last > self.word_count => {
+                    "the sentence ends before the words of this token"
+                }
+                Id::Multiword { .. } if row.entity_brackets().is_some() => {
+                    "`Entity` belongs on the words of a multiword token, not on the token"
+                }
+                Id::Empty(_) if self.word_count == 0 => "the sentence has no words",
+                _ => continue,
+            };
+            return Err(Fault::malformed(row.line, message));
+        }
+        Ok(())
+    }
+
+    /// Each word's attachment, if it has one, given the position of the sentence's first word.
+    pub fn dependencies(&self, start: usize) -> Result<Vec<Option<Dependency>>, Fault> {
+        let attach = |row: &Row| match row.head.parse::<usize>() {
+            Ok(head) if head <= self.word_count => Ok(Some(Dependency {
+                governor: head.checked_sub(1).map(|index| start + index),
+                relation: row.relation.to_owned(),
+            })),
+            Err(_) if row.head == "_" => Ok(None),
+            _ => {
+                let (head, words) = (excerpt(row.head), self.word_count);
+                let message = format!("HEAD is `{head}`, but the sentence ends at word {words}");
+                Err(Fault::malformed(row.line, message))
+            }
+        };
+        self.words().map(attach).collect()
+    }
+}

@@ -1,0 +1,33 @@
+//! Conventions of OntoNotes that both CoNLL-2012 and e2e-coref files carry.
+
+/// Undoes the treebank's escapes.
+pub(super) fn unescape(word: &str) -> String {
+    let plain = match word {
+        "-LRB-" => "(",
+        "-RRB-" => ")",
+        "-LSB-" => "[",
+        "-RSB-" => "]",
+        "-LCB-" => "{",
+        "-RCB-" => "}",
+        "-LAB-" => "<",
+        "-RAB-" => ">",
+        "/." => ".",
+        "/?" => "?",
+        "/-" => "-",
+        "``" | "''" => "\"",
+        word => word,
+    };
+    plain.to_owned()
+}
+
+/// The genre in an id such as `nw/wsj/00/wsj_0001`.
+pub(super) fn genre(id: &str) -> Option<String> {
+    let (prefix, _) = id.split_once('/')?;
+    let is_code = prefix.len() == 2 && prefix.bytes().all(|byte| byte.is_ascii_lowercase());
+    is_code.then(|| prefix.to_owned())
+}
+
+/// Whether the words are the placeholders that the shared task published in place of the text.
+pub(super) fn is_skeleton(words: &[String]) -> bool {
+    !words.is_empty() && words.iter().all(|word| word == "[WORD]")
+}

@@ -1,0 +1,33 @@
+//! The trees that a corpus may have.
+
+use crate::Span;
+
+/// How one word attaches in its sentence's dependency tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dependency {
+    /// The position in the document of the word that governs it, or `None` for a root.
+    pub governor: Option<usize>,
+    /// The relation, such as `nsubj`.
+    pub relation: String,
+}
+
+/// A phrase in a constituency tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Constituent {
+    /// The category, such as `NP`.
+    pub label: String,
+    /// The words that it covers.
+    pub span: Span,
+}
+
+/// A CoNLL-U node that stands for something left unsaid. It is not a word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EmptyNode {
+    /// The index of its sentence in the document.
+    pub sentence: usize,
+    /// Its id in that sentence, such as `8.1`.
+    pub id: String,
+}

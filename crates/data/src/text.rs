@@ -1,0 +1,136 @@
+//! From a file's bytes to clean text, however an editor saved it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use flate2::read::MultiGzDecoder;
+
+use crate::error::Fault;
+use crate::limits::{FILE_BYTES, LINE_BYTES, Limit};
+use crate::{Cause, Error};
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// Reads a file as [`read`] does.
+pub(crate) fn read_path(path: &Path) -> Result<String, Error> {
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
+    let metadata = file.metadata().map_err(|cause| Error::io(path, cause))?;
+    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    FILE_BYTES
+        .check(size)
+        .map_err(|cause| Fault::from(cause).in_file(&name))?;
+    read(file, &name)
+}
+
+/// Unpacks and decodes all of `reader`. Every line of the result ends in `\n`.
+pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
+    let bytes = read_up_to(reader, FILE_BYTES).map_err(|cause| Error::io(name.as_ref(), cause))?;
+    unpack(bytes, FILE_BYTES)
+        .and_then(decode)
+        .and_then(|text| normalise_lines(&text))
+        .map_err(|fault| fault.in_file(name))
+}
+
+/// The lines of `text`, numbered from 1.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines())
+}
+
+/// Stops one byte past the limit, which is enough to tell that it was passed.
+fn read_up_to(reader: impl Read, limit: Limit) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit.most as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn unpack(mut bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, Fault> {
+    limit.check(bytes.len())?;
+    if bytes.starts_with(&GZIP_MAGIC) {
+        bytes =
+            read_up_to(MultiGzDecoder::new(bytes.as_slice()), limit).map_err(
+                |error| match error.kind() {
+                    io::ErrorKind::UnexpectedEof => {
+                        Cause::Truncated("its gzip data stop early".into())
+                    }
+                    _ => Cause::Encoding(format!("its gzip data are damaged ({error})")),
+                },
+            )?;
+        limit.check(bytes.len())?;
+    }
+    Ok(bytes)
+}
+
+fn decode(bytes: Vec<u8>) -> Result<String, Fault> {
+    let text = match utf16_variant(&bytes) {
+        Some(encoding) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes)
+            .ok_or_else(|| Cause::Encoding("it is damaged or truncated UTF-16".into()))?
+            .into_owned(),
+        None if bytes.contains(&0) => return Err(not_text()),
+        None => String::from_utf8(bytes).or_else(|error| decode_legacy(&error))?,
+    };
+    if text.contains('\0') {
+        return Err(not_text());
+    }
+    Ok(text)
+}
+
+fn not_text() -> Fault {
+    Cause::Encoding("it is binary, or in an encoding such as UTF-32; save it as UTF-8".into())
+        .into()
+}
+
+/// Without a byte order mark, UTF-16 shows in the zero half of the first character, since every
+/// format starts with ASCII.
+fn utf16_variant(bytes: &[u8]) -> Option<&'static Encoding> {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => (encoding != UTF_8).then_some(encoding),
+        (None, [1..=127, 0, ..]) => Some(UTF_16LE),
+        (None, [0, 1..=127, ..]) => Some(UTF_16BE),
+        (None, _) => None,
+    }
+}
+
+/// Reads invalid UTF-8 as Windows-1252, unless other characters show that it is meant as UTF-8.
+fn decode_legacy(error: &std::string::FromUtf8Error) -> Result<String, Fault> {
+    let (bytes, error) = (error.as_bytes(), error.utf8_error());
+    if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
+        return Ok(WINDOWS_1252
+            .decode_without_bom_handling(bytes)
+            .0
+            .into_owned());
+    }
+    let valid = &bytes[..error.valid_up_to()];
+    let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+    let cause = match error.error_len() {
+        None => Cause::Truncated("it ends inside a character".into()),
+        Some(_) => Cause::Encoding(format!(
+            "byte 0x{:02X} is not UTF-8, though other characters are; save the whole file as UTF-8",
+            bytes[valid.len()]
+        )),
+    };
+    Err(cause.at(line))
+}
+
+fn normalise_lines(text: &str) -> Result<String, Fault> {
+    // DOS tools end a file with Ctrl-Z.
+    let text = text.trim_end_matches('\u{1a}');
+    // CRLF that was converted twice has two CRs, and still ends only one line.
+    let lines = text
+        .split_terminator('\n')
+        .flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    let mut clean = String::with_capacity(text.len() + 1);
+    for (number, line) in (1..).zip(lines) {
+        LINE_BYTES
+            .check(line.len())
+            .map_err(|cause| cause.at(number))?;
+        // Joining files leaves their byte order marks at the starts of lines.
+        clean.push_str(line.trim_start_matches(BYTE_ORDER_MARK));
+        clean.push('\n');
+    }
+    Ok(clean)
+}
