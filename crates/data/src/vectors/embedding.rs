@@ -1,0 +1,115 @@
+//! Word vectors from the embedding table of a BERT-like encoder.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use safetensors::tensor::{Dtype, Metadata};
+use tokenizers::Tokenizer;
+
+use super::table::{add_scaled, mean, normalise};
+use super::{Error, Problem, WordVectors};
+
+const TENSOR: &str = "embeddings.word_embeddings.weight";
+
+/// Gives each word the mean of its pieces, less the mean of all real pieces, at length 1.
+///
+/// A word's vector does not depend on which other words are wanted. A word with no real piece,
+/// such as an emoji, gets none.
+pub(super) fn read(
+    model: &str,
+    tokenizer_path: &Path,
+    weights_path: &Path,
+    wanted: &BTreeSet<String>,
+) -> Result<WordVectors, Error> {
+    let bad_tokenizer = |error| container(error).in_file(tokenizer_path);
+    let tokenizer = read_tokenizer(tokenizer_path).map_err(bad_tokenizer)?;
+    let (values, width) =
+        read_table(weights_path).map_err(|problem| problem.in_file(weights_path))?;
+    let table: Vec<&[f32]> = values.chunks_exact(width).collect();
+    let real = real_pieces(&tokenizer);
+    if real.last().is_some_and(|&id| id as usize >= table.len()) {
+        let cause = format!(
+            "{TENSOR} has {} rows, too few for the tokenizer",
+            table.len()
+        );
+        return Err(container(cause).in_file(weights_path));
+    }
+    let centre = mean(width, real.iter().map(|&id| table[id as usize]));
+
+    let mut rows = BTreeMap::new();
+    for word in wanted {
+        let encoding = tokenizer
+            .encode_fast(word.as_str(), false)
+            .map_err(bad_tokenizer)?;
+        let mut pieces = encoding
+            .get_ids()
+            .iter()
+            .filter(|id| real.contains(id))
+            .peekable();
+        if pieces.peek().is_some() {
+            let mut vector = mean(width, pieces.map(|&id| table[id as usize]));
+            add_scaled(&mut vector, -1.0, &centre);
+            normalise(&mut vector);
+            rows.insert(word.clone(), vector);
+        }
+    }
+    Ok(WordVectors::new(
+        &format!("embedding table of {model}"),
+        width,
+        rows,
+    ))
+}
+
+fn read_tokenizer(path: &Path) -> tokenizers::Result<Tokenizer> {
+    let mut tokenizer = Tokenizer::from_file(path)?;
+    tokenizer.with_padding(None).with_truncation(None)?;
+    // `[SEP]` in a corpus is text like any other.
+    tokenizer.set_encode_special_tokens(true);
+    Ok(tokenizer)
+}
+
+/// The ids of all pieces but the special ones and BERT's untrained `[unused0]` and so on.
+fn real_pieces(tokenizer: &Tokenizer) -> BTreeSet<u32> {
+    let added = tokenizer.get_added_tokens_decoder();
+    let vocabulary = tokenizer.get_vocab(false).into_iter();
+    vocabulary
+        .filter(|(piece, id)| !piece.starts_with("[unused") && !added.contains_key(id))
+        .map(|(_, id)| id)
+        .collect()
+}
+
+/// The table's values, row after row, and its width. The rest of the model is not read.
+fn read_table(path: &Path) -> Result<(Vec<f32>, usize), Problem> {
+    let mut file = BufReader::new(File::open(path)?);
+    let mut length = [0; 8];
+    file.read_exact(&mut length)?;
+    let mut header = Vec::new();
+    file.by_ref()
+        .take(u64::from_le_bytes(length))
+        .read_to_end(&mut header)?;
+    let metadata: Metadata = serde_json::from_slice(&header).map_err(container)?;
+    let tensor = metadata
+        .info(TENSOR)
+        .ok_or_else(|| container(format!("no tensor is named {TENSOR}")))?;
+    let (Dtype::F32, &[_, width @ (1..)]) = (tensor.dtype, tensor.shape.as_slice()) else {
+        return Err(container(format!(
+            "{TENSOR} is not a matrix of 32-bit floats"
+        )));
+    };
+
+    let (start, end) = tensor.data_offsets;
+    file.seek_relative(i64::try_from(start).map_err(container)?)?;
+    let mut values = Vec::new();
+    let mut bytes = [0; 4];
+    for _ in 0..(end - start) / bytes.len() {
+        file.read_exact(&mut bytes)?;
+        values.push(f32::from_le_bytes(bytes));
+    }
+    Ok((values, width))
+}
+
+fn container(cause: impl ToString) -> Problem {
+    Problem::Container(cause.to_string())
+}
