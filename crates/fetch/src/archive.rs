@@ -122,3 +122,42 @@ fn unusable(url: &str, cause: impl ToString) -> Error {
         cause: cause.to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::write::GzEncoder;
+
+    use super::*;
+
+    #[test]
+    fn each_limit_stops_the_unpacking() {
+        let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+        for name in ["top/data/a", "top/data/b"] {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(100);
+            archive
+                .append_data(&mut header, name, &[0; 100][..])
+                .unwrap();
+        }
+        let gzip = archive.into_inner().unwrap().finish().unwrap();
+        let within = |unpacked_bytes, kept_bytes, kept_files| {
+            let folder = tempfile::tempdir().unwrap();
+            let limits = Limits {
+                unpacked_bytes,
+                kept_bytes,
+                kept_files,
+            };
+            unpack(&gzip[..], "url", &["data"], folder.path(), limits)
+                .map_err(|error| error.to_string())
+        };
+        assert_eq!(within(10_000, 200, 2), Ok(()));
+        assert!(
+            within(1_000, 200, 2)
+                .unwrap_err()
+                .contains("more than 1000 bytes")
+        );
+        assert!(within(10_000, 199, 2).unwrap_err().contains("199 bytes"));
+        assert!(within(10_000, 200, 1).unwrap_err().contains("1 files"));
+    }
+}

@@ -183,3 +183,61 @@ fn expand_home(path: PathBuf) -> PathBuf {
         _ => path,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(variables: &[(&str, &str)]) -> Fetcher {
+        let lookup = |name: &str| variables.iter().find(|(key, _)| *key == name);
+        Fetcher::from_variables(|name| lookup(name).map(|(_, value)| value.into())).unwrap()
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn cache_variables_rank_as_in_the_hubs_own_client() {
+        let variables = [
+            ("XDG_CACHE_HOME", "/x"),
+            ("HF_HOME", "/h"),
+            ("HF_HUB_CACHE", "/c"),
+        ];
+        assert_eq!(with(&variables).cache_dir(), Path::new("/x/triad"));
+        assert_eq!(with(&variables).hub_cache, Path::new("/c"));
+        assert_eq!(with(&variables[..2]).hub_cache, Path::new("/h/hub"));
+        assert_eq!(
+            with(&variables[..1]).hub_cache,
+            Path::new("/x/huggingface/hub")
+        );
+
+        let home = dirs::home_dir().unwrap();
+        assert_eq!(with(&[("HF_HOME", "~/h")]).hub_cache, home.join("h/hub"));
+        let unusable = with(&[("HF_HOME", ""), ("XDG_CACHE_HOME", "relative")]);
+        assert_eq!(unusable.hub_cache, home.join(".cache/huggingface/hub"));
+    }
+
+    #[test]
+    fn the_offline_variable_cannot_be_undone() {
+        for (value, offline) in [
+            ("1", true),
+            ("True", true),
+            ("ON", true),
+            ("0", false),
+            ("", false),
+        ] {
+            assert_eq!(
+                with(&[("HF_HUB_OFFLINE", value)]).offline(false).offline,
+                offline
+            );
+        }
+    }
+
+    #[test]
+    fn mirrors_may_end_in_a_slash() {
+        let fetcher = with(&[
+            ("HF_ENDPOINT", "https://hub.example/"),
+            ("TRIAD_GITHUB_URL", "https://git.example/mirror/"),
+        ]);
+        assert_eq!(fetcher.hub_endpoint, "https://hub.example");
+        assert_eq!(fetcher.github_url, "https://git.example/mirror");
+    }
+}

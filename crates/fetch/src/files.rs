@@ -55,10 +55,12 @@ pub fn write_atomically(path: impl AsRef<Path>, contents: &[u8]) -> Result<()> {
     replace_with(path.as_ref(), |file| file.write_all(contents))
 }
 
-pub(crate) fn replace_with(
-    path: &Path,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
-) -> Result<()> {
+pub(crate) fn copy_atomically(from: &Path, to: &Path) -> Result<()> {
+    let mut content = File::open(from).at(from)?;
+    replace_with(to, |copy| io::copy(&mut content, copy).map(drop))
+}
+
+fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let folder = create_parent(path)?;
     remove_abandoned(folder);
     let mut temporary = locked_temporary(folder).at(path)?;
@@ -123,4 +125,18 @@ pub(crate) fn require_contained(what: &'static str, name: &str) -> Result<()> {
         what,
         value: name.to_owned(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_stands_in_for_a_link() {
+        let root = tempfile::tempdir().unwrap();
+        let (blob, snapshot) = (root.path().join("blob"), root.path().join("snapshots/file"));
+        fs::write(&blob, "content").unwrap();
+        copy_atomically(&blob, &snapshot).unwrap();
+        assert_eq!(fs::read_to_string(snapshot).unwrap(), "content");
+    }
 }

@@ -201,3 +201,61 @@ fn describe(error: ureq::Error) -> String {
         other => other.to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_server_that_falls_silent_is_unavailable() {
+        for answer in [
+            "",
+            "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nthe start",
+        ] {
+            let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+            let url = format!("http://{}/file", listener.local_addr().unwrap());
+            // The connection stays open in the thread's result.
+            let server = std::thread::spawn(move || {
+                let (mut stream, _) = listener.accept().unwrap();
+                BufReader::new(&stream)
+                    .read_line(&mut String::new())
+                    .unwrap();
+                stream.write_all(answer.as_bytes()).unwrap();
+                stream
+            });
+            let mut fetcher = Fetcher::new("unused");
+            fetcher.patience = Duration::from_millis(100);
+            let error = match Download::start(&fetcher, "file", &url, 0) {
+                Ok(mut download) => {
+                    io::copy(&mut download, &mut io::sink()).unwrap_err();
+                    download.failure.unwrap()
+                }
+                Err(error) => error,
+            };
+            assert!(error.is_unavailable());
+            assert!(
+                error.to_string().contains("the server fell silent"),
+                "{error}"
+            );
+            server.join().unwrap();
+        }
+    }
+
+    #[test]
+    fn locations_are_resolved_against_the_request() {
+        for (location, expected) in [
+            ("https://b.example/x", "https://b.example/x"),
+            ("//b.example/x", "http://b.example/x"),
+            ("/x?y=1", "http://a.example:81/x?y=1"),
+            ("x", "http://a.example:81/folder/x"),
+        ] {
+            assert_eq!(
+                resolve("http://a.example:81/folder/file", location),
+                expected
+            );
+        }
+    }
+}

@@ -59,6 +59,9 @@ impl Fetcher {
     /// The folder is checked on every call, since cache cleaners remove single files, and is
     /// downloaded again if it has changed. An archive may unpack to 16 GiB, of which 2 GiB in
     /// 100,000 files may be kept. Links among the kept files are refused.
+    ///
+    /// To supply the files by hand, put them in the folder that [`Error::Offline`] names:
+    /// `repositories/OWNER--NAME-SUM` in the cache, with the checksum's first 16 digits as `SUM`.
     pub fn repository(&self, repository: &Repository) -> Result<PathBuf> {
         repository.validate()?;
         // Named by content, because two corpora may be different parts of one commit.

@@ -7,8 +7,7 @@
 //! models--OWNER--NAME/refs/BRANCH              a commit id
 //! ```
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
@@ -17,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checksum::is_hex;
 use crate::error::{At, Result};
-use crate::files::{create_parent, replace_with, write_atomically};
+use crate::files::{copy_atomically, create_parent, write_atomically};
 
 /// One model's part of the cache.
 pub(super) struct ModelCache {
@@ -70,12 +69,8 @@ impl ModelCache {
             fs::remove_file(&snapshot).at(&snapshot)?;
         }
         let up: PathBuf = file.split('/').map(|_| "..").chain([".."]).collect();
-        if symlink(up.join("blobs").join(etag), &snapshot).is_ok() {
-            return Ok(());
-        }
+        let linked = symlink(up.join("blobs").join(etag), &snapshot);
         // Windows without developer mode, and some network drives, have no links.
-        let blob = self.blob(etag);
-        let mut content = File::open(&blob).at(&blob)?;
-        replace_with(&snapshot, |copy| io::copy(&mut content, copy).map(drop))
+        linked.or_else(|_| copy_atomically(&self.blob(etag), &snapshot))
     }
 }
