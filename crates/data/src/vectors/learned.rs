@@ -1,5 +1,5 @@
-//! Word vectors from the training text alone: a random projection of each word's positive
-//! pointwise mutual information (PPMI) with its neighbours.
+//! Word vectors from the training text alone: each word's positive pointwise mutual information
+//! (PPMI) with its neighbours, reduced to its main directions.
 
 use std::collections::HashMap;
 
@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256};
 use super::WordVectors;
 use super::table::{add_scaled, mean, normalise};
 
-/// One dimension for each bit of a hash.
-const WIDTH: usize = u64::BITS as usize;
+const WIDTH: usize = 64;
 /// Near neighbours, told apart by position, group words by grammar more than by topic.
 const OFFSETS: [isize; 4] = [-2, -1, 1, 2];
 /// Keeps rare contexts from dominating PMI (Levy, Goldberg and Dagan, 2015).
 const CONTEXT_SMOOTHING: f64 = 0.75;
+const ITERATIONS: usize = 4;
 /// The weight of a word's own random direction, which separates words seen in the same contexts.
 const SIGNATURE_WEIGHT: f32 = 0.4;
 
@@ -22,19 +22,23 @@ type Vector = [f32; WIDTH];
 /// A neighbouring word at one of the `OFFSETS`: `word * OFFSETS.len() + position`.
 type Context = usize;
 
+type SparseRow = Vec<(Context, f32)>;
+
 /// Learns a vector of length 1 and width 64 for each word of `sentences`, ignoring case.
 ///
 /// The result depends on nothing but the sentences, and not on their order.
 pub fn learn<'a>(sentences: impl IntoIterator<Item = &'a [String]>) -> WordVectors {
     let (words, sentences) = number_words(sentences);
-    let mut vectors = project_ppmi(&words, &contexts_of_words(words.len(), &sentences));
+    let signatures: Vec<Vector> = words.iter().map(|word| signature(word)).collect();
+    let rows = ppmi(&contexts_of_words(words.len(), &sentences));
+    let mut vectors = reduce(&rows, &signatures);
     vectors.iter_mut().for_each(|vector| normalise(vector));
     let centre = mean(WIDTH, vectors.iter().map(Vector::as_slice));
 
     let rows = words.into_iter().zip(vectors).map(|(word, mut vector)| {
         add_scaled(&mut vector, -1.0, &centre);
         normalise(&mut vector);
-        add_scaled(&mut vector, SIGNATURE_WEIGHT, &direction(seed(&word, 0)));
+        add_scaled(&mut vector, SIGNATURE_WEIGHT, &signature(&word));
         normalise(&mut vector);
         (word, vector.to_vec())
     });
@@ -82,48 +86,83 @@ fn contexts_of_words(word_count: usize, sentences: &[Vec<usize>]) -> Vec<Vec<Con
     contexts
 }
 
-/// For each word, the sum of its contexts' random directions, weighted by PPMI.
-fn project_ppmi(words: &[String], contexts: &[Vec<Context>]) -> Vec<Vector> {
-    let seeds: Vec<u64> = words
-        .iter()
-        .flat_map(|word| OFFSETS.map(|offset| seed(word, offset)))
-        .collect();
-    let mut weights = vec![0.0_f64; seeds.len()];
-    contexts
-        .iter()
-        .flatten()
-        .for_each(|&context| weights[context] += 1.0);
-    weights
-        .iter_mut()
-        .for_each(|count| *count = count.powf(CONTEXT_SMOOTHING));
+/// For each word, its contexts with a positive PMI.
+fn ppmi(contexts: &[Vec<Context>]) -> Vec<SparseRow> {
+    let mut weights = vec![0.0_f64; contexts.len() * OFFSETS.len()];
+    for &context in contexts.iter().flatten() {
+        weights[context] += 1.0;
+    }
+    for count in &mut weights {
+        *count = count.powf(CONTEXT_SMOOTHING);
+    }
     let total_weight: f64 = weights.iter().sum();
 
-    let project = |seen: &Vec<Context>| {
-        let mut vector = [0.0; WIDTH];
-        for repeats in seen.chunk_by(|a, b| a == b) {
-            let context = repeats[0];
+    let row = |seen: &Vec<Context>| {
+        let cells = seen.chunk_by(|a, b| a == b).map(|repeats| {
             let given_word = repeats.len() as f64 / seen.len() as f64;
-            let pmi = (given_word * total_weight / weights[context]).ln();
-            if pmi > 0.0 {
-                add_scaled(&mut vector, pmi as f32, &direction(seeds[context]));
+            let pmi = (given_word * total_weight / weights[repeats[0]]).ln();
+            (repeats[0], pmi as f32)
+        });
+        cells.filter(|&(_, pmi)| pmi > 0.0).collect()
+    };
+    contexts.iter().map(row).collect()
+}
+
+/// Projects the rows on their main directions, found by subspace iteration from `start`.
+///
+/// A random projection alone is too noisy at this width: it hides that "he" is like "she".
+fn reduce(rows: &[SparseRow], start: &[Vector]) -> Vec<Vector> {
+    let mut vectors = start.to_vec();
+    for _ in 0..ITERATIONS {
+        let mut basis = vec![[0.0; WIDTH]; rows.len() * OFFSETS.len()];
+        for (row, vector) in rows.iter().zip(&vectors) {
+            for &(context, value) in row {
+                add_scaled(&mut basis[context], value, vector);
             }
         }
-        vector
-    };
-    contexts.iter().map(project).collect()
+        orthonormalise_columns(&mut basis);
+        for (row, vector) in rows.iter().zip(&mut vectors) {
+            vector.fill(0.0);
+            for &(context, value) in row {
+                add_scaled(vector, value, &basis[context]);
+            }
+        }
+    }
+    vectors
 }
 
-/// Random bits for `word` at `offset`, the same on every platform and in every version of Rust.
-fn seed(word: &str, offset: isize) -> u64 {
-    let hash = Sha256::new()
-        .chain_update([offset as u8])
-        .chain_update(word)
-        .finalize();
-    u64::from_le_bytes(std::array::from_fn(|index| hash[index]))
+/// Modified Gram-Schmidt. A tiny text has fewer directions than columns: the rest become zero.
+fn orthonormalise_columns(matrix: &mut [Vector]) {
+    let mut largest = 0.0_f32;
+    for column in 0..WIDTH {
+        let mut dots = [0.0; WIDTH];
+        for row in matrix.iter() {
+            add_scaled(&mut dots[column..], row[column], &row[column..]);
+        }
+        let length = dots[column].sqrt();
+        largest = largest.max(length);
+        let scale = if length > 1e-4 * largest {
+            length.recip()
+        } else {
+            0.0
+        };
+        for row in matrix.iter_mut() {
+            row[column] *= scale;
+            let weight = -row[column] * scale;
+            add_scaled(&mut row[column + 1..], weight, &dots[column + 1..]);
+        }
+    }
 }
 
-/// The vector of length 1 whose signs are `bits`.
-fn direction(bits: u64) -> Vector {
+/// A random vector of length 1, the same for `word` on every platform and in every version of Rust.
+fn signature(word: &str) -> Vector {
+    let hash = Sha256::digest(word);
     let step = (WIDTH as f32).sqrt().recip();
-    std::array::from_fn(|index| if bits >> index & 1 == 1 { step } else { -step })
+    std::array::from_fn(|bit| {
+        if (hash[bit / 8] >> (bit % 8)) & 1 == 1 {
+            step
+        } else {
+            -step
+        }
+    })
 }

@@ -102,12 +102,13 @@ fn guess_encoding(sample: &[u8]) -> &'static Encoding {
     }
 }
 
-/// About a tenth of the bytes of raw floats are control codes; text has at most a stray one.
+/// Binary headers have runs of zeros, and a tenth of the bytes of raw floats are control codes.
+/// Text has at most a stray one.
 fn is_binary(sample: &str) -> bool {
     let controls = sample
         .bytes()
         .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    controls.count() > 1 + sample.len() / 100
+    sample.contains("\0\0") || controls.count() > 1 + sample.len() / 100
 }
 
 /// Reads UTF-16 as UTF-8.

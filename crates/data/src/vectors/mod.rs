@@ -21,6 +21,8 @@ mod lines;
 mod row;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use error::{Error, Problem};

@@ -31,10 +31,9 @@ impl WordVectors {
                 format!("is {} wide, but the first is {width} wide", values.len())
             } else if let Some(value) = values.iter().find(|value| !value.is_finite()) {
                 format!("holds {value}")
-            } else if checked.contains_key(&word) {
+            } else if checked.insert(word.clone(), values).is_some() {
                 "is given twice".to_owned()
             } else {
-                checked.insert(word, values);
                 continue;
             };
             return Err(Error::BadRow { word, cause });
