@@ -11,31 +11,37 @@ use crate::{Error, text};
 const DOCUMENTS: &str = "coref/conll";
 const FIRST_FOLD: &str = "data/litbank_tenfold_splits/0";
 
-pub(super) const TEXTS: Pin = Pin {
-    owner: "dbamman",
-    name: "litbank",
-    commit: "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
-    paths: &[DOCUMENTS],
-    checksum: "97971fab982305603b9f49513e4724dd114147feaf7a5f255191e33aa9abb8a7",
-};
+pub(super) fn texts_pin() -> Pin {
+    Pin {
+        owner: "dbamman",
+        name: "litbank",
+        commit: "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
+        landmark: DOCUMENTS,
+        paths: vec![DOCUMENTS.into()],
+        checksum: "97971fab982305603b9f49513e4724dd114147feaf7a5f255191e33aa9abb8a7",
+    }
+}
 
-pub(super) const FOLDS: Pin = Pin {
-    owner: "dbamman",
-    name: "lrec2020-coref",
-    commit: "e30de53743d36d1ea2c9e7292c69477fa332713c",
-    paths: &[
-        "data/litbank_tenfold_splits/0/train.ids",
-        "data/litbank_tenfold_splits/0/dev.ids",
-        "data/litbank_tenfold_splits/0/test.ids",
-    ],
-    checksum: "508ad15434054e95edcfd7f3d649c63d87257874a4fae9f0d219906a2d8918be",
-};
+pub(super) fn folds_pin() -> Pin {
+    Pin {
+        owner: "dbamman",
+        name: "lrec2020-coref",
+        commit: "e30de53743d36d1ea2c9e7292c69477fa332713c",
+        landmark: FIRST_FOLD,
+        paths: Split::ALL.map(list_of).into(),
+        checksum: "508ad15434054e95edcfd7f3d649c63d87257874a4fae9f0d219906a2d8918be",
+    }
+}
+
+fn list_of(split: Split) -> String {
+    format!("{FIRST_FOLD}/{split}.ids")
+}
 
 pub(super) fn plan(checkout: &Path, folds: &Path) -> Result<Plan, Error> {
     let folder = checkout.join(DOCUMENTS);
     let mut plan = Plan::new(&folder, Origin::LitBank);
     for split in Split::ALL {
-        let list = folds.join(FIRST_FOLD).join(format!("{split}.ids"));
+        let list = folds.join(list_of(split));
         for name in text::read_path(&list)?.split_whitespace() {
             // The lists name the same documents in another format.
             plan.add_listed(split, folder.join(name).with_extension("conll"), &list)?;
@@ -52,10 +58,10 @@ pub(super) fn plan_checkout(path: &Path, locations: &Locations) -> Option<Result
         let folder = checkout.join(DOCUMENTS);
         folder.starts_with(path) && holds_excerpts(&folder)
     })?;
-    let beside = checkout.with_file_name(FOLDS.name);
+    let beside = checkout.with_file_name(folds_pin().name);
     let folds = match beside.join(FIRST_FOLD).is_dir() {
         true => Ok(beside),
-        false => locations.find(TEXTS.name, &FOLDS),
+        false => locations.find("litbank", &folds_pin()),
     };
     Some(folds.and_then(|folds| plan(checkout, &folds)))
 }

@@ -5,17 +5,20 @@ use std::path::PathBuf;
 use crate::Error;
 
 /// The part of a GitHub repository that a named corpus needs.
+#[cfg_attr(
+    not(feature = "fetch"),
+    expect(dead_code, reason = "some fields serve downloads")
+)]
 pub(super) struct Pin {
     pub owner: &'static str,
     /// The repository's name, which is also its folder under `TRIAD_DATA`.
     pub name: &'static str,
     pub commit: &'static str,
-    pub paths: &'static [&'static str],
+    /// A folder that shows a local checkout to have the corpus.
+    pub landmark: &'static str,
+    /// The files and folders to keep from a download.
+    pub paths: Vec<String>,
     /// `triad_fetch::tree_checksum` of `paths`.
-    #[cfg_attr(
-        not(feature = "fetch"),
-        expect(dead_code, reason = "only downloads are checked")
-    )]
     pub checksum: &'static str,
 }
 
@@ -52,37 +55,34 @@ impl Locations {
         self
     }
 
-    /// The root of a checkout that has the pinned paths, on behalf of the corpus `name`.
+    /// The root of a checkout or download that has the files, on behalf of the corpus `name`.
     pub(super) fn find(&self, name: &str, pin: &Pin) -> Result<PathBuf, Error> {
-        let not_local = match &self.data_dir {
+        let not_local = match self.data_dir.as_ref().map(|folder| folder.join(pin.name)) {
+            Some(checkout) if checkout.join(pin.landmark).is_dir() => return Ok(checkout),
+            Some(checkout) => format!("there is no {}", checkout.join(pin.landmark).display()),
             None => "TRIAD_DATA is not set".to_owned(),
-            Some(folder) => {
-                let checkout = folder.join(pin.name);
-                match pin
-                    .paths
-                    .iter()
-                    .map(|path| checkout.join(path))
-                    .find(|path| !path.exists())
-                {
-                    Some(missing) => format!("{} does not exist", missing.display()),
-                    None => return Ok(checkout),
-                }
-            }
         };
         #[cfg(feature = "fetch")]
         if let Some(fetcher) = &self.fetcher {
-            let address = format!("{}/{}", pin.owner, pin.name);
-            let repository =
-                triad_fetch::Repository::new(&address, pin.commit, pin.paths, pin.checksum);
-            return fetcher
-                .repository(&repository)
-                .map_err(|error| match error.is_unavailable() {
-                    true => unavailable(name, pin, format!("{not_local}; {error}")),
-                    false => Error::Fetch(error),
-                });
+            return fetch(fetcher, pin).map_err(|error| match error.is_unavailable() {
+                true => unavailable(name, pin, format!("{not_local}; {error}")),
+                false => Error::Fetch(error),
+            });
         }
         Err(unavailable(name, pin, not_local))
     }
+}
+
+#[cfg(feature = "fetch")]
+fn fetch(fetcher: &triad_fetch::Fetcher, pin: &Pin) -> triad_fetch::Result<PathBuf> {
+    let address = format!("{}/{}", pin.owner, pin.name);
+    let paths: Vec<&str> = pin.paths.iter().map(String::as_str).collect();
+    fetcher.repository(&triad_fetch::Repository::new(
+        &address,
+        pin.commit,
+        &paths,
+        pin.checksum,
+    ))
 }
 
 fn unavailable(corpus: &str, pin: &Pin, reason: String) -> Error {

@@ -35,11 +35,11 @@ impl CorpusSource {
         match &self.0 {
             Source::Sample => Corpus::sample(),
             Source::Gum(layer) => {
-                gum::plan(&locations.find(&name, layer.pin())?, *layer)?.read(name)
+                gum::plan(&locations.find(&name, &gum::pin(*layer))?, *layer)?.read(name)
             }
             Source::LitBank => {
-                let checkout = locations.find(&name, &litbank::TEXTS)?;
-                let folds = locations.find(&name, &litbank::FOLDS)?;
+                let checkout = locations.find(&name, &litbank::texts_pin())?;
+                let folds = locations.find(&name, &litbank::folds_pin())?;
                 litbank::plan(&checkout, &folds)?.read(name)
             }
             Source::Path(path) => load_path(path, locations),

@@ -48,7 +48,7 @@ pub(super) fn plan(root: &Path) -> Result<Plan, Error> {
     note(
         &mut plan,
         superseded,
-        "in favour of the gold CoNLL-2012 files",
+        "that repeat or extend a preferred edition",
     );
     Ok(plan)
 }

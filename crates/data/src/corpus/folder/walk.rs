@@ -12,7 +12,7 @@ use crate::{Error, Split};
 /// The files that may hold documents, in the order of their paths. Hidden ones are ignored.
 pub(super) fn candidates(root: &Path) -> Result<Vec<Candidate>, Error> {
     let mut walk = Walk::default();
-    walk.visit(root, None)?;
+    walk.visit(root, &[])?;
     Ok(walk.found)
 }
 
@@ -27,11 +27,12 @@ struct Walk {
 }
 
 impl Walk {
-    fn visit(&mut self, folder: &Path, resolved_parent: Option<&Path>) -> Result<(), Error> {
+    /// `trail` has the real paths of the folders that lead here.
+    fn visit(&mut self, folder: &Path, trail: &[&Path]) -> Result<(), Error> {
         let resolved = folder
             .canonicalize()
             .map_err(|cause| Error::io(folder, cause))?;
-        let leads_back = resolved_parent.is_some_and(|parent| parent.starts_with(&resolved));
+        let leads_back = trail.iter().any(|earlier| earlier.starts_with(&resolved));
         if leads_back
             || !self
                 .visited
@@ -55,7 +56,7 @@ impl Walk {
                 continue;
             } else if path.is_dir() {
                 self.folders.push(name);
-                self.visit(&path, Some(&resolved))?;
+                self.visit(&path, &[trail, &[&resolved]].concat())?;
                 self.folders.pop();
             } else if path.is_file() || !path.exists() {
                 // A broken link is kept, so that reading it reports the missing documents.

@@ -1,29 +1,17 @@
 //! GUM and OntoGUM: a CoNLL-U file for each document, and the splits in `splits.md`.
 
+mod pin;
+
 use std::path::Path;
+
+pub(super) use pin::pin;
 
 use super::Split;
 use super::credit::Origin;
-use super::locations::Pin;
 use super::plan::Plan;
 use crate::{Error, text};
 
 const SPLITS: &str = "splits.md";
-
-const FULL: Pin = Pin {
-    owner: "amir-zeldes",
-    name: "gum",
-    // V11.1.0
-    commit: "72ce5ac14978a324c2fd18d49484e65292cbe316",
-    paths: &[SPLITS, "LICENSE.txt", Layer::Full.folder()],
-    checksum: "bc68704b77e2138871e2ed05845ae2ef0031fdbfb813f15cf0cfa2579bd3a08c",
-};
-
-const ONTOGUM: Pin = Pin {
-    paths: &[SPLITS, "LICENSE.txt", Layer::OntoGum.folder()],
-    checksum: "ed428a5f26a0fa1a813b29ccfb0fb2fb2f11f1f4c29fb5cfdb0b2b0aed247b7c",
-    ..FULL
-};
 
 /// One of two annotations of the same texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,17 +23,10 @@ pub(super) enum Layer {
 }
 
 impl Layer {
-    const fn folder(self) -> &'static str {
+    fn folder(self) -> &'static str {
         match self {
             Self::Full => "dep",
             Self::OntoGum => "coref/ontogum/conllu",
-        }
-    }
-
-    pub fn pin(self) -> &'static Pin {
-        match self {
-            Self::Full => &FULL,
-            Self::OntoGum => &ONTOGUM,
         }
     }
 }
