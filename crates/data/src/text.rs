@@ -134,3 +134,92 @@ fn normalise_lines(text: &str) -> Result<String, Fault> {
     }
     Ok(clean)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use flate2::{Compression, write::GzEncoder};
+
+    use super::*;
+
+    const TEXT: &str = "Zoë\t“hi”\n\nlast\n";
+
+    fn gzip(bytes: &[u8]) -> Vec<u8> {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
+    }
+
+    fn message(bytes: &[u8]) -> String {
+        read(bytes, "f").unwrap_err().to_string()
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let marked = format!("\u{feff}{TEXT}");
+        let (start, end) = TEXT.as_bytes().split_at(3);
+        let variants = [
+            marked.clone().into_bytes(),
+            TEXT.replace("last", "\u{feff}last").into_bytes(),
+            TEXT.replace('\n', "\r\n").into_bytes(),
+            TEXT.replace('\n', "\r\r\n").into_bytes(),
+            TEXT.replace('\n', "\r").into_bytes(),
+            TEXT.trim_end().into(),
+            format!("{TEXT}\u{1a}").into_bytes(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(TEXT, u16::to_le_bytes),
+            utf16(TEXT, u16::to_be_bytes),
+            WINDOWS_1252.encode(TEXT).0.into_owned(),
+            gzip(&utf16(&marked, u16::to_le_bytes)),
+            [gzip(start), gzip(end)].concat(),
+        ];
+        for bytes in variants {
+            assert_eq!(read(bytes.as_slice(), "f").unwrap(), TEXT, "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_among_utf8_is_not_guessed_at() {
+        let bytes = [TEXT.as_bytes(), b"caf\xe9 au lait\n"].concat();
+        assert!(message(&bytes).starts_with("f:4: cannot decode the text: byte 0xE9"));
+    }
+
+    #[test]
+    fn cut_and_binary_files_are_named_as_such() {
+        let packed = gzip(TEXT.as_bytes());
+        assert!(message(&packed[..packed.len() - 9]).contains("truncated"));
+        assert!(message(&TEXT.as_bytes()[..7]).contains("ends inside a character"));
+        assert!(message(&utf16(TEXT, u16::to_le_bytes)[..5]).contains("UTF-16"));
+        assert!(message(b"PK\x03\x04\x00\x00").contains("binary"));
+        assert!(message(b"\xff\xfe\0\0a\0\0\0").contains("UTF-32"));
+    }
+
+    #[test]
+    fn the_size_limit_holds_after_unpacking() {
+        let limit = Limit {
+            most: 500,
+            unit: "bytes",
+        };
+        assert_eq!(unpack(gzip(&[b'a'; 500]), limit).unwrap().len(), 500);
+        let fault = unpack(gzip(&[b'a'; 501]), limit).unwrap_err();
+        assert_eq!(
+            fault.cause,
+            Cause::OverLimit {
+                limit: 500,
+                unit: "bytes"
+            }
+        );
+    }
+
+    #[test]
+    fn an_overlong_line_is_refused_by_its_number() {
+        let text = format!("short\n{}", "a".repeat(LINE_BYTES.most + 1));
+        assert_eq!(normalise_lines(&text).unwrap_err().line, Some(2));
+    }
+}

@@ -72,7 +72,7 @@ impl Document {
         &self.id
     }
 
-    /// Its words, with escapes such as `-LRB-` undone.
+    /// Its words, with escapes such as `-LRB-` undone. A word that its file leaves empty is empty.
     pub fn words(&self) -> &[String] {
         &self.words
     }

@@ -25,13 +25,7 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     /// The row on a line that is not blank, or `None` for a comment.
     pub fn new(line: usize, content: &'a str, after_blank: bool) -> Option<Self> {
-        // Between tabs a field may hold spaces, as a speaker's name does.
-        let tabs_only = (content.trim().split_once('\t')).is_some_and(|(id, _)| !id.contains(' '));
-        let separators: &[char] = if tabs_only { &['\t'] } else { &['\t', ' '] };
-        let fields = content
-            .split(separators)
-            .map(|field| field.trim_matches(' '));
-        let fields: Vec<_> = fields.filter(|field| !field.is_empty()).collect();
+        let fields = split_fields(content.trim_matches([' ', '\t']));
         // With only two columns, the word comes first and may itself start with `#`.
         let is_word = matches!(fields[..], [_, cell] if is_cell(cell));
         (is_word || !fields.first()?.starts_with('#')).then(|| Self {
@@ -139,6 +133,18 @@ impl<'a> Table<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// Between tabs a field may hold spaces, as a speaker's name does, or be empty, as a word of OntoGUM
+/// can be. A row that starts out with spaces is split on any run of spaces and tabs.
+fn split_fields(row: &str) -> Vec<&str> {
+    match row.split_once('\t') {
+        Some((first, _)) if !first.trim_end().contains(' ') => row
+            .split('\t')
+            .map(|field| field.trim_matches(' '))
+            .collect(),
+        _ => row.split_ascii_whitespace().collect(),
     }
 }
 

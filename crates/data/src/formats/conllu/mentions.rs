@@ -51,7 +51,6 @@ struct Draft<'a> {
 
 /// Collects the mentions of a document from its nodes: words and empty nodes, in order.
 pub(super) struct Mentions<'a, 'd> {
-    fields: EntityFields,
     tree: Option<&'d [Dependency]>,
     /// For each node, and for the end, the number of words before it.
     words_before: Vec<usize>,
@@ -61,9 +60,8 @@ pub(super) struct Mentions<'a, 'd> {
 }
 
 impl<'a, 'd> Mentions<'a, 'd> {
-    pub fn new(fields: EntityFields, tree: Option<&'d [Dependency]>) -> Self {
+    pub fn new(tree: Option<&'d [Dependency]>) -> Self {
         Self {
-            fields,
             tree,
             words_before: vec![0],
             open: OpenBrackets::default(),
@@ -72,7 +70,7 @@ impl<'a, 'd> Mentions<'a, 'd> {
         }
     }
 
-    pub fn read(&mut self, row: &Row<'a>) -> Result<(), Fault> {
+    pub fn read(&mut self, row: &Row<'a>, fields: EntityFields) -> Result<(), Fault> {
         let node = self.words_before.len() - 1;
         let is_word = matches!(row.id, Id::Word(_));
         self.words_before
@@ -86,7 +84,9 @@ impl<'a, 'd> Mentions<'a, 'd> {
             let mut label = bracket.label;
             if bracket.opens {
                 let opening;
-                (label, opening) = self.opening(label, node, row.line).ok_or_else(unreadable)?;
+                (label, opening) = self
+                    .opening(label, fields, node, row.line)
+                    .ok_or_else(unreadable)?;
                 self.open.open(label, row.line, opening)?;
             }
             if bracket.closes {
@@ -110,13 +110,13 @@ impl<'a, 'd> Mentions<'a, 'd> {
     fn opening(
         &mut self,
         text: &'a str,
+        fields: EntityFields,
         node: usize,
         line: usize,
     ) -> Option<(&'a str, Opening<'a>)> {
         let field = |index| text.split('-').nth(index).filter(|field| !field.is_empty());
-        let label = field(self.fields.id)?;
-        let head = self
-            .fields
+        let label = field(fields.id)?;
+        let head = fields
             .head
             .and_then(field)
             .map(str::parse)

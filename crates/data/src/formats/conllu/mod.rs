@@ -92,6 +92,7 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let mut sentence = mem::take(&mut self.next);
+                sentence.entity_fields = self.fields;
                 sentence.push(row)?;
                 self.sentences.push(sentence);
                 Ok(())
@@ -109,22 +110,17 @@ impl<'a> Parser<'a> {
 
     fn finish_document(&mut self) -> Result<(), Fault> {
         if let Some(mut located) = self.current.take() {
-            fill(
-                &mut located.document,
-                &mem::take(&mut self.sentences),
-                self.fields,
-            )?;
-            self.documents.push(located);
+            fill(&mut located.document, &mem::take(&mut self.sentences))?;
+            // Comments before the first `# newdoc` make no document.
+            if !(located.document.id.is_empty() && located.document.words.is_empty()) {
+                self.documents.push(located);
+            }
         }
         Ok(())
     }
 }
 
-fn fill(
-    document: &mut Document,
-    sentences: &[Sentence],
-    fields: EntityFields,
-) -> Result<(), Fault> {
+fn fill(document: &mut Document, sentences: &[Sentence]) -> Result<(), Fault> {
     let mut dependencies = Vec::new();
     for (index, sentence) in sentences.iter().enumerate() {
         sentence.check_complete()?;
@@ -139,29 +135,33 @@ fn fill(
         });
         document.empty_nodes.extend(empty_nodes);
     }
-    let column = |get: fn(&Sentence, &Row) -> Option<String>| -> Vec<_> {
-        let rows = sentences
-            .iter()
-            .flat_map(|all| all.words().map(move |row| (all, row)));
-        rows.map(|(sentence, row)| get(sentence, row)).collect()
-    };
-    let tags = [
-        column(|_, row| known(row.upos)),
-        column(|_, row| known(row.xpos)),
-    ];
-    // The fuller column, and on a tie the later.
-    let tags = tags
-        .into_iter()
-        .max_by_key(|tags| tags.iter().flatten().count());
-    document.tags = tags.and_then(tag_layer);
-    document.speakers = layer(column(|sentence, _| known(sentence.speaker)));
-    document.addressees = layer(column(|sentence, _| known(sentence.addressee)));
+    fill_word_layers(document, sentences);
     let dependencies: Option<Vec<_>> = dependencies.into_iter().collect();
     document.dependencies = dependencies.filter(|tree| !tree.is_empty());
-    let mut mentions = Mentions::new(fields, document.dependencies());
-    for row in sentences.iter().flat_map(Sentence::nodes) {
-        mentions.read(row)?;
+    let mut mentions = Mentions::new(document.dependencies());
+    for sentence in sentences {
+        for row in sentence.nodes() {
+            mentions.read(row, sentence.entity_fields)?;
+        }
     }
     document.entities = mentions.finish()?;
     Ok(())
+}
+
+fn fill_word_layers(document: &mut Document, sentences: &[Sentence]) {
+    let column = |get: for<'a> fn(&Sentence<'a>, &Row<'a>) -> &'a str| -> Vec<_> {
+        let values = sentences
+            .iter()
+            .flat_map(|sentence| sentence.words().map(move |row| get(sentence, row)));
+        values.map(known).collect()
+    };
+    let filled = |tags: &[Option<String>]| tags.iter().flatten().count();
+    let (xpos, upos) = (column(|_, row| row.xpos), column(|_, row| row.upos));
+    document.tags = tag_layer(if filled(&xpos) >= filled(&upos) {
+        xpos
+    } else {
+        upos
+    });
+    document.speakers = layer(column(|sentence, _| sentence.speaker));
+    document.addressees = layer(column(|sentence, _| sentence.addressee));
 }

@@ -1,5 +1,6 @@
 //! The rows of one sentence, and its dependency tree.
 
+use super::mentions::EntityFields;
 use super::row::{Id, Row};
 use crate::Dependency;
 use crate::error::{Fault, excerpt};
@@ -10,6 +11,7 @@ pub(super) struct Sentence<'a> {
     pub announced_at: Option<usize>,
     pub speaker: &'a str,
     pub addressee: &'a str,
+    pub entity_fields: EntityFields,
     rows: Vec<Row<'a>>,
     word_count: usize,
 }
