@@ -1,0 +1,48 @@
+//! Short ways to write fixtures and expectations.
+
+use std::fmt::Debug;
+use std::fs;
+
+use tempfile::TempDir;
+use triad_data::{Cause, Document, Error};
+
+/// A document's clusters, each span as its first and last word.
+pub fn ends(document: &Document) -> Vec<Vec<(usize, usize)>> {
+    let clusters = document.clusters().into_iter();
+    clusters
+        .map(|spans| {
+            spans
+                .iter()
+                .map(|span| (span.start(), span.last()))
+                .collect()
+        })
+        .collect()
+}
+
+/// The line and cause of a fault in a file's content.
+#[track_caller]
+pub fn fault<T: Debug>(result: Result<T, Error>) -> (Option<usize>, Cause) {
+    match result {
+        Err(Error::Content { line, cause, .. }) => (line, cause),
+        other => panic!("expected a fault in the content, but got {other:?}"),
+    }
+}
+
+/// Checks the line of a fault, and a part of its message.
+#[track_caller]
+pub fn assert_refused<T: Debug>(result: Result<T, Error>, line: usize, words: &str) {
+    let (found, cause) = fault(result);
+    assert_eq!(found, Some(line), "{cause}");
+    assert!(cause.to_string().contains(words), "{cause}");
+}
+
+/// A temporary folder with these files.
+pub fn folder_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name.as_ref());
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
