@@ -1,1 +1,20 @@
-//! The training loop, its schedules and its checkpoints.
+//! One training loop for every network: [`train`] runs a [`Task`] on a [`Schedule`], keeps the
+//! epoch that is best on dev, and writes a checkpoint after each.
+//!
+//! One seed gives one result. Every random choice is drawn from a stream named by the seed, the
+//! epoch and the step, so a run that is killed and resumed ends with the same weights, bit for
+//! bit, as one that was not.
+
+mod checkpoint;
+mod error;
+mod given_mentions;
+mod schedule;
+mod task;
+mod trainer;
+mod weights;
+
+pub use error::Error;
+pub use given_mentions::GivenMentions;
+pub use schedule::Schedule;
+pub use task::Task;
+pub use trainer::{Curve, Epoch, Progress, Trained, train};

@@ -1,0 +1,111 @@
+//! What a network is made of. The dyad, the triad and their `-plus` forms differ only here.
+
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// The widest layer that a config may ask for.
+const MAX_WIDTH: usize = 8192;
+
+/// The parts and sizes of a [`Network`](crate::Network). Read one from TOML or JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NetworkConfig {
+    /// The greatest distance, in mentions, between two that are trained together.
+    pub window: NonZeroUsize,
+    pub(crate) mention: MentionConfig,
+    pub(crate) pair: PairConfig,
+    /// Without it the network is a dyad.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) triad: Option<TriadConfig>,
+    /// Without it the network classifies links, as in the paper.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ranking: Option<RankingConfig>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MentionConfig {
+    /// Words read on each side of the mention.
+    pub(crate) context_words: usize,
+    /// Words read of the mention itself.
+    pub(crate) max_words: usize,
+    pub(crate) word_lstm: usize,
+    pub(crate) tag_embedding: usize,
+    pub(crate) tag_lstm: usize,
+    pub(crate) input_dropout: f32,
+    pub(crate) tune_vectors: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PairConfig {
+    pub(crate) layers: [usize; 2],
+    pub(crate) dropout: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TriadConfig {
+    pub(crate) context: usize,
+    pub(crate) decoder: usize,
+    /// When classifying links: the nearest pair of a triad is at most this far apart.
+    /// When ranking: this many third mentions are taken from each end of a pair.
+    pub(crate) nearest: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RankingConfig {
+    pub(crate) mention_width: usize,
+    pub(crate) mention_dropout: f32,
+    /// How many of a mention's best antecedents a triad scores again.
+    pub(crate) shortlist: usize,
+}
+
+impl NetworkConfig {
+    /// Whether the network ranks antecedents. If not, it classifies links.
+    pub fn ranks(&self) -> bool {
+        self.ranking.is_some()
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let Self { mention, pair, .. } = self;
+        let mut sizes = vec![
+            ("mention.max_words", mention.max_words),
+            ("mention.word_lstm", mention.word_lstm),
+            ("mention.tag_embedding", mention.tag_embedding),
+            ("mention.tag_lstm", mention.tag_lstm),
+            ("pair.layers", pair.layers[0]),
+            ("pair.layers", pair.layers[1]),
+        ];
+        let mut rates = vec![
+            ("mention.input_dropout", mention.input_dropout),
+            ("pair.dropout", pair.dropout),
+        ];
+        if let Some(triad) = &self.triad {
+            sizes.push(("triad.context", triad.context));
+            sizes.push(("triad.decoder", triad.decoder));
+            sizes.push(("triad.nearest", triad.nearest));
+        }
+        if let Some(ranking) = &self.ranking {
+            sizes.push(("ranking.mention_width", ranking.mention_width));
+            sizes.push(("ranking.shortlist", ranking.shortlist));
+            rates.push(("ranking.mention_dropout", ranking.mention_dropout));
+        }
+        let invalid = |key, rule: String| Err(Error::Config { key, rule });
+        if let Some((key, _)) = sizes.iter().find(|(_, n)| !(1..=MAX_WIDTH).contains(n)) {
+            return invalid(key, format!("from 1 to {MAX_WIDTH}"));
+        }
+        if let Some((key, _)) = rates.iter().find(|(_, rate)| !(0.0..1.0).contains(rate)) {
+            return invalid(key, "at least 0 and below 1".into());
+        }
+        if self.triad.is_some() && self.window.get() < 2 {
+            return invalid("window", "at least 2 for a triad".into());
+        }
+        Ok(())
+    }
+}

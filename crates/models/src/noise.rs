@@ -1,0 +1,94 @@
+//! The only source of randomness in a network: its first weights and its dropout masks.
+
+use burn::tensor::{Device, Tensor, TensorData};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// A seeded random stream.
+///
+/// Burn's own generator is shared by the whole process, so two runs on two threads would
+/// disturb each other. This one belongs to its caller and is the same on every device.
+#[derive(Debug)]
+pub struct Noise(Xoshiro256PlusPlus);
+
+impl Noise {
+    /// The stream named by `path`, such as a seed, an epoch and a step.
+    ///
+    /// Naming streams lets a resumed run continue without storing a generator's state.
+    pub fn new(path: &[u64]) -> Self {
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
+        for part in path {
+            generator = Xoshiro256PlusPlus::seed_from_u64(generator.next_u64() ^ part);
+        }
+        Self(generator)
+    }
+
+    /// The numbers below `count` in a random order.
+    pub fn permutation(&mut self, count: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_cached_key(|_| self.0.next_u64());
+        order
+    }
+
+    /// Values drawn evenly from `-bound..bound`.
+    pub(crate) fn uniform(&mut self, shape: [usize; 2], bound: f32, device: &Device) -> Tensor<2> {
+        let values: Vec<f32> = (0..shape[0] * shape[1])
+            .map(|_| ((self.0.next_u64() >> 40) as f32 / (1 << 23) as f32 - 1.0) * bound)
+            .collect();
+        Tensor::from_data(TensorData::new(values, shape), device)
+    }
+
+    fn dropout_mask(&mut self, count: usize, rate: f32) -> Vec<f32> {
+        let dropped_below = (rate * 65536.0) as u16;
+        let kept = 1.0 / (1.0 - rate);
+        let mut bits = vec![0; 2 * count];
+        self.0.fill_bytes(&mut bits);
+        let keep = |&draw: &[u8; 2]| u16::from_le_bytes(draw) >= dropped_below;
+        let (draws, _) = bits.as_chunks();
+        draws
+            .iter()
+            .map(|draw| if keep(draw) { kept } else { 0.0 })
+            .collect()
+    }
+}
+
+/// Whether a pass through a network trains it, and so applies dropout.
+pub(crate) enum Pass<'a> {
+    Training(&'a mut Noise),
+    Inference,
+}
+
+impl Pass<'_> {
+    pub(crate) fn dropout(&mut self, input: Tensor<2>, rate: f32) -> Tensor<2> {
+        match self {
+            Self::Training(noise) if rate > 0.0 => {
+                let shape = input.dims();
+                let mask = noise.dropout_mask(shape[0] * shape[1], rate);
+                let mask = Tensor::from_data(TensorData::new(mask, shape), &input.device());
+                input * mask
+            }
+            _ => input,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dropout_drops_its_share_and_keeps_the_mean() {
+        let mask = Noise::new(&[1]).dropout_mask(100_001, 0.3);
+        let dropped = mask.iter().filter(|&&value| value == 0.0).count();
+        let mean = mask.iter().map(|&value| f64::from(value)).sum::<f64>() / 100_001.0;
+        assert!((29_000..31_000).contains(&dropped), "{dropped}");
+        assert!((mean - 1.0).abs() < 0.01, "{mean}");
+    }
+
+    #[test]
+    fn a_path_names_one_stream() {
+        let order = |path: &[u64]| Noise::new(path).permutation(20);
+        assert_eq!(order(&[1, 2]), order(&[1, 2]));
+        assert_ne!(order(&[1, 2]), order(&[2, 1]));
+    }
+}

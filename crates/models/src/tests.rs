@@ -1,0 +1,259 @@
+//! Whole networks against naive computations.
+
+use std::collections::BTreeMap;
+
+use burn::module::Module;
+use burn::tensor::Tensor;
+use burn::tensor::activation::{relu, sigmoid};
+use burn::tensor::module::linear;
+use triad_clustering::{Affinities, Pooling};
+use triad_data::vectors::{WordVectors, learn};
+use triad_data::{Corpus, Document, Locations, Span, Split};
+
+use crate::excerpt::Excerpt;
+use crate::layers::{assert_close, matrix, values};
+use crate::links::LinkHead;
+use crate::network::Head;
+use crate::noise::Pass;
+use crate::{Device, Error, Example, Network, NetworkConfig, Noise, Vocabulary, ranking};
+
+const BASE: &str = "window = 7
+    pair = { layers = [12, 9], dropout = 0.3 }
+    mention = { context_words = 5, max_words = 20, word_lstm = 8, tag_embedding = 4, \
+                tag_lstm = 5, input_dropout = 0.5, tune_vectors = true }";
+const TRIAD: &str = "triad = { context = 10, decoder = 6, nearest = 2 }";
+const RANKING: &str = "ranking = { mention_width = 11, mention_dropout = 0.2, shortlist = 3 }";
+const ALL: [&[&str]; 4] = [&[], &[TRIAD], &[RANKING], &[TRIAD, RANKING]];
+
+pub(crate) fn config(parts: &[&str]) -> NetworkConfig {
+    toml::from_str(&format!("{BASE}\n{}", parts.join("\n"))).unwrap()
+}
+
+struct Fixture {
+    documents: Vec<Document>,
+    vectors: WordVectors,
+    vocabulary: Vocabulary,
+}
+
+impl Fixture {
+    fn new(documents: Vec<Document>) -> Self {
+        let vectors = learn(documents.iter().map(Document::words));
+        let vocabulary = Vocabulary::new(&documents, &vectors);
+        Self {
+            documents,
+            vectors,
+            vocabulary,
+        }
+    }
+
+    /// The sample corpus, with a dialogue first.
+    fn sample() -> Self {
+        let corpus = Corpus::load(&"sample".into(), &Locations::from_env()).unwrap();
+        let mut documents = corpus.split(Split::Train).to_vec();
+        documents.sort_by_key(|document| document.speakers().is_none());
+        Self::new(documents)
+    }
+
+    fn example(&self) -> Example<'_> {
+        Example::new(&self.documents[0], &self.vocabulary, &self.vectors).unwrap()
+    }
+
+    /// Biases start at zero, where a misplaced one would not show, so every weight is shaken.
+    fn network(&self, parts: &[&str]) -> Network {
+        struct Shake(Noise);
+        impl burn::module::ModuleMapper for Shake {
+            fn map_float<const D: usize>(
+                &mut self,
+                param: burn::module::Param<Tensor<D>>,
+            ) -> burn::module::Param<Tensor<D>> {
+                param.map(|old| {
+                    let change =
+                        self.0
+                            .uniform([old.shape().num_elements(), 1], 0.2, &old.device());
+                    change.reshape(old.dims()) + old
+                })
+            }
+        }
+        let network = Network::new(&config(parts), &self.vocabulary, 1, &Device::flex());
+        network.unwrap().map(&mut Shake(Noise::new(&[2])))
+    }
+}
+
+/// Equation 4 as written: both mentions are encoded anew, alone, and concatenated.
+fn naive_pair(network: &Network, example: &Example<'_>, i: usize, j: usize) -> Tensor<2> {
+    let encode = |at: usize| {
+        (network.mentions).forward(&network.config, example, at..at + 1, &mut Pass::Inference)
+    };
+    let same_speaker = example.profiles[i].shares_speaker(&example.profiles[j]);
+    let joint = vec![f32::from(u8::from(same_speaker)), ((j - i) as f32).ln()];
+    let input = Tensor::cat(
+        vec![matrix(joint, 2, &Device::flex()), encode(i), encode(j)],
+        1,
+    );
+    let layer = &network.pairs;
+    let weight = Tensor::cat(
+        vec![
+            layer.cues.val(),
+            layer.earlier.weight.val(),
+            layer.later.val(),
+        ],
+        0,
+    );
+    let bias = layer.earlier.bias.as_ref().map(|bias| bias.val());
+    relu(layer.second.forward(relu(linear(input, weight, bias))))
+}
+
+/// Every score of every pair, from one triad or pair at a time.
+fn naive_scores(
+    network: &Network,
+    example: &Example<'_>,
+    window: usize,
+) -> BTreeMap<[usize; 2], Vec<f32>> {
+    let mut scores: BTreeMap<[usize; 2], Vec<f32>> = BTreeMap::new();
+    let count = example.mentions().len();
+    let pair = |[i, j]: [usize; 2]| naive_pair(network, example, i, j);
+    for (i, k) in (0..count).flat_map(|i| (i + 1..count.min(i + window + 1)).map(move |k| (i, k))) {
+        let head = match &network.head {
+            Head::Links(LinkHead::Triad(head)) => head,
+            Head::Links(LinkHead::Dyad(output)) => {
+                scores.insert([i, k], values(sigmoid(output.forward(pair([i, k])))));
+                continue;
+            }
+            Head::Ranking(_) => unreachable!("the paper's networks do not rank"),
+        };
+        for j in (i + 1..k).filter(|j| (j - i).min(k - j) <= 2) {
+            let sides = [[i, j], [j, k], [i, k]];
+            let [ij, jk, ki] = sides.map(pair);
+            let context = relu(head.context.forward(ij.clone() + jk.clone() + ki.clone()));
+            let decoded = [ij, jk, ki].map(|own| {
+                let weight = vec![head.decoder_pair.weight.val(), head.decoder_context.val()];
+                let bias = head.decoder_pair.bias.as_ref().map(|bias| bias.val());
+                let input = Tensor::cat(vec![own, context.clone()], 1);
+                relu(linear(input, Tensor::cat(weight, 0), bias))
+            });
+            let output = sigmoid(head.output.forward(Tensor::cat(decoded.into(), 1)));
+            for (side, score) in sides.into_iter().zip(values(output)) {
+                scores.entry(side).or_default().push(score);
+            }
+        }
+    }
+    scores
+}
+
+fn scores(affinities: &Affinities) -> Vec<f32> {
+    affinities.pairs().map(|(_, _, score)| score).collect()
+}
+
+#[test]
+fn the_factorised_dyad_and_triad_equal_the_papers_equations() {
+    let fixture = Fixture::sample();
+    let example = fixture.example();
+    for parts in [&[][..], &[TRIAD]] {
+        let network = fixture.network(parts);
+        let fast = network.affinities(&example, 9, Pooling::Mean).unwrap();
+        let naive = naive_scores(&network, &example, 9);
+        assert_eq!(fast.pairs().count(), naive.len());
+        let found: Vec<f32> = naive
+            .keys()
+            .map(|&[i, j]| fast.get(i, j).unwrap())
+            .collect();
+        let mean = |scores: &Vec<f32>| scores.iter().sum::<f32>() / scores.len() as f32;
+        assert_close(&found, &naive.values().map(mean).collect::<Vec<_>>(), 1e-5);
+        assert!(found.iter().any(|score| (score - found[0]).abs() > 1e-2));
+    }
+}
+
+#[test]
+fn scores_do_not_depend_on_what_shares_a_pass() {
+    let fixture = Fixture::sample();
+    let example = fixture.example();
+    for parts in ALL {
+        let network = fixture.network(parts);
+        let in_passes = |size| network.affinities_in_passes(&example, 7, Pooling::Mean, size);
+        for size in [1, 5] {
+            assert_close(
+                &scores(&in_passes(size).unwrap()),
+                &scores(&in_passes(1000).unwrap()),
+                1e-4,
+            );
+        }
+    }
+}
+
+#[test]
+fn scores_do_not_depend_on_the_true_entities() {
+    let fixture = Fixture::sample();
+    let mut unlabelled = fixture.example();
+    unlabelled.entities.fill(0);
+    for parts in ALL {
+        let network = fixture.network(parts);
+        let scores = |example| scores(&network.affinities(example, 7, Pooling::Mean).unwrap());
+        assert_eq!(scores(&fixture.example()), scores(&unlabelled));
+    }
+}
+
+#[test]
+fn the_ranking_loss_is_the_marginal_likelihood() {
+    let fixture = Fixture::sample();
+    let example = fixture.example();
+    let excerpt = Excerpt::new(2..example.mentions().len(), 4);
+    let margins = Noise::new(&[5]).uniform([excerpt.pairs.len(), 1], 3.0, &Device::flex());
+    let found = values(ranking::loss(margins.clone(), &example, &excerpt));
+    let margins = values(margins);
+    let loss = |target: usize| {
+        let odds = |earlier: usize| margins[excerpt.pair(earlier, target)].exp();
+        let window = target.saturating_sub(4)..target;
+        let right = window
+            .clone()
+            .filter(|&earlier| example.corefer(earlier, target));
+        let right = right.map(odds).reduce(|a, b| a + b).unwrap_or(1.0);
+        -(right / (1.0 + window.map(odds).sum::<f32>())).ln()
+    };
+    let total: f32 = excerpt.targets.clone().map(loss).sum();
+    assert_close(&found, &[total / excerpt.targets.len() as f32], 1e-5);
+}
+
+#[test]
+fn documents_with_few_mentions_and_no_tags_or_speakers_train_and_predict() {
+    for count in 0..4 {
+        let mut builder = Document::builder("d").sentence(["she", "her", "herself"]);
+        if count > 0 {
+            builder = builder.entity((0..count).map(|at| Span::new(at, at + 1)));
+        }
+        let fixture = Fixture::new(vec![builder.build().unwrap()]);
+        let example = fixture.example();
+        for parts in ALL {
+            let device = Device::flex().autodiff();
+            let network = Network::new(&config(parts), &fixture.vocabulary, 1, &device).unwrap();
+            let affinities = network.affinities(&example, 40, Pooling::Mean).unwrap();
+            assert_eq!(affinities.pairs().count(), [0, 0, 1, 3][count]);
+            let steps = Network::steps(&example).into_iter();
+            let losses: Vec<_> = steps
+                .filter_map(|step| network.loss(&example, step, &mut Noise::new(&[1])))
+                .collect();
+            assert_eq!(losses.len(), usize::from(count >= 2));
+            for loss in losses {
+                let grads = loss.backward();
+                assert!(network.pairs.later.grad(&grads).is_some());
+                assert!(loss.into_scalar::<f32>().is_finite());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_setting_out_of_range_is_named() {
+    let fixture = Fixture::sample();
+    let config = config(&["triad = { context = 0, decoder = 6, nearest = 2 }"]);
+    let error = Network::new(&config, &fixture.vocabulary, 1, &Device::flex()).unwrap_err();
+    assert!(
+        matches!(
+            error,
+            Error::Config {
+                key: "triad.context",
+                ..
+            }
+        ),
+        "{error}"
+    );
+}

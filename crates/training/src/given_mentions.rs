@@ -1,0 +1,55 @@
+//! The task of the dyad and triad networks.
+
+use burn::tensor::Tensor;
+use triad_models::{Example, Network, Noise};
+
+use crate::{Error, Task};
+
+/// Linking given mentions.
+pub struct GivenMentions<'a, F> {
+    examples: &'a [Example<'a>],
+    dev_score: F,
+}
+
+impl<'a, F> GivenMentions<'a, F>
+where
+    F: Fn(&Network) -> Result<f64, triad_models::Error>,
+{
+    /// Trains on `examples`, and chooses the epoch by `dev_score`.
+    pub fn new(examples: &'a [Example<'a>], dev_score: F) -> Self {
+        Self {
+            examples,
+            dev_score,
+        }
+    }
+}
+
+impl<F> Task for GivenMentions<'_, F>
+where
+    F: Fn(&Network) -> Result<f64, triad_models::Error>,
+{
+    type Model = Network;
+
+    fn documents(&self) -> usize {
+        self.examples.len()
+    }
+
+    fn steps(&self, document: usize) -> usize {
+        Network::steps(&self.examples[document]).len()
+    }
+
+    fn loss(
+        &self,
+        model: &Network,
+        document: usize,
+        step: usize,
+        noise: &mut Noise,
+    ) -> Option<Tensor<1>> {
+        let example = &self.examples[document];
+        model.loss(example, Network::steps(example).get(step)?.clone(), noise)
+    }
+
+    fn dev_score(&self, model: &Network) -> Result<f64, Error> {
+        Ok((self.dev_score)(model)?)
+    }
+}

@@ -1,0 +1,88 @@
+//! How long and how fast to train, and on which documents.
+
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+use triad_models::Noise;
+
+use crate::Error;
+
+/// The settings of a training run. Read one from TOML or JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Schedule {
+    /// The number of epochs. Each ends with a score on dev and a checkpoint.
+    pub epochs: NonZeroUsize,
+    /// The most documents in an epoch. A larger corpus is read over several, as in the triad
+    /// paper's sub-epochs.
+    pub documents_per_epoch: NonZeroUsize,
+    /// Adam's learning rates, each for an equal share of the epochs.
+    pub learning_rates: Vec<f64>,
+    /// The length to which a longer gradient is shortened, over all parameters together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_gradient_norm: Option<f32>,
+    /// If set, the model that is scored and kept is a moving average of the weights, which
+    /// retains this share of itself at each step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weight_averaging: Option<f32>,
+}
+
+impl Schedule {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let rates = &self.learning_rates;
+        let rule = if rates.is_empty() || !rates.iter().all(|&r| r > 0.0 && r.is_finite()) {
+            "`learning_rates` must be one or more positive numbers"
+        } else if !self.max_gradient_norm.is_none_or(|norm| norm > 0.0) {
+            "`max_gradient_norm` must be positive"
+        } else if !(self.weight_averaging).is_none_or(|share| (0.0..1.0).contains(&share)) {
+            "`weight_averaging` must be at least 0 and below 1"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Schedule(rule))
+    }
+
+    pub(crate) fn learning_rate(&self, epoch: usize) -> f64 {
+        self.learning_rates[epoch * self.learning_rates.len() / self.epochs]
+    }
+
+    /// The documents of an epoch: the next stretch of one shuffled pass after another.
+    pub(crate) fn documents(&self, epoch: usize, corpus: usize, seed: u64) -> Vec<usize> {
+        let count = corpus.min(self.documents_per_epoch.get());
+        let Some(first_pass) = (epoch * count).checked_div(corpus) else {
+            return Vec::new();
+        };
+        let passes =
+            (first_pass..).flat_map(|pass| Noise::new(&[seed, pass as u64]).permutation(corpus));
+        passes.skip(epoch * count % corpus).take(count).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paper() -> Schedule {
+        let text = r#"{"epochs": 300, "documents_per_epoch": 50,
+                       "learning_rates": [1e-3, 5e-4, 1e-4]}"#;
+        serde_json::from_str(text).unwrap()
+    }
+
+    #[test]
+    fn the_rate_falls_after_each_hundred_of_the_papers_sub_epochs() {
+        let rates = [0, 99, 100, 199, 200, 299].map(|epoch| paper().learning_rate(epoch));
+        assert_eq!(rates, [1e-3, 1e-3, 5e-4, 5e-4, 1e-4, 1e-4]);
+    }
+
+    #[test]
+    fn sub_epochs_read_every_document_equally_often() {
+        let mut reads = [0; 120];
+        for document in (0..12).flat_map(|epoch| paper().documents(epoch, 120, 1)) {
+            reads[document] += 1;
+        }
+        assert_eq!(reads, [5; 120]);
+        assert_eq!(paper().documents(3, 7, 1).len(), 7);
+        assert_ne!(paper().documents(3, 7, 1), paper().documents(4, 7, 1));
+    }
+}

@@ -1,0 +1,31 @@
+//! What the loop needs to know about a model and its data.
+
+use burn::module::Module;
+use burn::tensor::Tensor;
+use triad_models::Noise;
+
+use crate::Error;
+
+/// A model's training documents, its loss, and its score on dev.
+pub trait Task {
+    /// The network that is trained.
+    type Model: Module;
+
+    /// The number of training documents.
+    fn documents(&self) -> usize;
+
+    /// The number of steps that a training document takes.
+    fn steps(&self, document: usize) -> usize;
+
+    /// The loss of one step, or `None` if it has nothing to learn from.
+    fn loss(
+        &self,
+        model: &Self::Model,
+        document: usize,
+        step: usize,
+        noise: &mut Noise,
+    ) -> Option<Tensor<1>>;
+
+    /// The model's score on dev. Higher is better.
+    fn dev_score(&self, model: &Self::Model) -> Result<f64, Error>;
+}
