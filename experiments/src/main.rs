@@ -1,2 +1,85 @@
-//! x
-fn main(){}
+//! Trains the models, scores them, and writes the papers' tables and figures.
+
+mod catalogue;
+mod cli;
+mod console;
+mod decoding;
+mod evaluation;
+mod figures;
+mod inputs;
+mod output;
+mod page;
+mod plot;
+mod predictions;
+mod record;
+mod runner;
+mod runs;
+mod tables;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::catalogue::Catalogue;
+use crate::cli::{Arguments, Target};
+use crate::console::Console;
+use crate::inputs::Inputs;
+use crate::output::{Files, Output};
+use crate::tables::Table;
+
+/// Tensors are large and short-lived. The system's allocator hands their pages back to the
+/// kernel and faults them in again at every step.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let console = Console::new();
+    match run(&Arguments::parse(), &console) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console.error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let catalogue = Catalogue::load(arguments.profile)?;
+    let inputs = Inputs::load(arguments, console)?;
+    let output = Output::open(arguments, &inputs)?;
+    let runs = runner::run_all(arguments, &catalogue, &inputs, &output, console)?;
+
+    let mut files = Files::new();
+    runs.add_files(&mut files)?;
+    let setup = inputs.describe(&catalogue);
+    let mut printed = Vec::new();
+    for (target, definition) in [
+        (Target::Table2, tables::TABLE2),
+        (Target::Table3, tables::TABLE3),
+    ] {
+        if arguments.wants(target) {
+            let table = Table::new(&definition, &runs, &inputs, &setup)?;
+            printed.push(table.add_files(&mut files)?);
+        }
+    }
+    if arguments.wants(Target::Figures) {
+        figures::add_files(&runs, &inputs, &setup, &mut files)?;
+    }
+    output.write(&files, &setup, console)?;
+
+    match std::io::stdout().write_all(printed.join("\n").as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
+        _ => {}
+    }
+    for fallback in &inputs.fallbacks {
+        console.note(fallback);
+    }
+    console.say(format!(
+        "Wrote {}. Start at {}.",
+        output.folder.display(),
+        output.index().display()
+    ));
+    Ok(())
+}

@@ -3,7 +3,7 @@
 //! This is section 4 of Meng and Rumshisky, *Triad-based Neural Network for Coreference
 //! Resolution* (COLING 2018). A [`Pool`] turns the scores that a pair receives in its triads into
 //! one affinity, a [`Dendrogram`] clusters the [`Affinities`], and a cut gives the entities.
-//! [`best_antecedents`] decodes the same scores by ranking instead.
+//! [`best_antecedents`] and [`likeliest_entities`] decode by ranking instead.
 //!
 //! Mentions are the indices `0..n` in text order. Every function that returns groups returns each
 //! index exactly once, with each group sorted and the groups ordered by their first member.
@@ -42,6 +42,7 @@ mod band;
 mod chain;
 mod components;
 mod dendrogram;
+mod entities;
 mod error;
 mod linkage;
 mod pool;
@@ -50,6 +51,7 @@ pub use affinities::Affinities;
 pub use antecedents::best_antecedents;
 pub use components::components;
 pub use dendrogram::{Dendrogram, Merge};
+pub use entities::likeliest_entities;
 pub use error::Error;
 pub use linkage::{Linkage, MAX_DISTANCE};
 pub use pool::{Pool, Pooling};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// An error from [`train`](crate::train).
+/// An error from a [`Trainer`](crate::Trainer).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

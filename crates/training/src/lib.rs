@@ -1,4 +1,4 @@
-//! One training loop for every network: [`train`] runs a [`Task`] on a [`Schedule`], keeps the
+//! One training loop for every network: a [`Trainer`] runs a [`Task`] on a [`Schedule`], keeps the
 //! epoch that is best on dev, and writes a checkpoint after each.
 //!
 //! One seed gives one result. Every random choice is drawn from a stream named by the seed, the
@@ -8,6 +8,7 @@
 mod checkpoint;
 mod error;
 mod given_mentions;
+mod progress;
 mod schedule;
 mod task;
 mod trainer;
@@ -15,6 +16,7 @@ mod weights;
 
 pub use error::Error;
 pub use given_mentions::GivenMentions;
+pub use progress::{Curve, Epoch, Progress};
 pub use schedule::Schedule;
 pub use task::Task;
-pub use trainer::{Curve, Epoch, Progress, Trained, train};
+pub use trainer::{Trained, Trainer};

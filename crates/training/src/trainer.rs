@@ -6,15 +6,18 @@ use std::time::{Duration, Instant};
 use burn::module::Module;
 use burn::optim::{AdamConfig, GradientsParams};
 use burn::tensor::Tensor;
-use serde::{Deserialize, Serialize};
 use triad_models::Noise;
 
 use crate::checkpoint::{Checkpoint, State};
+use crate::progress::Clock;
 use crate::weights::{blend, clip};
-use crate::{Error, Schedule, Task};
+use crate::{Curve, Epoch, Error, Progress, Schedule, Task};
 
 /// The value in Adam's paper. Burn's default is a thousand times larger.
 const ADAM_EPSILON: f32 = 1e-8;
+const TIMED_FOR_ESTIMATE: Duration = Duration::from_millis(600);
+/// An epoch with its score on dev and its checkpoint, relative to its steps alone.
+const WITH_SCORING: f64 = 1.15;
 
 /// The outcome of a run.
 #[derive(Debug)]
@@ -26,84 +29,104 @@ pub struct Trained<M> {
     pub curve: Curve,
 }
 
-/// A learning curve.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Curve {
-    /// Every finished epoch, in order.
-    pub epochs: Vec<Epoch>,
-    /// The first epoch with the best dev score, counted from 1.
-    pub chosen: usize,
-}
-
-/// One point of a learning curve.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Epoch {
-    /// The mean training loss over the epoch's steps.
-    pub loss: f64,
-    /// The score on dev after it.
-    pub dev: f64,
-}
-
-/// Where a run stands. It is reported after every document and every epoch.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The epoch that is running or has just ended, counted from 1.
-    pub epoch: usize,
-    /// The share of the run that is done, from 0 to 1.
-    pub done: f64,
-    /// The time left, at the pace so far.
-    pub remaining: Duration,
-    /// The epoch's result, once it has ended and is in the checkpoint.
-    pub result: Option<Epoch>,
-}
-
-/// Trains `model`, which must be on a device with autodiff, and returns its best epoch.
-///
-/// If the file `checkpoint` exists the run goes on from there, and a finished run returns at
-/// once. Give each model and corpus a file of its own.
-pub fn train<T: Task>(
-    task: &T,
-    model: T::Model,
-    schedule: &Schedule,
+/// A run that is about to start or to go on.
+pub struct Trainer<'a, T: Task> {
+    task: &'a T,
+    schedule: &'a Schedule,
     seed: u64,
-    checkpoint: &Path,
-    mut report: impl FnMut(Progress),
-) -> Result<Trained<T::Model>, Error> {
-    schedule.validate()?;
-    let checkpoint = Checkpoint {
-        path: checkpoint,
-        run: serde_json::json!({ "seed": seed, "schedule": schedule }),
-    };
-    let mut state = checkpoint.load(State::new(model, schedule))?;
-    let epochs = schedule.epochs.get();
-    let clock = Clock::start(state.curve.epochs.len(), epochs);
-    for epoch in state.curve.epochs.len()..epochs {
-        let documents = schedule.documents(epoch, task.documents(), seed);
-        let mut losses = Vec::new();
-        for (index, &document) in documents.iter().enumerate() {
-            for step in 0..task.steps(document) {
-                let mut noise = Noise::new(&[seed, epoch as u64, index as u64, step as u64]);
-                if let Some(loss) = task.loss(&state.model, document, step, &mut noise) {
-                    losses.push(loss.clone().inner());
-                    state = state.step(loss, schedule, epoch);
-                }
-            }
-            report(clock.progress(epoch, (index + 1) as f64 / documents.len() as f64, None));
-        }
-        let result = state.end_epoch(task, losses)?;
-        if state.steps == 0 && (epoch + 1 == epochs || documents.len() == task.documents()) {
-            return Err(Error::NothingToLearn);
-        }
-        checkpoint.save(&state, epoch + 1 == epochs)?;
-        report(clock.progress(epoch, 1.0, Some(result)));
+    checkpoint: Checkpoint<'a>,
+    state: State<T::Model>,
+}
+
+impl<'a, T: Task> Trainer<'a, T> {
+    /// Prepares to train `model`, which must be on a device with autodiff.
+    ///
+    /// If the file `checkpoint` exists, the run stands where that left it. Give each model and
+    /// corpus a file of its own.
+    pub fn new(
+        task: &'a T,
+        model: T::Model,
+        schedule: &'a Schedule,
+        seed: u64,
+        checkpoint: &'a Path,
+    ) -> Result<Self, Error> {
+        schedule.validate()?;
+        let checkpoint = Checkpoint {
+            path: checkpoint,
+            run: serde_json::json!({ "seed": seed, "schedule": schedule }),
+        };
+        Ok(Self {
+            task,
+            schedule,
+            seed,
+            state: checkpoint.load(State::new(model, schedule))?,
+            checkpoint,
+        })
     }
-    Ok(Trained {
-        model: state.best,
-        curve: state.curve,
-    })
+
+    /// The number of epochs that are already in the checkpoint.
+    pub fn epochs_done(&self) -> usize {
+        self.state.curve.epochs.len()
+    }
+
+    /// Roughly how long [`train`](Self::train) would take, from timing a few documents. Nothing
+    /// is saved.
+    pub fn estimate(mut self) -> Duration {
+        let epochs = self.schedule.epochs.get() - self.epochs_done();
+        let documents = self.schedule.documents(0, self.task.documents(), self.seed);
+        let (started, mut timed) = (Instant::now(), 0);
+        while epochs > 0 && timed < documents.len() && started.elapsed() < TIMED_FOR_ESTIMATE {
+            (self, _) = self.learn(documents[timed], 0, timed);
+            timed += 1;
+        }
+        let scale = (epochs * documents.len()) as f64 / timed.max(1) as f64;
+        started.elapsed().mul_f64(scale * WITH_SCORING)
+    }
+
+    /// Runs the remaining epochs, if any, and returns the best.
+    pub fn train(mut self, mut report: impl FnMut(Progress)) -> Result<Trained<T::Model>, Error> {
+        let epochs = self.schedule.epochs.get();
+        let clock = Clock::start(self.epochs_done(), epochs);
+        for epoch in self.epochs_done()..epochs {
+            let documents = self
+                .schedule
+                .documents(epoch, self.task.documents(), self.seed);
+            let mut losses = Vec::new();
+            for (place, &document) in documents.iter().enumerate() {
+                let new_losses;
+                (self, new_losses) = self.learn(document, epoch, place);
+                losses.extend(new_losses);
+                report(clock.progress(epoch, (place + 1) as f64 / documents.len() as f64, None));
+            }
+            let is_last = epoch + 1 == epochs;
+            if self.state.steps == 0 && (is_last || documents.len() == self.task.documents()) {
+                return Err(Error::NothingToLearn);
+            }
+            let result = self.state.end_epoch(self.task, losses)?;
+            self.checkpoint.save(&self.state, is_last)?;
+            report(clock.progress(epoch, 1.0, Some(result)));
+        }
+        Ok(Trained {
+            model: self.state.best,
+            curve: self.state.curve,
+        })
+    }
+
+    /// Takes the steps of the document at some place in an epoch, and gives their losses.
+    fn learn(mut self, document: usize, epoch: usize, place: usize) -> (Self, Vec<Tensor<1>>) {
+        let mut losses = Vec::new();
+        for step in 0..self.task.steps(document) {
+            let mut noise = Noise::new(&[self.seed, epoch as u64, place as u64, step as u64]);
+            if let Some(loss) = self
+                .task
+                .loss(&self.state.model, document, step, &mut noise)
+            {
+                losses.push(loss.clone().inner());
+                self.state = self.state.step(loss, self.schedule, epoch);
+            }
+        }
+        (self, losses)
+    }
 }
 
 impl<M: Module> State<M> {
@@ -153,38 +176,10 @@ impl<M: Module> State<M> {
         }
         let model = self.average.clone().unwrap_or_else(|| self.model.valid());
         let dev = task.dev_score(&model)?;
-        if self.curve.epochs.iter().all(|earlier| dev > earlier.dev) {
+        if self.curve.epochs.iter().all(|earlier| dev >= earlier.dev) {
             (self.best, self.curve.chosen) = (model, number);
         }
         self.curve.epochs.push(Epoch { loss, dev });
         Ok(Epoch { loss, dev })
-    }
-}
-
-/// Estimates the time left from the epochs run since the start or the resumption.
-struct Clock {
-    started: Instant,
-    first_epoch: usize,
-    epochs: usize,
-}
-
-impl Clock {
-    fn start(first_epoch: usize, epochs: usize) -> Self {
-        Self {
-            started: Instant::now(),
-            first_epoch,
-            epochs,
-        }
-    }
-
-    fn progress(&self, epoch: usize, share: f64, result: Option<Epoch>) -> Progress {
-        let done = epoch as f64 + share;
-        let left = (self.epochs as f64 - done) / (done - self.first_epoch as f64);
-        Progress {
-            epoch: epoch + 1,
-            done: done / self.epochs as f64,
-            remaining: self.started.elapsed().mul_f64(left),
-            result,
-        }
     }
 }

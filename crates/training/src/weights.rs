@@ -13,7 +13,9 @@ pub(crate) fn clip<M: Module>(model: &M, grads: &mut GradientsParams, limit: f32
     impl ModuleVisitor for Squares<'_> {
         fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
             let grad = self.0.get::<D>(param.id);
-            self.1.extend(grad.map(|grad| grad.square().sum()));
+            // One sum over a large table is split among threads, and so depends on their number.
+            self.1
+                .extend(grad.map(|grad| grad.square().sum_dim(D - 1).sum()));
         }
     }
     struct Scale<'a>(&'a mut GradientsParams, Tensor<1>);

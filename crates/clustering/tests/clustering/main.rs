@@ -3,5 +3,6 @@
 mod affinities;
 mod antecedents;
 mod dendrogram;
+mod entities;
 mod generate;
 mod pool;

@@ -2,7 +2,8 @@
 
 use super::Example;
 use super::english::{Kind, Pronoun};
-use super::profile::{Profile, Recurrence, Wording};
+use super::profile::{Profile, Recurrence};
+use super::wording::Wording;
 
 const DISTANCES: [usize; 11] = [1, 2, 3, 4, 5, 7, 10, 16, 25, 40, 70];
 const FEW: [usize; 4] = [0, 1, 2, 4];
@@ -15,11 +16,14 @@ impl Cues {
     /// The width of [`Self::paper_pair`].
     pub(crate) const PAPER_PAIR: usize = 2;
     /// The width of [`Self::pair`].
-    pub(crate) const PAIR: usize = 88;
+    pub(crate) const PAIR: usize = 117;
+
+    /// How many of those compare the words of two mentions that are not pronouns.
+    const BETWEEN_NOUNS: usize = 24;
 
     /// The width of [`Self::mention`].
     pub(crate) fn mention_width(genres: usize) -> usize {
-        71 + genres
+        73 + genres
     }
 
     /// The paper's two joint features.
@@ -40,12 +44,14 @@ impl Cues {
         self.flag(mention.is_coordinated);
         self.flag(mention.place.is_quoted);
         self.flag(mention.place.speaker.is_some());
+        self.flag(mention.named_speaker.is_some());
+        self.flag(mention.context.child.is_some());
         self.bucket(example.spans[index].len(), &[1, 2, 3, 5, 8, 14]);
         self.bucket(mention.place.in_sentence, &[0, 2, 6, 14]);
-        self.bucket(mention.order_in_sentence, &[0, 1, 2]);
-        self.bucket(mention.depth, &[0, 1]);
+        self.bucket(mention.context.order_in_sentence, &[0, 1, 2]);
+        self.bucket(mention.context.depth, &[0, 1]);
         self.bucket(index, &[0, 2, 6, 15, 40]);
-        for recurrence in [mention.same_text, mention.same_head] {
+        for recurrence in [mention.context.same_text, mention.context.same_head] {
             self.bucket(recurrence.earlier, &[0, 1, 4]);
             self.bucket(recurrence.later, &[0, 1, 4]);
         }
@@ -66,18 +72,35 @@ impl Cues {
         self.bucket(gap, &[0, 1, 2, 4, 8, 16, 40]);
         self.flag(outer.contains(inner));
         self.flag(outer.contains(inner) && first.head == second.head);
+        let verbs = second.place.verbs - first.place.verbs;
+        self.one_of(
+            (first.place.sentence == second.place.sentence).then_some(verbs.min(3)),
+            4,
+        );
         self.voices(first, second);
+        self.relatives(example, first, second);
         self.agreement(first, second);
         let are_pronouns = [first, second].map(|mention| mention.pronoun.is_some());
         let are_nouns = are_pronouns == [false; 2];
-        self.repeats(first.same_text, second.same_text, are_nouns);
-        self.repeats(first.same_head, second.same_head, are_nouns);
-        self.repeats(first.same_head, second.same_head, !are_nouns);
-        let start = self.0.len();
-        self.overlap(&first.wording, &second.wording);
-        if !are_nouns {
-            self.0[start..].fill(0.0);
+        self.repeats(first.context.same_text, second.context.same_text, are_nouns);
+        self.repeats(first.context.same_head, second.context.same_head, are_nouns);
+        self.repeats(
+            first.context.same_head,
+            second.context.same_head,
+            !are_nouns,
+        );
+        self.repeats(
+            first.context.same_agreement,
+            second.context.same_agreement,
+            true,
+        );
+        if are_nouns {
+            self.overlap(&first.wording, &second.wording);
+            self.rarest_shared_word(first, second);
+        } else {
+            self.one_of(None, Self::BETWEEN_NOUNS);
         }
+        self.flag(first.wording.exact == second.wording.exact);
         self.flag(first.wording.before == second.wording.before);
         self.flag(first.wording.after == second.wording.after);
     }
@@ -108,12 +131,37 @@ impl Cues {
             persons.map(|persons| 2 * persons + usize::from(same_voice)),
             8,
         );
+        for (named, other) in [(first, second), (second, first)] {
+            let is_own = named
+                .named_speaker
+                .map(|name| Some(name) == other.place.speaker);
+            self.flag(is_own == Some(true) && other.pronoun == Some(I));
+            self.flag(is_own == Some(false) && other.pronoun == Some(You));
+        }
+    }
+
+    /// Whether the mentions around and inside two mentions are alike: "[[her] aunt]" and
+    /// "[[his] aunt]" are two people.
+    fn relatives(&mut self, example: &Example<'_>, first: &Profile, second: &Profile) {
+        let (first, second) = (&first.context, &second.context);
+        let head =
+            |mention: Option<usize>| Some(example.profiles[mention?].context.same_head.group);
+        self.one_of(agree(head(first.parent), head(second.parent)), 2);
+        self.one_of(agree(head(first.child), head(second.child)), 2);
+        self.flag(first.parent.is_some() && first.parent == second.parent);
+        self.flag(head(first.child) == Some(second.same_head.group));
+        self.flag(head(second.child) == Some(first.same_head.group));
+    }
+
+    /// A word that only these two mentions have says more than one that many have.
+    fn rarest_shared_word(&mut self, first: &Profile, second: &Profile) {
+        let words = first.wording.content.iter().zip(&first.context.word_counts);
+        let shared = words.filter(|(word, _)| second.wording.content.contains(word));
+        let rarest = shared.map(|(_, &count)| count).min();
+        self.one_of(rarest.map(|count| bucket_of(count, &[2, 3, 5, 10])), 5);
     }
 
     fn agreement(&mut self, first: &Profile, second: &Profile) {
-        fn agree<T: PartialEq>(first: Option<T>, second: Option<T>) -> Option<usize> {
-            Some(usize::from(first? == second?))
-        }
         self.one_of(agree(first.is_plural, second.is_plural), 2);
         self.one_of(agree(first.gender, second.gender), 2);
         self.one_of(agree(first.pronoun, second.pronoun), 2);
@@ -130,6 +178,7 @@ impl Cues {
     fn overlap(&mut self, first: &Wording, second: &Wording) {
         self.flag(first.up_to_head == second.up_to_head);
         self.flag(first.head_stem == second.head_stem);
+        self.flag(first.head_start == second.head_start);
         self.flag(first.initials == Some(second.head) || second.initials == Some(first.head));
         self.flag(
             first
@@ -145,6 +194,7 @@ impl Cues {
             self.flag(other.content.contains(&one.head));
             self.flag(!one.modifiers.iter().all(|word| is_shared(&word)));
             self.flag(!one.numerals.iter().all(|word| is_shared(&word)));
+            self.0.push(2.0 * dot(&one.head_vector, &other.mean_vector));
         }
         self.0
             .push(2.0 * dot(&first.head_vector, &second.head_vector));
@@ -167,6 +217,10 @@ impl Cues {
     fn bucket(&mut self, value: usize, upper_bounds: &[usize]) {
         self.one_of(Some(bucket_of(value, upper_bounds)), upper_bounds.len() + 1);
     }
+}
+
+fn agree<T: PartialEq>(first: Option<T>, second: Option<T>) -> Option<usize> {
+    Some(usize::from(first? == second?))
 }
 
 fn bucket_of(value: usize, upper_bounds: &[usize]) -> usize {

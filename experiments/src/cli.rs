@@ -1,0 +1,89 @@
+//! The command line.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use triad_models::Backend;
+
+/// Trains the dyad and triad networks, scores them, and writes the paper's tables and figures.
+///
+/// Finished runs are reused from the cache, and an interrupted one resumes.
+#[derive(Debug, Parser)]
+#[command(name = "experiments", version)]
+pub(crate) struct Arguments {
+    /// What to make
+    #[arg(required = true)]
+    pub(crate) targets: Vec<Target>,
+
+    /// ontogum, gum, litbank, sample, or a folder [default: ontogum, or sample if that cannot
+    /// be had]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) corpus: Option<PathBuf>,
+
+    /// How large the networks are and how long they train
+    #[arg(long, default_value_t)]
+    pub(crate) profile: Profile,
+
+    /// Where the networks run: cpu
+    #[arg(long, default_value_t)]
+    pub(crate) backend: Backend,
+
+    /// minilm, glove, learned, or a GloVe or word2vec text file [default: minilm, or learned if
+    /// that cannot be had]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) vectors: Option<PathBuf>,
+
+    /// Train each network with the seeds 1 to N, and add the mean and standard deviation
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=100))]
+    pub(crate) seeds: u64,
+
+    /// Where to write [default: results for a named real corpus with every other setting at its
+    /// default, and out otherwise]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+
+    /// Let a record in the output folder or in results stand in for its run, if its key matches
+    #[arg(long)]
+    pub(crate) keep: bool,
+
+    /// Do not touch the network
+    #[arg(long)]
+    pub(crate) offline: bool,
+}
+
+impl Arguments {
+    pub(crate) fn wants(&self, target: Target) -> bool {
+        self.targets.contains(&target) || self.targets.contains(&Target::All)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Target {
+    /// Our systems beside the paper's published rows
+    Table2,
+    /// The dyad against the triad, with intervals
+    Table3,
+    /// Dendrograms, entity sizes and learning curves
+    Figures,
+    /// All of these
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Profile {
+    /// Tiny networks, for a first look
+    Smoke,
+    /// The committed results, in minutes on a laptop
+    #[default]
+    Cpu,
+    /// The published schedule, with trained word vectors
+    Paper,
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}

@@ -1,0 +1,144 @@
+//! The corpus, the word vectors and the device, with the fallbacks for those left at their default.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use triad_data::vectors::{self, VectorSource, WordVectors};
+use triad_data::{Corpus, CorpusSource, Document, Locations, Split};
+use triad_fetch::Fetcher;
+use triad_models::{Backend, Device};
+
+use crate::catalogue::Catalogue;
+use crate::cli::{Arguments, Profile};
+use crate::console::Console;
+
+const DEFAULT_CORPUS: &str = "ontogum";
+const SAMPLE: &str = "sample";
+
+pub(crate) struct Inputs {
+    pub(crate) corpus: Corpus,
+    pub(crate) vectors: WordVectors,
+    pub(crate) backend: Backend,
+    pub(crate) profile: Profile,
+    pub(crate) device: Device,
+    pub(crate) fetcher: Fetcher,
+    /// A sentence for each default that could not be had.
+    pub(crate) fallbacks: Vec<String>,
+    corpus_source: CorpusSource,
+    vector_source: VectorSource,
+}
+
+impl Inputs {
+    pub(crate) fn load(arguments: &Arguments, console: &Console) -> Result<Self> {
+        let device = arguments.backend.open()?;
+        let fetcher =
+            (Fetcher::from_env()?.offline(arguments.offline)).on_progress(console.downloads());
+        let mut fallbacks = Vec::new();
+        let mut fall_back = |cause: String, instead: &str| {
+            console.note(cause);
+            console.note(instead);
+            fallbacks.push(instead.to_owned());
+        };
+
+        let locations = Locations::from_env().with_fetcher(fetcher.clone());
+        let mut corpus_source =
+            (arguments.corpus.as_deref()).map_or(DEFAULT_CORPUS.into(), corpus_source);
+        let corpus = match Corpus::load(&corpus_source, &locations) {
+            Err(error) if arguments.corpus.is_none() && error.is_unavailable() => {
+                let instead =
+                    "OntoGUM could not be had, so this run uses the built-in sample corpus.";
+                fall_back(error.to_string(), instead);
+                corpus_source = SAMPLE.into();
+                Corpus::load(&corpus_source, &locations)?
+            }
+            loaded => loaded?,
+        };
+        corpus.notes().iter().for_each(|note| console.note(note));
+
+        let vector_source = arguments
+            .vectors
+            .as_deref()
+            .map(vector_source)
+            .unwrap_or_default();
+        let vectors = match load_vectors(&vector_source, &corpus, &fetcher) {
+            Err(error) if arguments.vectors.is_none() && error.is_unavailable() => {
+                let instead = "The default word vectors could not be had, so this run learns them \
+                               from the training text.";
+                fall_back(
+                    format!("{error}. To supply word vectors, give --vectors a file."),
+                    instead,
+                );
+                load_vectors(&VectorSource::Learned, &corpus, &fetcher)?
+            }
+            loaded => loaded.context("cannot load the word vectors")?,
+        };
+        Ok(Self {
+            corpus,
+            vectors,
+            backend: arguments.backend,
+            profile: arguments.profile,
+            device,
+            fetcher,
+            fallbacks,
+            corpus_source,
+            vector_source,
+        })
+    }
+
+    pub(crate) fn is_sample(&self) -> bool {
+        self.corpus_source == SAMPLE.into()
+    }
+
+    /// Whether these are a named real corpus and the defaults for the rest.
+    pub(crate) fn are_standard(&self) -> bool {
+        self.corpus_source.is_named()
+            && !self.is_sample()
+            && self.vector_source == VectorSource::default()
+            && self.backend == Backend::default()
+            && self.profile == Profile::default()
+            && self.fallbacks.is_empty()
+    }
+
+    /// What every table and figure says about how it was made.
+    pub(crate) fn describe(&self, catalogue: &Catalogue) -> String {
+        let [train, dev, test] =
+            [Split::Train, Split::Dev, Split::Test].map(|s| self.corpus.split(s).len());
+        format!(
+            "Corpus: {} ({train} training, {dev} dev and {test} test documents). Word vectors: {}. \
+             Back end: {}. Profile: {} ({}).",
+            self.corpus.name(),
+            self.vectors.description(),
+            self.backend,
+            self.profile,
+            catalogue.summary,
+        )
+    }
+}
+
+fn corpus_source(argument: &Path) -> CorpusSource {
+    argument
+        .to_str()
+        .map_or_else(|| argument.into(), CorpusSource::from)
+}
+
+fn vector_source(argument: &Path) -> VectorSource {
+    (argument.to_str()).map_or_else(|| VectorSource::File(argument.into()), VectorSource::from)
+}
+
+fn load_vectors(
+    source: &VectorSource,
+    corpus: &Corpus,
+    fetcher: &Fetcher,
+) -> Result<WordVectors, vectors::Error> {
+    if *source == VectorSource::Learned {
+        let sentences = corpus.split(Split::Train).iter().flat_map(|document| {
+            let sentences = document.sentences().iter();
+            sentences.map(|sentence| &document.words()[sentence.range()])
+        });
+        return Ok(vectors::learn(sentences));
+    }
+    let documents = Split::ALL.iter().flat_map(|&split| corpus.split(split));
+    let wanted: BTreeSet<&String> = documents.flat_map(Document::words).collect();
+    vectors::load(source, &wanted.into_iter().cloned().collect(), fetcher)
+}

@@ -1,0 +1,174 @@
+//! A titled page of paragraphs and grids, written as Markdown or LaTeX. Any text stays text.
+
+use std::fmt::Write;
+
+pub(crate) struct Page {
+    pub(crate) title: String,
+    pub(crate) blocks: Vec<Block>,
+}
+
+pub(crate) enum Block {
+    Heading(String),
+    Paragraph(String),
+    Grid(Grid),
+}
+
+pub(crate) struct Grid {
+    /// Each column's title and alignment.
+    pub(crate) columns: Vec<(&'static str, Align)>,
+    pub(crate) rows: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Align {
+    Left,
+    Right,
+}
+
+impl Page {
+    pub(crate) fn markdown(&self) -> String {
+        let block = |block: &Block| match block {
+            Block::Heading(text) => format!("## {}\n", markdown_text(text)),
+            Block::Paragraph(text) => markdown_text(text) + "\n",
+            Block::Grid(grid) => grid.markdown(),
+        };
+        let blocks: Vec<String> = self.blocks.iter().map(block).collect();
+        format!("# {}\n\n{}", markdown_text(&self.title), blocks.join("\n"))
+    }
+
+    /// A fragment to `\input`, which needs the package `adjustbox`.
+    pub(crate) fn latex(&self) -> String {
+        let block = |block: &Block| match block {
+            Block::Heading(text) => {
+                format!("\\medskip\\noindent\\textbf{{{}}}\n", latex_text(text))
+            }
+            Block::Paragraph(text) => format!("\\smallskip\\noindent {}\n", latex_text(text)),
+            Block::Grid(grid) => grid.latex(),
+        };
+        let blocks: Vec<String> = self.blocks.iter().map(block).collect();
+        format!(
+            "% Needs \\usepackage{{adjustbox}}.\n\\begin{{table*}}\n\\footnotesize\n\\caption{{{}}}\n\n{}\\end{{table*}}\n",
+            latex_text(&self.title),
+            blocks.join("\n")
+        )
+    }
+}
+
+impl Grid {
+    fn cells(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let titles = self
+            .columns
+            .iter()
+            .map(|(title, _)| escape(title))
+            .collect();
+        let rows = self
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|cell| escape(cell)).collect());
+        [titles].into_iter().chain(rows).collect()
+    }
+
+    /// Padded, so that it also reads well in a terminal.
+    fn markdown(&self) -> String {
+        let cells = self.cells(markdown_text);
+        let mut lines = vec![String::from("|"); cells.len()];
+        let mut rule = String::from("|");
+        for (column, &(_, align)) in self.columns.iter().enumerate() {
+            let width = cells
+                .iter()
+                .map(|row| row[column].chars().count())
+                .fold(1, usize::max);
+            for (line, row) in lines.iter_mut().zip(&cells) {
+                let _ = match align {
+                    Align::Left => write!(line, " {:<width$} |", row[column]),
+                    Align::Right => write!(line, " {:>width$} |", row[column]),
+                };
+            }
+            rule += &"-".repeat(width + 1);
+            rule += if align == Align::Right { ":|" } else { "-|" };
+        }
+        lines.insert(1, rule);
+        lines.join("\n") + "\n"
+    }
+
+    fn latex(&self) -> String {
+        let letter = |&(_, align): &(_, Align)| if align == Align::Left { 'l' } else { 'r' };
+        let letters: String = self.columns.iter().map(letter).collect();
+        let mut lines: Vec<String> = (self.cells(latex_text).iter())
+            .map(|row| row.join(" & ") + " \\\\")
+            .collect();
+        lines.insert(1, "\\hline".into());
+        format!(
+            "\\smallskip\\noindent\\adjustbox{{max width=\\linewidth}}{{\\begin{{tabular}}{{{letters}}}\n\\hline\n{}\n\\hline\n\\end{{tabular}}}}\n",
+            lines.join("\n")
+        )
+    }
+}
+
+pub(crate) fn markdown_text(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => {
+            format!("\\{c}")
+        }
+        _ if c.is_control() => " ".into(),
+        _ => c.into(),
+    };
+    text.chars().map(escape).collect()
+}
+
+fn latex_text(text: &str) -> String {
+    let escape = |c: char| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+        '\\' => "\\textbackslash{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '<' => "\\textless{}".into(),
+        '>' => "\\textgreater{}".into(),
+        '|' => "\\textbar{}".into(),
+        '³' => "$^3$".into(),
+        '−' => "$-$".into(),
+        '±' => "$\\pm$".into(),
+        _ if c.is_control() => " ".into(),
+        _ => c.into(),
+    };
+    text.chars().map(escape).collect()
+}
+
+/// A folder's name as part of a link.
+pub(crate) fn url_segment(name: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'-' | b'.' | b'_' => char::from(byte).into(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    };
+    name.bytes().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_in_a_cell_stays_text() {
+        let page = Page {
+            title: "T".into(),
+            blocks: vec![Block::Grid(Grid {
+                columns: vec![("B³", Align::Left), ("n", Align::Right)],
+                rows: vec![vec!["<b>|a_\n\\x&".into(), "10".into()]],
+            })],
+        };
+        let markdown = "# T\n\n\
+            | B³                |  n |\n\
+            |-------------------|---:|\n\
+            | \\<b\\>\\|a\\_ \\\\x\\& | 10 |\n";
+        let squeeze = |text: &str| {
+            text.split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .replace('-', "")
+        };
+        assert_eq!(squeeze(&page.markdown()), squeeze(markdown));
+        assert!(page.latex().contains("B$^3$ & n \\\\\n\\hline\n\\textless{}b\\textgreater{}\\textbar{}a\\_ \\textbackslash{}x\\& & 10 \\\\"));
+        assert_eq!(url_segment("my (é).v1"), "my%20%28%C3%A9%29.v1");
+    }
+}

@@ -1,0 +1,45 @@
+//! A system's entities for a split, and their JSON lines.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use triad_data::{Document, Span};
+use triad_scoring::{Counts, score};
+
+/// One line of a predictions file. Spans are inclusive word positions, as in e2e-coref.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Prediction {
+    pub(crate) doc_key: String,
+    pub(crate) predicted_clusters: Vec<Vec<[usize; 2]>>,
+}
+
+impl Prediction {
+    /// Every given mention is in the response, linked or not, as in the triad paper.
+    pub(crate) fn new(document: &Document, mentions: &[Span], groups: &[Vec<usize>]) -> Self {
+        let spans = |group: &Vec<usize>| group.iter().map(|&at| inclusive(&mentions[at])).collect();
+        Self {
+            doc_key: document.id().to_owned(),
+            predicted_clusters: groups.iter().map(spans).collect(),
+        }
+    }
+
+    pub(crate) fn score(&self, key: &Document) -> Counts {
+        let spans = |entity: &Vec<Span>| entity.iter().map(inclusive).collect();
+        let key: Vec<Vec<[usize; 2]>> = key.clusters().iter().map(spans).collect();
+        score(&key, &self.predicted_clusters)
+    }
+}
+
+fn inclusive(span: &Span) -> [usize; 2] {
+    [span.start(), span.last()]
+}
+
+pub(crate) fn to_lines(predictions: &[Prediction]) -> Result<String> {
+    let line = |prediction| Ok(serde_json::to_string(prediction)? + "\n");
+    predictions.iter().map(line).collect()
+}
+
+pub(crate) fn from_lines(text: &str) -> Result<Vec<Prediction>> {
+    Ok(serde_json::Deserializer::from_str(text)
+        .into_iter()
+        .collect::<Result<_, _>>()?)
+}

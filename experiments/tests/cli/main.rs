@@ -1,0 +1,8 @@
+//! The `experiments` binary, as its users run it.
+
+mod bad_input;
+mod corpora;
+mod interruptions;
+mod real_data;
+mod sandbox;
+mod tables;
