@@ -18,7 +18,8 @@ use crate::runs::Runs;
 pub(crate) const DENDROGRAM_SYSTEM: &str = "triad-40";
 const TUNED_SYSTEM: &str = "triad-40-tuned";
 const SIZED_SYSTEMS: [&str; 4] = ["dyad-40", "triad-40", "triad-40-tuned", "triad-plus"];
-const MAX_DRAWN_MENTIONS: usize = 45;
+const IDEAL_DRAWN_MENTIONS: usize = 45;
+const MAX_DRAWN_MENTIONS: usize = 64;
 
 /// The first mentions of the drawn document and their scores. It holds no text.
 #[derive(Debug, Serialize, Deserialize)]
@@ -45,13 +46,14 @@ impl Drawn {
 }
 
 /// The test document that is drawn, whatever the scores: one that may be quoted if there is any,
-/// with about as many mentions as fit.
+/// whose mentions all fit and fill the page.
 pub(crate) fn dendrogram_document(corpus: &Corpus) -> usize {
     let unsuitability = |document: &Document| {
         let mentions: usize = document.clusters().iter().map(Vec::len).sum();
         (
             corpus.quotable(document).is_none(),
-            mentions.abs_diff(MAX_DRAWN_MENTIONS),
+            mentions > MAX_DRAWN_MENTIONS,
+            mentions.abs_diff(IDEAL_DRAWN_MENTIONS),
         )
     };
     let documents = corpus.split(Split::Test).iter().enumerate();
