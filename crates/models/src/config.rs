@@ -16,6 +16,9 @@ const MAX_WIDTH: usize = 8192;
 pub struct NetworkConfig {
     /// The greatest distance, in mentions, between two that are trained together.
     pub window: NonZeroUsize,
+    /// How many copies are trained from different starts. Their scores are pooled.
+    #[serde(default = "one")]
+    pub(crate) members: usize,
     pub(crate) mention: MentionConfig,
     pub(crate) pair: PairConfig,
     /// Without it the network is a dyad.
@@ -61,9 +64,12 @@ pub(crate) struct TriadConfig {
 #[serde(deny_unknown_fields)]
 pub(crate) struct RankingConfig {
     pub(crate) mention_width: usize,
-    pub(crate) mention_dropout: f32,
     /// How many of a mention's best antecedents a triad scores again.
     pub(crate) shortlist: usize,
+}
+
+fn one() -> usize {
+    1
 }
 
 impl NetworkConfig {
@@ -75,6 +81,7 @@ impl NetworkConfig {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let Self { mention, pair, .. } = self;
         let mut sizes = vec![
+            ("members", self.members),
             ("mention.max_words", mention.max_words),
             ("mention.word_lstm", mention.word_lstm),
             ("mention.tag_embedding", mention.tag_embedding),
@@ -82,7 +89,7 @@ impl NetworkConfig {
             ("pair.layers", pair.layers[0]),
             ("pair.layers", pair.layers[1]),
         ];
-        let mut rates = vec![
+        let rates = [
             ("mention.input_dropout", mention.input_dropout),
             ("pair.dropout", pair.dropout),
         ];
@@ -94,7 +101,6 @@ impl NetworkConfig {
         if let Some(ranking) = &self.ranking {
             sizes.push(("ranking.mention_width", ranking.mention_width));
             sizes.push(("ranking.shortlist", ranking.shortlist));
-            rates.push(("ranking.mention_dropout", ranking.mention_dropout));
         }
         let invalid = |key, rule: String| Err(Error::Config { key, rule });
         if let Some((key, _)) = sizes.iter().find(|(_, n)| !(1..=MAX_WIDTH).contains(n)) {

@@ -14,6 +14,7 @@ mod features;
 mod layers;
 mod links;
 mod lstm;
+mod member;
 mod mention_encoder;
 mod network;
 mod noise;

@@ -94,7 +94,7 @@ impl MentionEncoder {
             let tags = pass.dropout(rows(embeddings.val(), tags), sizes.input_dropout);
             states.push(reader.read(tags, &windows));
         }
-        let (Some(summary), Some(ranking)) = (&self.summary, &config.ranking) else {
+        let Some(summary) = &self.summary else {
             return Tensor::cat(
                 states
                     .iter()
@@ -112,14 +112,13 @@ impl MentionEncoder {
             .map(|s| s.start())
             .collect();
         let read = states.iter().flat_map(|states| windows.at_markers(states));
-        let read = pass.dropout(Tensor::cat(read.collect(), 1), ranking.mention_dropout);
+        let read = Tensor::cat(read.collect(), 1);
         let vectors = [heads, firsts].map(|positions| self.vectors(example, &positions));
         let vectors = pass.dropout(Tensor::cat(vectors.into(), 1), sizes.input_dropout);
         let mut cues = Cues::default();
         mentions.for_each(|mention| cues.mention(example, mention));
         let cues = matrix(cues.0, Cues::mention_width(example.genres), &device);
-        let encoded = relu(summary.forward(Tensor::cat(vec![read, vectors, cues], 1)));
-        pass.dropout(encoded, ranking.mention_dropout)
+        relu(summary.forward(Tensor::cat(vec![read, vectors, cues], 1)))
     }
 
     fn vectors(&self, example: &Example<'_>, positions: &[usize]) -> Tensor<2> {

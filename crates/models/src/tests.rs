@@ -13,7 +13,7 @@ use triad_data::{Corpus, Document, Locations, Span, Split};
 use crate::excerpt::Excerpt;
 use crate::layers::{assert_close, matrix, values};
 use crate::links::LinkHead;
-use crate::network::Head;
+use crate::member::Head;
 use crate::noise::Pass;
 use crate::{Device, Error, Example, Network, NetworkConfig, Noise, Vocabulary, ranking};
 
@@ -22,7 +22,7 @@ const BASE: &str = "window = 7
     mention = { context_words = 5, max_words = 20, word_lstm = 8, tag_embedding = 4, \
                 tag_lstm = 5, input_dropout = 0.5, tune_vectors = true }";
 const TRIAD: &str = "triad = { context = 10, decoder = 6, nearest = 2 }";
-const RANKING: &str = "ranking = { mention_width = 11, mention_dropout = 0.2, shortlist = 3 }";
+const RANKING: &str = "ranking = { mention_width = 11, shortlist = 3 }";
 const ALL: [&[&str]; 4] = [&[], &[TRIAD], &[RANKING], &[TRIAD, RANKING]];
 
 pub(crate) fn config(parts: &[&str]) -> NetworkConfig {
@@ -82,7 +82,12 @@ impl Fixture {
 /// Equation 4 as written: both mentions are encoded anew, alone, and concatenated.
 fn naive_pair(network: &Network, example: &Example<'_>, i: usize, j: usize) -> Tensor<2> {
     let encode = |at: usize| {
-        (network.mentions).forward(&network.config, example, at..at + 1, &mut Pass::Inference)
+        (network.members[0].mentions).forward(
+            &network.config,
+            example,
+            at..at + 1,
+            &mut Pass::Inference,
+        )
     };
     let same_speaker = example.profiles[i].shares_speaker(&example.profiles[j]);
     let joint = vec![f32::from(u8::from(same_speaker)), ((j - i) as f32).ln()];
@@ -90,7 +95,7 @@ fn naive_pair(network: &Network, example: &Example<'_>, i: usize, j: usize) -> T
         vec![matrix(joint, 2, &Device::flex()), encode(i), encode(j)],
         1,
     );
-    let layer = &network.pairs;
+    let layer = &network.members[0].pairs;
     let weight = Tensor::cat(
         vec![
             layer.cues.val(),
@@ -113,7 +118,7 @@ fn naive_scores(
     let count = example.mentions().len();
     let pair = |[i, j]: [usize; 2]| naive_pair(network, example, i, j);
     for (i, k) in (0..count).flat_map(|i| (i + 1..count.min(i + window + 1)).map(move |k| (i, k))) {
-        let head = match &network.head {
+        let head = match &network.members[0].head {
             Head::Links(LinkHead::Triad(head)) => head,
             Head::Links(LinkHead::Dyad(output)) => {
                 scores.insert([i, k], values(sigmoid(output.forward(pair([i, k])))));
@@ -193,6 +198,35 @@ fn scores_do_not_depend_on_the_true_entities() {
 }
 
 #[test]
+fn each_step_trains_one_member_and_the_network_scores_by_their_mean() {
+    let fixture = Fixture::sample();
+    let example = fixture.example();
+    let (config, device) = (config(&["members = 2", RANKING]), Device::flex().autodiff());
+    let network = Network::new(&config, &fixture.vocabulary, 1, &device).unwrap();
+    assert_eq!(network.steps(&example), 2);
+    for step in 0..2 {
+        let grads = network
+            .loss(&example, step, &mut Noise::new(&[1]))
+            .unwrap()
+            .backward();
+        let is_trained = |member: usize| network.members[member].pairs.later.grad(&grads).is_some();
+        assert_eq!([is_trained(0), is_trained(1)], [step == 0, step == 1]);
+    }
+    let [first, second, both] = [0..1, 1..2, 0..2].map(|members| {
+        let mut part = network.clone();
+        part.members = network.members[members].to_vec();
+        scores(&part.affinities(&example, 7, Pooling::Mean).unwrap())
+    });
+    assert_ne!(first, second);
+    let mean: Vec<f32> = first
+        .iter()
+        .zip(second)
+        .map(|(a, b)| (a + b) / 2.0)
+        .collect();
+    assert_close(&both, &mean, 1e-6);
+}
+
+#[test]
 fn the_ranking_loss_is_the_marginal_likelihood() {
     let fixture = Fixture::sample();
     let example = fixture.example();
@@ -227,14 +261,14 @@ fn documents_with_few_mentions_and_no_tags_or_speakers_train_and_predict() {
             let network = Network::new(&config(parts), &fixture.vocabulary, 1, &device).unwrap();
             let affinities = network.affinities(&example, 40, Pooling::Mean).unwrap();
             assert_eq!(affinities.pairs().count(), [0, 0, 1, 3][count]);
-            let steps = Network::steps(&example).into_iter();
+            let steps = 0..network.steps(&example);
             let losses: Vec<_> = steps
                 .filter_map(|step| network.loss(&example, step, &mut Noise::new(&[1])))
                 .collect();
             assert_eq!(losses.len(), usize::from(count >= 2));
             for loss in losses {
                 let grads = loss.backward();
-                assert!(network.pairs.later.grad(&grads).is_some());
+                assert!(network.members[0].pairs.later.grad(&grads).is_some());
                 assert!(loss.into_scalar::<f32>().is_finite());
             }
         }

@@ -34,8 +34,8 @@ where
         self.examples.len()
     }
 
-    fn steps(&self, document: usize) -> usize {
-        Network::steps(&self.examples[document]).len()
+    fn steps(&self, model: &Network, document: usize) -> usize {
+        model.steps(&self.examples[document])
     }
 
     fn loss(
@@ -45,8 +45,7 @@ where
         step: usize,
         noise: &mut Noise,
     ) -> Option<Tensor<1>> {
-        let example = &self.examples[document];
-        model.loss(example, Network::steps(example).get(step)?.clone(), noise)
+        model.loss(&self.examples[document], step, noise)
     }
 
     fn dev_score(&self, model: &Network) -> Result<f64, Error> {

@@ -15,7 +15,7 @@ pub trait Task {
     fn documents(&self) -> usize;
 
     /// The number of steps that a training document takes.
-    fn steps(&self, document: usize) -> usize;
+    fn steps(&self, model: &Self::Model, document: usize) -> usize;
 
     /// The loss of one step, or `None` if it has nothing to learn from.
     fn loss(

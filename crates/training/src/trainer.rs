@@ -115,7 +115,7 @@ impl<'a, T: Task> Trainer<'a, T> {
     /// Takes the steps of the document at some place in an epoch, and gives their losses.
     fn learn(mut self, document: usize, epoch: usize, place: usize) -> (Self, Vec<Tensor<1>>) {
         let mut losses = Vec::new();
-        for step in 0..self.task.steps(document) {
+        for step in 0..self.task.steps(&self.state.model, document) {
             let mut noise = Noise::new(&[self.seed, epoch as u64, place as u64, step as u64]);
             if let Some(loss) = self
                 .task

@@ -15,7 +15,7 @@ const BASE: &str = "window = 40
     mention = { context_words = 3, max_words = 20, word_lstm = 24, tag_embedding = 4, \
                 tag_lstm = 4, input_dropout = 0.05, tune_vectors = true }";
 const TRIAD: &str = "triad = { context = 16, decoder = 16, nearest = 2 }";
-const RANKING: &str = "ranking = { mention_width = 24, mention_dropout = 0.05, shortlist = 3 }";
+const RANKING: &str = "ranking = { mention_width = 24, shortlist = 3 }";
 
 struct Run {
     documents: Vec<Document>,
@@ -120,7 +120,7 @@ fn one_seed_gives_one_result_and_another_gives_another() {
 
 #[test]
 fn a_run_stopped_at_any_report_resumes_to_the_same_result() {
-    let run = Run::new(4, &[TRIAD, RANKING], 4);
+    let run = Run::new(4, &[TRIAD, RANKING, "members = 2"], 4);
     for dev in [rising, |epoch| f64::from(epoch == 1)] {
         let whole = run.train_afresh(dev).unwrap();
         for stop_at in 0..16 {

@@ -54,7 +54,11 @@ mod tests {
             for [precision, recall, f1] in metrics {
                 let mean = 2.0 * precision * recall / (precision + recall);
                 let is_misprint = [precision, recall, f1] == [60.35, 71.77, 65.65];
-assert!((mean - f1).abs() < 0.02 || is_misprint, "{}: {f1}", row.system);
+                assert!(
+                    (mean - f1).abs() < 0.02 || is_misprint,
+                    "{}: {f1}",
+                    row.system
+                );
             }
             let mean = metrics.iter().map(|[_, _, f1]| f1).sum::<f64>() / 3.0;
             assert!((mean - row.conll).abs() < 0.02, "{}", row.system);
