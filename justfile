@@ -20,5 +20,5 @@ lint:
 # Run everything that CI runs, then retrain the committed results and compare them.
 release-check:
     bash .ci/run
-    cargo run --locked -p experiments -- all --corpus ontogum
+    XDG_CACHE_HOME="$(mktemp -d)" cargo run --locked -p experiments -- all --corpus ontogum
     git diff --exit-code --stat results

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -64,7 +65,7 @@ impl Console {
         &self,
         name: &str,
         epochs: usize,
-    ) -> impl FnMut(triad_training::Progress) {
+    ) -> impl FnMut(triad_training::Progress) -> ControlFlow<()> {
         let bar = self.bar("{bar:30} {msg}");
         move |progress| {
             let place = format!("{name}: epoch {}/{epochs}", progress.epoch);
@@ -77,6 +78,7 @@ impl Console {
                     "{place}, loss {loss:.4}, dev {dev:.2}, {left} left"
                 ));
             }
+            ControlFlow::Continue(())
         }
     }
 

@@ -47,10 +47,10 @@ impl Search {
                 };
                 Linkage::ALL.iter().flat_map(cuts).collect()
             }
-            Self::TunedRanking => (-2..=4_i8)
+            Self::TunedRanking => (-2..=5_i8)
                 .map(|halves| f32::from(halves) / 2.0)
                 .flat_map(|threshold| {
-                    let entities = [0.0, 1.5, 3.0].map(|singleton_cost| Decoding::Entities {
+                    let entities = [0.0, 1.5, 3.0, 6.0].map(|singleton_cost| Decoding::Entities {
                         threshold,
                         singleton_cost,
                     });

@@ -17,7 +17,8 @@ use crate::runs::Runs;
 /// The system whose scores are kept for the dendrograms.
 pub(crate) const DENDROGRAM_SYSTEM: &str = "triad-40";
 const TUNED_SYSTEM: &str = "triad-40-tuned";
-const SIZED_SYSTEMS: [&str; 4] = ["dyad-40", "triad-40", "triad-40-tuned", "triad-plus"];
+/// One for each model, in one order, so that it has one colour in every figure.
+const SYSTEMS: [&str; 4] = ["dyad-40", "triad-40", "dyad-plus", "triad-plus"];
 const IDEAL_DRAWN_MENTIONS: usize = 45;
 const MAX_DRAWN_MENTIONS: usize = 64;
 
@@ -159,7 +160,7 @@ fn entity_sizes(runs: &Runs, corpus: &Corpus, setup: &str) -> Result<plot::Image
         "true".to_owned(),
         entities.map(|entity| entity.len()).collect(),
     )];
-    for system in SIZED_SYSTEMS {
+    for system in SYSTEMS {
         let [_, test] = &runs.outcome(system)?.predictions;
         let entities = test
             .iter()
@@ -170,7 +171,7 @@ fn entity_sizes(runs: &Runs, corpus: &Corpus, setup: &str) -> Result<plot::Image
 }
 
 fn learning_curves(runs: &Runs, setup: &str) -> Result<plot::Image> {
-    let curves: Vec<plot::Curve> = (runs.first_seeds())
+    let curves: Vec<plot::Curve> = (SYSTEMS.iter().filter_map(|system| runs.record(system)))
         .map(|record| plot::Curve {
             name: record.recipe.config.choose_epoch_by.clone(),
             loss: record.curve.epochs.iter().map(|epoch| epoch.loss).collect(),

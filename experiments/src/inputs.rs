@@ -86,6 +86,10 @@ impl Inputs {
         })
     }
 
+    pub(crate) fn is_named(&self) -> bool {
+        self.corpus_source.is_named()
+    }
+
     pub(crate) fn is_sample(&self) -> bool {
         self.corpus_source == SAMPLE.into()
     }

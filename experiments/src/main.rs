@@ -51,23 +51,22 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let output = Output::open(arguments, &inputs)?;
     let runs = runner::run_all(arguments, &catalogue, &inputs, &output, console)?;
 
+    // Every target shares the runs, so one that is already in the folder is made again rather
+    // than left beside predictions that it does not describe.
+    let lock = output.lock(|| console.say("Waiting for another process to write its results."))?;
+    let is_due = |target| arguments.wants(target) || output.has(target);
     let mut files = Files::new();
     runs.add_files(&mut files)?;
     let setup = inputs.describe(&catalogue);
     let mut printed = Vec::new();
-    for (target, definition) in [
-        (Target::Table2, tables::TABLE2),
-        (Target::Table3, tables::TABLE3),
-    ] {
-        if arguments.wants(target) {
-            let table = Table::new(&definition, &runs, &inputs, &setup)?;
-            printed.push(table.add_files(&mut files)?);
-        }
+    for definition in tables::ALL.iter().filter(|table| is_due(table.target)) {
+        let markdown = Table::new(definition, &runs, &inputs, &setup)?.add_files(&mut files)?;
+        printed.extend(arguments.wants(definition.target).then_some(markdown));
     }
-    if arguments.wants(Target::Figures) {
+    if is_due(Target::Figures) {
         figures::add_files(&runs, &inputs, &setup, &mut files)?;
     }
-    output.write(&files, &setup, console)?;
+    output.write(&files, lock)?;
 
     match std::io::stdout().write_all(printed.join("\n").as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),

@@ -36,7 +36,9 @@ pub(crate) struct Recipe {
 
 impl Recipe {
     pub(crate) fn key(&self) -> Result<String> {
-        let digest = Sha256::digest(serde_json::to_vec(self)?);
+        // The candidates decide each epoch's dev score, and so which epoch is kept.
+        let content = (self, self.chooser.decoding.candidates());
+        let digest = Sha256::digest(serde_json::to_vec(&content)?);
         Ok(digest[..12]
             .iter()
             .map(|byte| format!("{byte:02x}"))
@@ -168,6 +170,11 @@ impl Record {
         ensure!(
             record.systems == *systems && record.outcomes.keys().eq(systems.keys()),
             "it was scored for other systems"
+        );
+        let epochs = recipe.config.schedule.epochs.get();
+        ensure!(
+            record.curve.epochs.len() == epochs && (1..=epochs).contains(&record.curve.chosen),
+            "its learning curve is damaged"
         );
         if recipe.seed == 1 {
             for (system, outcome) in &mut record.outcomes {

@@ -125,13 +125,23 @@ impl Runner<'_> {
     fn plan(&self, jobs: Vec<Job>) -> Result<Vec<Job>> {
         let mut planned: Vec<(Duration, Job)> = Vec::new();
         let threads = self.threads()?;
+        let mut epoch_times: BTreeMap<String, Duration> = BTreeMap::new();
         for job in jobs {
-            let (done, time) = threads.install(|| {
+            let epochs = job.recipe.config.schedule.epochs.get();
+            let epoch_time = epoch_times
+                .entry(job.recipe.chooser.model.clone())
+                .or_default();
+            let done = threads.install(|| {
                 let task = self.task(&job);
                 let trainer = self.trainer(&job, &task)?;
-                anyhow::Ok((trainer.epochs_done(), trainer.estimate()))
+                let done = trainer.epochs_done();
+                if done < epochs && epoch_time.is_zero() {
+                    *epoch_time = trainer.time_an_epoch()?;
+                }
+                anyhow::Ok(done)
             })?;
-            let (epochs, about) = (job.recipe.config.schedule.epochs.get(), roughly(time));
+            let time = epoch_time.mul_f64(epochs.saturating_sub(done) as f64);
+            let about = roughly(time);
             self.console.say(match done {
                 0 => format!("{}: {epochs} epochs to train, about {about}.", job.name),
                 _ if done == epochs => format!("{}: already trained.", job.name),
@@ -202,7 +212,7 @@ impl Runner<'_> {
         )
     }
 
-    fn task(&self, job: &Job) -> impl Task<Model = Network> {
+    fn task(&self, job: &Job) -> impl Task<Model = Network, Error = triad_training::Error> {
         let dev_score = |network: &Network| self.prepared.dev_score(network, &job.recipe.chooser);
         GivenMentions::new(&self.prepared.train, dev_score)
     }

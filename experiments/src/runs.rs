@@ -1,7 +1,7 @@
 //! The finished runs, by the names of their systems.
 
 use anyhow::{Context, Result};
-use triad_training::Curve;
+use triad_scoring::{Bootstrap, Difference};
 
 use crate::catalogue::STRING_MATCH;
 use crate::output::Files;
@@ -31,11 +31,17 @@ impl Runs {
         first.with_context(|| format!("there is no system `{system}`"))
     }
 
-    pub(crate) fn curve(&self, system: &str) -> Option<&Curve> {
-        let record = self
-            .first_seeds()
-            .find(|record| record.outcomes.contains_key(system))?;
-        Some(&record.curve)
+    /// The first seed's record of a system's model.
+    pub(crate) fn record(&self, system: &str) -> Option<&Record> {
+        self.first_seeds()
+            .find(|record| record.outcomes.contains_key(system))
+    }
+
+    /// The system's CoNLL score on test less the baseline's.
+    pub(crate) fn difference(&self, system: &str, baseline: &str) -> Result<Difference> {
+        let by_document =
+            |system| anyhow::Ok(Vec::from_iter(self.outcome(system)?.test.values().cloned()));
+        Ok(Bootstrap::default().difference(&by_document(system)?, &by_document(baseline)?)?)
     }
 
     pub(crate) fn first_seeds(&self) -> impl Iterator<Item = &Record> {

@@ -45,12 +45,15 @@ pub fn likeliest_entities(
     components(affinities.mentions(), links)
 }
 
-struct Grouping<'a> {
-    affinities: &'a Affinities,
-    threshold: f64,
+struct Grouping {
+    /// Each mention's earlier mentions and its later ones, nearest first, with each link's odds.
+    antecedents: Vec<Vec<(usize, f64)>>,
+    anaphors: Vec<Vec<(usize, f64)>>,
     /// Each group is named after the mention that started it.
     group_of: Vec<usize>,
     sizes: Vec<usize>,
+    /// The summed odds of each mention's links to the earlier members of its group.
+    support: Vec<f64>,
 }
 
 /// A change that leaves a lone mention with company, and what it adds to the log likelihood.
@@ -60,20 +63,29 @@ struct Move {
     to: usize,
 }
 
-impl<'a> Grouping<'a> {
-    fn in_text_order(affinities: &'a Affinities, threshold: f64) -> Self {
+impl Grouping {
+    fn in_text_order(affinities: &Affinities, threshold: f64) -> Self {
+        let count = affinities.mentions();
         let mut grouping = Self {
-            affinities,
-            threshold,
+            antecedents: vec![Vec::new(); count],
+            anaphors: vec![Vec::new(); count],
             group_of: Vec::new(),
-            sizes: vec![0; affinities.mentions()],
+            sizes: vec![0; count],
+            support: Vec::new(),
         };
-        for mention in 0..affinities.mentions() {
+        for (earlier, later, score) in affinities.pairs() {
+            let log_odds = (f64::from(score) - threshold).clamp(-LOG_ODDS_LIMIT, LOG_ODDS_LIMIT);
+            let odds = log_odds.exp();
+            grouping.antecedents[later].push((earlier, odds));
+            grouping.anaphors[earlier].push((later, odds));
+        }
+        for mention in 0..count {
             let best = (grouping.odds_by_group(mention).into_iter())
                 .max_by(|(_, one), (_, other)| one.total_cmp(other))
                 .filter(|&(_, odds)| odds > 1.0);
-            let group = best.map_or(mention, |(group, _)| group);
+            let (group, support) = best.unwrap_or((mention, 0.0));
             grouping.group_of.push(group);
+            grouping.support.push(support);
             grouping.sizes[group] += 1;
         }
         grouping
@@ -87,9 +99,19 @@ impl<'a> Grouping<'a> {
         lone.sort_by(|(one, _), (other, _)| other.total_cmp(one));
         for (_, mention) in lone {
             if let Some(Move { mention, to, .. }) = self.best_move(mention, cost) {
-                self.sizes[self.group_of[mention]] -= 1;
-                self.sizes[to] += 1;
-                self.group_of[mention] = to;
+                self.apply(mention, to);
+            }
+        }
+    }
+
+    fn apply(&mut self, mention: usize, to: usize) {
+        let from = std::mem::replace(&mut self.group_of[mention], to);
+        self.sizes[from] -= 1;
+        self.sizes[to] += 1;
+        let laters = self.anaphors[mention].iter().map(|&(later, _)| later);
+        for changed in laters.chain([mention]) {
+            if [from, to].contains(&self.group_of[changed]) {
+                self.support[changed] = self.support_without(changed, None);
             }
         }
     }
@@ -101,8 +123,8 @@ impl<'a> Grouping<'a> {
         let mut joins = self.odds_by_group(lone);
         joins.values_mut().for_each(|odds| *odds = odds.ln());
         let mut moves = Vec::new();
-        for (later, odds) in self.anaphors(lone) {
-            let (group, support) = (self.group_of[later], self.support(later));
+        for &(later, odds) in &self.anaphors[lone] {
+            let (group, support) = (self.group_of[later], self.support[later]);
             *joins.entry(group).or_default() += log_share(support + odds) - log_share(support);
             // Its group can only be charged for losing it, so this cheap part bounds the gain.
             let bound = cost + odds.ln() - log_share(support);
@@ -114,13 +136,9 @@ impl<'a> Grouping<'a> {
                 });
             }
         }
+        let placed = |group: usize| if self.sizes[group] == 1 { 2.0 } else { 1.0 };
         moves.extend(joins.into_iter().map(|(group, gain)| Move {
-            gain: gain
-                + if self.sizes[group] == 1 {
-                    2.0 * cost
-                } else {
-                    cost
-                },
+            gain: gain + placed(group) * cost,
             mention: lone,
             to: group,
         }));
@@ -130,52 +148,30 @@ impl<'a> Grouping<'a> {
 
     /// What the later members of a mention's group gain if it leaves them.
     fn change_on_leaving(&self, mention: usize) -> f64 {
-        let group = self.group_of[mention];
-        let members = self
-            .anaphors(mention)
-            .filter(|&(later, _)| self.group_of[later] == group);
-        let change = |(later, odds): (usize, f64)| {
-            let others = self
-                .links(later)
-                .filter(|&(e, _)| e != mention && self.group_of[e] == group);
-            let rest = others.map(|(_, odds)| odds).sum();
-            log_share(rest) - log_share(rest + odds)
+        let laters = self.anaphors[mention].iter().map(|&(later, _)| later);
+        let members = laters.filter(|&later| self.group_of[later] == self.group_of[mention]);
+        let change = |later| {
+            log_share(self.support_without(later, Some(mention))) - log_share(self.support[later])
         };
         members.map(change).sum()
     }
 
-    /// The summed odds of a mention's links to the earlier members of its group.
-    fn support(&self, mention: usize) -> f64 {
-        let is_member =
-            |&(earlier, _): &(usize, f64)| self.group_of[earlier] == self.group_of[mention];
-        self.links(mention)
-            .filter(is_member)
-            .map(|(_, odds)| odds)
+    /// Summed afresh, since subtracting one large odds would lose the small ones.
+    fn support_without(&self, mention: usize, left_out: Option<usize>) -> f64 {
+        let group = self.group_of[mention];
+        let links = self.antecedents[mention].iter();
+        links
+            .filter(|&&(earlier, _)| self.group_of[earlier] == group && Some(earlier) != left_out)
+            .map(|&(_, odds)| odds)
             .sum()
     }
 
     fn odds_by_group(&self, mention: usize) -> BTreeMap<usize, f64> {
         let mut sums = BTreeMap::new();
-        for (earlier, odds) in self.links(mention) {
+        for &(earlier, odds) in &self.antecedents[mention] {
             *sums.entry(self.group_of[earlier]).or_default() += odds;
         }
         sums
-    }
-
-    fn links(&self, mention: usize) -> impl Iterator<Item = (usize, f64)> {
-        (self.affinities.antecedents(mention)).map(|(earlier, score)| (earlier, self.odds(score)))
-    }
-
-    fn anaphors(&self, mention: usize) -> impl Iterator<Item = (usize, f64)> {
-        let end = (mention + 1 + self.affinities.window()).min(self.affinities.mentions());
-        (mention + 1..end)
-            .filter_map(move |later| Some((later, self.odds(self.affinities.get(mention, later)?))))
-    }
-
-    fn odds(&self, score: f32) -> f64 {
-        (f64::from(score) - self.threshold)
-            .clamp(-LOG_ODDS_LIMIT, LOG_ODDS_LIMIT)
-            .exp()
     }
 }
 

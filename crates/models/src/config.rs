@@ -18,7 +18,7 @@ pub struct NetworkConfig {
     pub window: NonZeroUsize,
     /// How many copies are trained from different starts. Their scores are pooled.
     #[serde(default = "one")]
-    pub(crate) members: usize,
+    pub members: usize,
     pub(crate) mention: MentionConfig,
     pub(crate) pair: PairConfig,
     /// Without it the network is a dyad.

@@ -22,6 +22,9 @@ pub enum Error {
         /// The width that it was given.
         found: usize,
     },
+    /// The example and the network were made with different vocabularies.
+    #[error("the example was not prepared with this network's vocabulary")]
+    OtherVocabulary,
     /// The name is not that of a back end in this build.
     #[error("there is no back end `{0}` in this build, which has only `cpu`")]
     UnknownBackend(String),

@@ -13,6 +13,7 @@ use crate::triad::TriadHead;
 
 /// Turns pair vectors into logits: alone in a dyad, and three at a time in a triad.
 #[derive(Module, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a member has only one")]
 pub(crate) enum LinkHead {
     Dyad(Linear),
     Triad(TriadHead),

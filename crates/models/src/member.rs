@@ -29,6 +29,7 @@ pub(crate) enum Head {
     Ranking(RankingHead),
 }
 
+#[expect(clippy::large_enum_variant, reason = "a pass makes only one")]
 pub(crate) enum Scores {
     Links(Links),
     /// One column for each stage of a ranking head.

@@ -22,6 +22,8 @@ pub struct Network {
     pub(crate) members: Vec<Member>,
     #[module(skip)]
     pub(crate) config: NetworkConfig,
+    #[module(skip)]
+    vocabulary: u64,
 }
 
 impl Network {
@@ -45,6 +47,7 @@ impl Network {
                 .map(|_| Member::new(config, vocabulary, init))
                 .collect(),
             config: config.clone(),
+            vocabulary: vocabulary.identity,
         })
     }
 
@@ -56,12 +59,22 @@ impl Network {
 
     /// The loss, with dropout, on one of the [`steps`](Self::steps) of `example`, or `None` if
     /// that has nothing to link.
-    pub fn loss(&self, example: &Example<'_>, step: usize, noise: &mut Noise) -> Option<Tensor<1>> {
-        let member = &self.members[step % self.members.len()];
-        let targets = runs(example.spans.len(), TARGETS_PER_PASS).nth(step / self.members.len())?;
-        let excerpt = self.excerpt(example, targets, self.config.window.get());
-        let scores = member.forward(&self.config, example, &excerpt, &mut Pass::Training(noise))?;
-        Some(scores.loss(example, &excerpt))
+    pub fn loss(
+        &self,
+        example: &Example<'_>,
+        step: usize,
+        noise: &mut Noise,
+    ) -> Result<Option<Tensor<1>>, Error> {
+        self.admit(example)?;
+        let (run, member) = (step / self.members.len(), step % self.members.len());
+        Ok(runs(example.spans.len(), TARGETS_PER_PASS)
+            .nth(run)
+            .and_then(|targets| {
+                let excerpt = self.excerpt(example, targets, self.config.window.get());
+                let pass = &mut Pass::Training(noise);
+                let scores = self.members[member].forward(&self.config, example, &excerpt, pass)?;
+                Some(scores.loss(example, &excerpt))
+            }))
     }
 
     /// Scores every pair of mentions that are at most `window` apart.
@@ -85,6 +98,7 @@ impl Network {
         pooling: Pooling,
         targets_per_pass: usize,
     ) -> Result<Affinities, Error> {
+        self.admit(example)?;
         let members = self.members.valid();
         let mut pool = Pool::new(example.spans.len(), window, pooling);
         for targets in runs(example.spans.len(), targets_per_pass) {
@@ -104,6 +118,12 @@ impl Network {
             }
         }
         Ok(pool.finish())
+    }
+
+    fn admit(&self, example: &Example<'_>) -> Result<(), Error> {
+        (example.vocabulary == self.vocabulary)
+            .then_some(())
+            .ok_or(Error::OtherVocabulary)
     }
 
     fn excerpt(&self, example: &Example<'_>, targets: Range<usize>, window: usize) -> Excerpt {

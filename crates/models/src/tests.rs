@@ -188,13 +188,58 @@ fn scores_do_not_depend_on_what_shares_a_pass() {
 #[test]
 fn scores_do_not_depend_on_the_true_entities() {
     let fixture = Fixture::sample();
-    let mut unlabelled = fixture.example();
-    unlabelled.entities.fill(0);
+    let dialogue = &fixture.documents[0];
+    let annotated = |entities: Vec<Vec<Span>>| {
+        let words = Document::builder("d").sentence(dialogue.words().to_vec());
+        let words = words.tags(dialogue.tags().unwrap().to_vec());
+        let document = entities
+            .into_iter()
+            .fold(words, |words, spans| words.entity(spans));
+        Example::new(
+            &document.build().unwrap(),
+            &fixture.vocabulary,
+            &fixture.vectors,
+        )
+        .unwrap()
+    };
+    let apart = dialogue
+        .clusters()
+        .concat()
+        .into_iter()
+        .rev()
+        .map(|span| vec![span]);
+    let examples = [annotated(dialogue.clusters()), annotated(apart.collect())];
+    assert_ne!(examples[0].entities, examples[1].entities);
     for parts in ALL {
         let network = fixture.network(parts);
         let scores = |example| scores(&network.affinities(example, 7, Pooling::Mean).unwrap());
-        assert_eq!(scores(&fixture.example()), scores(&unlabelled));
+        assert_eq!(scores(&examples[0]), scores(&examples[1]));
     }
+}
+
+/// If this fails, cached runs and committed records are stale: raise the version with the losses.
+#[test]
+fn the_version_stands_for_these_losses() {
+    let fixture = Fixture::sample();
+    let losses = ALL.map(|parts| {
+        let loss = fixture
+            .network(parts)
+            .loss(&fixture.example(), 0, &mut Noise::new(&[1]));
+        loss.unwrap().unwrap().into_scalar::<f32>()
+    });
+    assert_eq!(Network::VERSION, 1);
+
+    assert_close(&losses, &[0.77325, 0.72682, 1.48912, 1.50317], 1e-4);
+}
+
+#[test]
+fn an_example_of_another_vocabulary_is_refused() {
+    let fixture = Fixture::sample();
+    let network = Fixture::new(fixture.documents[..2].to_vec()).network(&[]);
+    let scores = network.affinities(&fixture.example(), 7, Pooling::Mean);
+    assert!(matches!(scores, Err(Error::OtherVocabulary)));
+    let loss = network.loss(&fixture.example(), 0, &mut Noise::new(&[1]));
+    assert!(matches!(loss, Err(Error::OtherVocabulary)));
 }
 
 #[test]
@@ -207,6 +252,7 @@ fn each_step_trains_one_member_and_the_network_scores_by_their_mean() {
     for step in 0..2 {
         let grads = network
             .loss(&example, step, &mut Noise::new(&[1]))
+            .unwrap()
             .unwrap()
             .backward();
         let is_trained = |member: usize| network.members[member].pairs.later.grad(&grads).is_some();
@@ -263,7 +309,7 @@ fn documents_with_few_mentions_and_no_tags_or_speakers_train_and_predict() {
             assert_eq!(affinities.pairs().count(), [0, 0, 1, 3][count]);
             let steps = 0..network.steps(&example);
             let losses: Vec<_> = steps
-                .filter_map(|step| network.loss(&example, step, &mut Noise::new(&[1])))
+                .filter_map(|step| network.loss(&example, step, &mut Noise::new(&[1])).unwrap())
                 .collect();
             assert_eq!(losses.len(), usize::from(count >= 2));
             for loss in losses {

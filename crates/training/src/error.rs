@@ -24,7 +24,10 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// The model could not be scored on dev.
+    /// The caller asked to stop. The checkpoint holds the last whole epoch.
+    #[error("training was stopped")]
+    Stopped,
+    /// The model could not be run.
     #[error(transparent)]
     Model(#[from] triad_models::Error),
 }

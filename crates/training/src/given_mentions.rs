@@ -29,6 +29,7 @@ where
     F: Fn(&Network) -> Result<f64, triad_models::Error>,
 {
     type Model = Network;
+    type Error = Error;
 
     fn documents(&self) -> usize {
         self.examples.len()
@@ -44,8 +45,8 @@ where
         document: usize,
         step: usize,
         noise: &mut Noise,
-    ) -> Option<Tensor<1>> {
-        model.loss(&self.examples[document], step, noise)
+    ) -> Result<Option<Tensor<1>>, Error> {
+        Ok(model.loss(&self.examples[document], step, noise)?)
     }
 
     fn dev_score(&self, model: &Network) -> Result<f64, Error> {

@@ -11,6 +11,9 @@ pub trait Task {
     /// The network that is trained.
     type Model: Module;
 
+    /// What the task can fail with, and so what training it can.
+    type Error: From<Error>;
+
     /// The number of training documents.
     fn documents(&self) -> usize;
 
@@ -24,8 +27,8 @@ pub trait Task {
         document: usize,
         step: usize,
         noise: &mut Noise,
-    ) -> Option<Tensor<1>>;
+    ) -> Result<Option<Tensor<1>>, Self::Error>;
 
     /// The model's score on dev. Higher is better.
-    fn dev_score(&self, model: &Self::Model) -> Result<f64, Error>;
+    fn dev_score(&self, model: &Self::Model) -> Result<f64, Self::Error>;
 }

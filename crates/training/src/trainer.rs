@@ -1,5 +1,6 @@
 //! The loop.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -16,8 +17,6 @@ use crate::{Curve, Epoch, Error, Progress, Schedule, Task};
 /// The value in Adam's paper. Burn's default is a thousand times larger.
 const ADAM_EPSILON: f32 = 1e-8;
 const TIMED_FOR_ESTIMATE: Duration = Duration::from_millis(600);
-/// An epoch with its score on dev and its checkpoint, relative to its steps alone.
-const WITH_SCORING: f64 = 1.15;
 
 /// The outcome of a run.
 #[derive(Debug)]
@@ -69,22 +68,30 @@ impl<'a, T: Task> Trainer<'a, T> {
         self.state.curve.epochs.len()
     }
 
-    /// Roughly how long [`train`](Self::train) would take, from timing a few documents. Nothing
+    /// Roughly how long an epoch takes, from timing a few documents and a score on dev. Nothing
     /// is saved.
-    pub fn estimate(mut self) -> Duration {
-        let epochs = self.schedule.epochs.get() - self.epochs_done();
+    pub fn time_an_epoch(mut self) -> Result<Duration, T::Error> {
         let documents = self.schedule.documents(0, self.task.documents(), self.seed);
         let (started, mut timed) = (Instant::now(), 0);
-        while epochs > 0 && timed < documents.len() && started.elapsed() < TIMED_FOR_ESTIMATE {
-            (self, _) = self.learn(documents[timed], 0, timed);
+        while timed < documents.len() && started.elapsed() < TIMED_FOR_ESTIMATE {
+            self = self.learn(documents[timed], [0, timed], &mut Vec::new())?;
             timed += 1;
         }
-        let scale = (epochs * documents.len()) as f64 / timed.max(1) as f64;
-        started.elapsed().mul_f64(scale * WITH_SCORING)
+        let steps = started
+            .elapsed()
+            .mul_f64(documents.len() as f64 / timed.max(1) as f64);
+        let started = Instant::now();
+        self.task.dev_score(&self.state.model.valid())?;
+        Ok(steps + started.elapsed())
     }
 
-    /// Runs the remaining epochs, if any, and returns the best.
-    pub fn train(mut self, mut report: impl FnMut(Progress)) -> Result<Trained<T::Model>, Error> {
+    /// Runs the remaining epochs, if any, and returns the best. If `report` breaks, the run ends
+    /// with [`Error::Stopped`] and can be resumed.
+    pub fn train(
+        mut self,
+        mut report: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Trained<T::Model>, T::Error> {
+        let mut report = |progress| report(progress).continue_value().ok_or(Error::Stopped);
         let epochs = self.schedule.epochs.get();
         let clock = Clock::start(self.epochs_done(), epochs);
         for epoch in self.epochs_done()..epochs {
@@ -93,18 +100,16 @@ impl<'a, T: Task> Trainer<'a, T> {
                 .documents(epoch, self.task.documents(), self.seed);
             let mut losses = Vec::new();
             for (place, &document) in documents.iter().enumerate() {
-                let new_losses;
-                (self, new_losses) = self.learn(document, epoch, place);
-                losses.extend(new_losses);
-                report(clock.progress(epoch, (place + 1) as f64 / documents.len() as f64, None));
+                self = self.learn(document, [epoch, place], &mut losses)?;
+                report(clock.progress(epoch, (place + 1) as f64 / documents.len() as f64, None))?;
             }
             let is_last = epoch + 1 == epochs;
             if self.state.steps == 0 && (is_last || documents.len() == self.task.documents()) {
-                return Err(Error::NothingToLearn);
+                return Err(Error::NothingToLearn.into());
             }
             let result = self.state.end_epoch(self.task, losses)?;
             self.checkpoint.save(&self.state, is_last)?;
-            report(clock.progress(epoch, 1.0, Some(result)));
+            report(clock.progress(epoch, 1.0, Some(result)))?;
         }
         Ok(Trained {
             model: self.state.best,
@@ -112,20 +117,21 @@ impl<'a, T: Task> Trainer<'a, T> {
         })
     }
 
-    /// Takes the steps of the document at some place in an epoch, and gives their losses.
-    fn learn(mut self, document: usize, epoch: usize, place: usize) -> (Self, Vec<Tensor<1>>) {
-        let mut losses = Vec::new();
+    /// Takes the steps of the document at some place in an epoch, and adds their losses.
+    fn learn(
+        mut self,
+        document: usize,
+        [epoch, place]: [usize; 2],
+        losses: &mut Vec<Tensor<1>>,
+    ) -> Result<Self, T::Error> {
         for step in 0..self.task.steps(&self.state.model, document) {
-            let mut noise = Noise::new(&[self.seed, epoch as u64, place as u64, step as u64]);
-            if let Some(loss) = self
-                .task
-                .loss(&self.state.model, document, step, &mut noise)
-            {
+            let noise = &mut Noise::new(&[self.seed, epoch as u64, place as u64, step as u64]);
+            if let Some(loss) = self.task.loss(&self.state.model, document, step, noise)? {
                 losses.push(loss.clone().inner());
                 self.state = self.state.step(loss, self.schedule, epoch);
             }
         }
-        (self, losses)
+        Ok(self)
     }
 }
 
@@ -164,7 +170,7 @@ impl<M: Module> State<M> {
         &mut self,
         task: &T,
         losses: Vec<Tensor<1>>,
-    ) -> Result<Epoch, Error> {
+    ) -> Result<Epoch, T::Error> {
         let number = self.curve.epochs.len() + 1;
         let loss = if losses.is_empty() {
             0.0
@@ -172,7 +178,7 @@ impl<M: Module> State<M> {
             Tensor::cat(losses, 0).mean().into_scalar::<f64>()
         };
         if !loss.is_finite() {
-            return Err(Error::Diverged(number));
+            return Err(Error::Diverged(number).into());
         }
         let model = self.average.clone().unwrap_or_else(|| self.model.valid());
         let dev = task.dev_score(&model)?;

@@ -1,7 +1,7 @@
 //! Whole runs on the sample corpus.
 
 use std::fs;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 
 use triad_clustering::{Affinities, Dendrogram, Linkage, Pooling, best_antecedents};
@@ -52,7 +52,7 @@ impl Run {
         &self,
         checkpoint: &Path,
         dev: impl Fn(usize) -> f64,
-        report: impl FnMut(Progress),
+        report: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
         let vectors = learn(self.documents.iter().map(Document::words));
         let vocabulary = Vocabulary::new(&self.documents, &vectors);
@@ -74,7 +74,7 @@ impl Run {
 
     fn train_afresh(&self, dev: impl Fn(usize) -> f64) -> Result<Outcome, Error> {
         let folder = tempfile::tempdir().unwrap();
-        self.train(&folder.path().join("checkpoint"), dev, |_| {})
+        self.train(&folder.path().join("checkpoint"), dev, |_| Continue(()))
     }
 }
 
@@ -129,12 +129,20 @@ fn a_run_stopped_at_any_report_resumes_to_the_same_result() {
             let mut reports = 0..;
             let stop = |_| {
                 if reports.next() == Some(stop_at) {
-                    resume_unwind(Box::new(()));
+                    Break(())
+                } else {
+                    Continue(())
                 }
             };
-            assert!(catch_unwind(AssertUnwindSafe(|| run.train(&checkpoint, dev, stop))).is_err());
+            assert!(matches!(
+                run.train(&checkpoint, dev, stop),
+                Err(Error::Stopped)
+            ));
             let mut later_reports = 0;
-            let resumed = run.train(&checkpoint, dev, |_| later_reports += 1);
+            let resumed = run.train(&checkpoint, dev, |_| {
+                later_reports += 1;
+                Continue(())
+            });
             assert_eq!(resumed.unwrap(), whole, "stopped at report {stop_at}");
             assert_eq!(later_reports, 16 - (stop_at + 1) / 4 * 4);
         }
@@ -161,7 +169,7 @@ fn a_checkpoint_that_is_damaged_newer_or_of_another_run_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let checkpoint = folder.path().join("checkpoint");
     let mut run = Run::new(2, &[], 1);
-    run.train(&checkpoint, rising, |_| {}).unwrap();
+    run.train(&checkpoint, rising, |_| Continue(())).unwrap();
     let good = fs::read(&checkpoint).unwrap();
     let mut flipped = good.clone();
     flipped[good.len() / 2] ^= 1;
@@ -178,7 +186,7 @@ fn a_checkpoint_that_is_damaged_newer_or_of_another_run_is_refused_by_name() {
     ] {
         fs::write(&checkpoint, content).unwrap();
         let message = run
-            .train(&checkpoint, rising, |_| {})
+            .train(&checkpoint, rising, |_| Continue(()))
             .unwrap_err()
             .to_string();
         assert!(

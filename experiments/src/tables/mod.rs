@@ -1,13 +1,15 @@
 //! The score tables: what is in them here, and how they are written in the submodules.
 
 mod csv;
+mod findings;
 mod prose;
 mod published;
 
 use anyhow::Result;
-use triad_scoring::{Bootstrap, Counts, Difference};
+use triad_scoring::{Counts, Difference};
 
 use crate::catalogue::STRING_MATCH;
+use crate::cli::Target;
 use crate::decoding::Decoding;
 use crate::inputs::Inputs;
 use crate::output::Files;
@@ -16,28 +18,30 @@ use crate::runs::Runs;
 use published::Published;
 
 pub(crate) struct Definition {
-    name: &'static str,
+    pub(crate) target: Target,
     title: &'static str,
     /// Each system, and the one that it is compared with.
     rows: &'static [(&'static str, Option<&'static str>)],
 }
 
-pub(crate) const TABLE2: Definition = Definition {
-    name: "table2",
+pub(crate) const ALL: [Definition; 2] = [TABLE2, TABLE3];
+
+const TABLE2: Definition = Definition {
+    target: Target::Table2,
     title: "Table 2: coreference scores",
     rows: &[
         (STRING_MATCH, None),
         ("dyad-40", Some(STRING_MATCH)),
-        ("triad-40", Some("dyad-40")),
+        ("triad-40", Some(STRING_MATCH)),
         ("dyad-40-tuned", Some(STRING_MATCH)),
-        ("triad-40-tuned", Some("dyad-40-tuned")),
+        ("triad-40-tuned", Some(STRING_MATCH)),
         ("dyad-plus", Some(STRING_MATCH)),
-        ("triad-plus", Some("dyad-plus")),
+        ("triad-plus", Some(STRING_MATCH)),
     ],
 };
 
-pub(crate) const TABLE3: Definition = Definition {
-    name: "table3",
+const TABLE3: Definition = Definition {
+    target: Target::Table3,
     title: "Table 3: the dyad against the triad",
     rows: &[
         ("dyad-15", None),
@@ -56,6 +60,7 @@ pub(crate) const TABLE3: Definition = Definition {
 pub(crate) struct Table<'a> {
     definition: &'a Definition,
     inputs: &'a Inputs,
+    runs: &'a Runs,
     setup: &'a str,
     measured: Vec<Measured>,
     published: Vec<Published>,
@@ -77,7 +82,7 @@ struct Measured {
 impl<'a> Table<'a> {
     pub(crate) fn new(
         definition: &'a Definition,
-        runs: &Runs,
+        runs: &'a Runs,
         inputs: &'a Inputs,
         setup: &'a str,
     ) -> Result<Self> {
@@ -88,16 +93,17 @@ impl<'a> Table<'a> {
         Ok(Self {
             definition,
             inputs,
+            runs,
             setup,
             measured: measured.collect::<Result<_>>()?,
-            published: published::rows(definition.name)?,
+            published: published::rows(&definition.target.to_string())?,
         })
     }
 
     /// Adds the table in every format, and returns its Markdown.
     pub(crate) fn add_files(&self, files: &mut Files) -> Result<String> {
         let page = self.page()?;
-        let path = |extension| format!("{}.{extension}", self.definition.name).into();
+        let path = |extension| format!("{}.{extension}", self.definition.target).into();
         files.insert(path("csv"), self.csv()?);
         files.insert(path("tex"), page.latex().into());
         files.insert(path("md"), page.markdown().into());
@@ -113,11 +119,7 @@ impl Measured {
     fn new(system: &'static str, baseline: Option<&'static str>, runs: &Runs) -> Result<Self> {
         let outcome = runs.outcome(system)?;
         let total = |outcome: &Outcome| outcome.test.values().sum::<Counts>();
-        let by_document = |outcome: &Outcome| outcome.test.values().cloned().collect::<Vec<_>>();
-        let compare = |baseline| {
-            let (own, other) = (by_document(outcome), by_document(runs.outcome(baseline)?));
-            anyhow::Ok((baseline, Bootstrap::default().difference(&own, &other)?))
-        };
+        let compare = |baseline| anyhow::Ok((baseline, runs.difference(system, baseline)?));
         let seeds: Vec<f64> = runs
             .outcomes(system)
             .into_iter()
@@ -129,8 +131,8 @@ impl Measured {
             dev_conll: outcome.dev.values().sum::<Counts>().conll(),
             decoding: outcome.decoding,
             epoch: runs
-                .curve(system)
-                .map(|curve| (curve.chosen, curve.epochs.len())),
+                .record(system)
+                .map(|record| (record.curve.chosen, record.curve.epochs.len())),
             over_seeds: mean_and_deviation(&seeds),
             versus: baseline.map(compare).transpose()?,
         })

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use triad_data::{Document, Split};
-use triad_scoring::{Difference, Metric};
+use triad_scoring::Metric;
 
 use super::published::{self, Published};
 use super::{Measured, Table};
@@ -27,6 +27,7 @@ impl Table<'_> {
         blocks.extend([
             Heading("Measured here, on test, with gold mentions".into()),
             self.scores(),
+            Paragraph(self.systems()),
             Paragraph(self.conditions()),
             Heading("Differences in the CoNLL score".into()),
             Paragraph(self.verdict()?),
@@ -75,23 +76,15 @@ impl Table<'_> {
         let entities: Vec<_> = test.iter().flat_map(Document::clusters).collect();
         let singletons = entities.iter().filter(|entity| entity.len() == 1).count();
         let verb = if singletons == 1 { "has" } else { "have" };
-        let has_tags = corpus
-            .split(Split::Train)
-            .iter()
-            .any(|d| d.tags().is_some());
-        let mut sentences = vec![
-            format!(
-                "The key has {} entities, of which {singletons} {verb} one mention.",
-                entities.len()
-            ),
-            "Every given mention is in the response, linked or not.".into(),
-            if has_tags {
-                "The networks see gold tags."
-            } else {
-                "The corpus has no tags."
-            }
-            .into(),
-        ];
+        let mut sentences = vec![format!(
+            "The key has {} entities, of which {singletons} {verb} one mention.",
+            entities.len()
+        )];
+        if singletons * 100 <= entities.len() {
+            sentences.push("So being given a mention also reveals that it corefers.".into());
+        }
+        sentences.push("Every given mention is in the response, linked or not.".into());
+        sentences.push(self.tags().into());
         let notes = corpus
             .notes()
             .iter()
@@ -101,53 +94,38 @@ impl Table<'_> {
         sentences.join(" ")
     }
 
-    /// Says plainly whether the paper's effect shows, in the paper's own setting.
-    fn verdict(&self) -> Result<String> {
-        let triad = self.measured.iter().find(|row| row.system == "triad-40");
-        let Some((_, difference)) = triad.and_then(|row| row.versus.as_ref()) else {
-            anyhow::bail!("{} does not compare triad-40", self.definition.name);
+    fn tags(&self) -> &'static str {
+        let documents = || {
+            Split::ALL
+                .iter()
+                .flat_map(|&split| self.inputs.corpus.split(split))
         };
-        let finding = match Finding::of(difference) {
-            Finding::Better => "shows here",
-            Finding::Unclear => "does not show here",
-            Finding::Worse => "does not show here, where the triad is worse",
-        };
-        Ok(format!(
-            "With the paper's method, the triad's gain over the dyad {finding}: the difference at \
-             window 40 is {} (interval {}), against {} in the paper.",
-            signed(difference.estimate),
-            interval(difference),
-            signed(published::triad_gain()?),
-        ))
+        match documents()
+            .filter(|document| document.tags().is_some())
+            .count()
+        {
+            0 => "The corpus has no tags.",
+            tagged if tagged == documents().count() => "The networks see the corpus's tags.",
+            _ => "Only some documents have tags, which can lower the scores.",
+        }
     }
 
-    fn differences(&self) -> Block {
-        let cells = |row: &Measured| {
-            let (baseline, difference) = row.versus.as_ref()?;
-            let finding = match Finding::of(difference) {
-                Finding::Better => "better",
-                Finding::Unclear => "no clear difference: the interval spans zero",
-                Finding::Worse => "worse",
-            };
-            let (estimate, interval) = (signed(difference.estimate), interval(difference));
-            Some(vec![
-                row.system.into(),
-                (*baseline).into(),
-                estimate,
-                interval,
-                finding.into(),
-            ])
+    fn systems(&self) -> String {
+        let members = self
+            .runs
+            .record("triad-plus")
+            .map_or(1, |record| record.recipe.config.network.members);
+        let ensemble = if members > 1 {
+            format!(", and each is an ensemble of {members}")
+        } else {
+            String::new()
         };
-        Block::Grid(Grid {
-            columns: vec![
-                ("System", Left),
-                ("Against", Left),
-                ("Difference", Right),
-                ("Interval", Right),
-                ("Finding", Left),
-            ],
-            rows: self.measured.iter().filter_map(cells).collect(),
-        })
+        format!(
+            "Rows without a suffix follow the paper, and the number is the window. A -tuned row \
+             has the same weights, with the linkage and cut chosen on dev. The -plus rows depart \
+             from the paper: they rank antecedents, with other sizes and schedules and with cues \
+             from rules{ensemble}. Their decoding may charge a cost for leaving a mention alone."
+        )
     }
 
     fn choices(&self) -> Block {
@@ -212,24 +190,6 @@ impl Table<'_> {
     }
 }
 
-enum Finding {
-    Better,
-    Unclear,
-    Worse,
-}
-
-impl Finding {
-    fn of(difference: &Difference) -> Self {
-        if difference.spans_zero() {
-            Self::Unclear
-        } else if difference.low > 0.0 {
-            Self::Better
-        } else {
-            Self::Worse
-        }
-    }
-}
-
 fn score_grid(rows: Vec<Vec<String>>) -> Grid {
     let scores = SCORE_COLUMNS.map(|title| (title, Right));
     let columns = [("System", Left)].into_iter().chain(scores).collect();
@@ -247,12 +207,4 @@ fn score_cells(
     cells.extend(scores.map(|score| format!("{score:.2}")));
     cells.push(entities.map(|count| count.to_string()).unwrap_or_default());
     cells
-}
-
-fn signed(value: f64) -> String {
-    format!("{value:+.2}").replace('-', "−")
-}
-
-fn interval(difference: &Difference) -> String {
-    format!("{} to {}", signed(difference.low), signed(difference.high))
 }

@@ -113,6 +113,24 @@ fn someone_elses_readme_is_not_overwritten() {
 }
 
 #[test]
+fn a_bad_place_for_the_output_is_refused_before_training() {
+    let sandbox = Sandbox::new();
+    sandbox.write_ontonotes("corpus");
+    sandbox.write("taken/corpus", "a file");
+    for (out, part) in [
+        ("corpus/out", "inside the corpus"),
+        (".", "inside the corpus"),
+        ("taken", "cannot write"),
+    ] {
+        let mut command = sandbox.command(&format!(
+            "table2 --profile smoke --corpus corpus --out {out}"
+        ));
+        let said = ends_with(1, &mut command);
+        assert!(said.contains(part) && !said.contains("epoch"), "{said}");
+    }
+}
+
+#[test]
 fn bad_usage_exits_with_2() {
     let sandbox = Sandbox::new();
     for (arguments, part) in [

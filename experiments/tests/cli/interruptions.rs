@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::sandbox::{QUICK, Sandbox, assert_has, assert_same_files, ends_with};
+use crate::sandbox::{QUICK, Sandbox, assert_same_files, ends_with};
 
 fn undisturbed() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -28,9 +28,13 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_same_files() {
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    assert_has(
-        &sandbox.run(&format!("table2 {QUICK}")),
-        &["already trained"],
+    let epochs_left = sandbox
+        .run(&format!("table2 {QUICK}"))
+        .matches(", loss ")
+        .count();
+    assert!(
+        epochs_left <= 18 - 10,
+        "{epochs_left} of 18 epochs were trained after the kills"
     );
     assert_same_files(&sandbox.tree("out"), &undisturbed().tree("out"));
 }

@@ -141,12 +141,20 @@ fn a_kept_record_stands_in_for_its_run_only_while_it_matches() {
         sandbox.read(record).replace("\"key\": \"", "\"key\": \"0"),
     );
     sandbox.write("results/sample/predictions/test/triad-15.jsonl", "");
+    let record = "results/sample/runs/triad-plus-seed1.json";
+    sandbox.write(
+        record,
+        sandbox
+            .read(record)
+            .replace("\"chosen\": ", "\"chosen\": 9"),
+    );
     let said = sandbox.run(&format!("all {QUICK} --keep --out results"));
     assert_has(
         &said,
         &[
             "its key does not match",
             "predictions of triad-15",
+            "curve is damaged",
             "dyad-plus: kept",
         ],
     );
@@ -154,18 +162,14 @@ fn a_kept_record_stands_in_for_its_run_only_while_it_matches() {
 }
 
 #[test]
-fn other_vectors_train_anew_and_a_table_left_behind_is_pointed_out() {
+fn other_vectors_train_anew_and_a_table_already_in_the_folder_is_made_again() {
     let sandbox = Sandbox::new();
     let table = |name: &str| format!("{name} --corpus sample --profile smoke --vectors v.txt");
     sandbox.write("v.txt", "the 1 0\nshe 0 1\n");
     sandbox.run(&table("table3"));
     sandbox.write("v.txt", "the 1 0 0\nshe 0 1 1\n");
     let said = sandbox.run(&table("table2"));
-    assert_has(
-        &said,
-        &[
-            "triad: 6 epochs to train",
-            "table3.md is from other settings",
-        ],
-    );
+    assert_has(&said, &["triad: 6 epochs to train"]);
+    assert_has(&sandbox.read("out/sample/table3.md"), &["3 wide"]);
+    assert!(!sandbox.path("out/sample/figures").exists());
 }

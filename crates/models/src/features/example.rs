@@ -17,6 +17,7 @@ pub struct Example<'a> {
     pub(crate) entities: Vec<usize>,
     pub(crate) genre: usize,
     pub(crate) genres: usize,
+    pub(crate) vocabulary: u64,
     vector_width: usize,
     vector_scale: f32,
 }
@@ -60,6 +61,7 @@ impl<'a> Example<'a> {
             entities,
             genre: (document.genre()).map_or(0, |genre| vocabulary.genres.number(genre)),
             genres: vocabulary.genres.numbers(),
+            vocabulary: vocabulary.identity,
             vector_width: vocabulary.vector_width,
             vector_scale: vocabulary.vector_scale,
         })

@@ -1,6 +1,7 @@
 //! What a network takes from its training documents before it is built.
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use triad_data::Document;
 use triad_data::vectors::WordVectors;
@@ -18,6 +19,8 @@ pub struct Vocabulary {
     /// Tables differ tenfold in the length of their vectors. One factor for the whole table lets
     /// one learning rate suit them all.
     pub(crate) vector_scale: f32,
+    /// Lets a network refuse an example that was numbered by another vocabulary. Never stored.
+    pub(crate) identity: u64,
 }
 
 impl Vocabulary {
@@ -34,12 +37,24 @@ impl Vocabulary {
         } else {
             1.0
         };
+        let tags = Names::new(all.clone().filter_map(Document::tags).flatten());
+        let genres = Names::new(all.filter_map(Document::genre));
+        let mut identity = DefaultHasher::new();
+        (
+            &words.0,
+            &tags.0,
+            &genres.0,
+            vectors.width(),
+            scale.to_bits(),
+        )
+            .hash(&mut identity);
         Self {
             words,
-            tags: Names::new(all.clone().filter_map(Document::tags).flatten()),
-            genres: Names::new(all.filter_map(Document::genre)),
+            tags,
+            genres,
             vector_width: vectors.width(),
             vector_scale: scale as f32,
+            identity: identity.finish(),
         }
     }
 }
