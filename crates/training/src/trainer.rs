@@ -16,7 +16,9 @@ use crate::{Curve, Epoch, Error, Progress, Schedule, Task};
 
 /// The value in Adam's paper. Burn's default is a thousand times larger.
 const ADAM_EPSILON: f32 = 1e-8;
-const TIMED_FOR_ESTIMATE: Duration = Duration::from_millis(600);
+/// An estimate times one document in this many, for at most so long.
+const ESTIMATE_STRIDE: usize = 8;
+const ESTIMATE_LIMIT: Duration = Duration::from_secs(3);
 
 /// The outcome of a run.
 #[derive(Debug)]
@@ -72,14 +74,19 @@ impl<'a, T: Task> Trainer<'a, T> {
     /// is saved.
     pub fn time_an_epoch(mut self) -> Result<Duration, T::Error> {
         let documents = self.schedule.documents(0, self.task.documents(), self.seed);
-        let (started, mut timed) = (Instant::now(), 0);
-        while timed < documents.len() && started.elapsed() < TIMED_FOR_ESTIMATE {
-            self = self.learn(documents[timed], [0, timed], &mut Vec::new())?;
-            timed += 1;
+        let mut times = Vec::new();
+        for (place, &document) in documents.iter().enumerate().step_by(ESTIMATE_STRIDE) {
+            let started = Instant::now();
+            self = self.learn(document, [0, place], &mut Vec::new())?;
+            times.push(started.elapsed());
+            if times.iter().sum::<Duration>() > ESTIMATE_LIMIT {
+                break;
+            }
         }
-        let steps = started
-            .elapsed()
-            .mul_f64(documents.len() as f64 / timed.max(1) as f64);
+        // The first step also pays for fresh memory.
+        let warm = &times[usize::from(times.len() > 1)..];
+        let scale = documents.len() as f64 / warm.len().max(1) as f64;
+        let steps = warm.iter().sum::<Duration>().mul_f64(scale);
         let started = Instant::now();
         self.task.dev_score(&self.state.model.valid())?;
         Ok(steps + started.elapsed())
