@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 pub(crate) struct Page {
+    /// Such as "Table 2". LaTeX numbers its own tables.
+    pub(crate) label: String,
     pub(crate) title: String,
     pub(crate) blocks: Vec<Block>,
 }
@@ -33,7 +35,8 @@ impl Page {
             Block::Grid(grid) => grid.markdown(),
         };
         let blocks: Vec<String> = self.blocks.iter().map(block).collect();
-        format!("# {}\n\n{}", markdown_text(&self.title), blocks.join("\n"))
+        let heading = markdown_text(&format!("{}: {}", self.label, self.title));
+        format!("# {heading}\n\n{}", blocks.join("\n"))
     }
 
     /// A fragment to `\input`, which needs the package `adjustbox`.
@@ -151,13 +154,14 @@ mod tests {
     #[test]
     fn markup_in_a_cell_stays_text() {
         let page = Page {
+            label: "Table 9".into(),
             title: "T".into(),
             blocks: vec![Block::Grid(Grid {
                 columns: vec![("B³", Align::Left), ("n", Align::Right)],
                 rows: vec![vec!["<b>|a_\n\\x&".into(), "10".into()]],
             })],
         };
-        let markdown = "# T\n\n\
+        let markdown = "# Table 9: T\n\n\
             | B³                |  n |\n\
             |-------------------|---:|\n\
             | \\<b\\>\\|a\\_ \\\\x\\& | 10 |\n";
@@ -169,6 +173,7 @@ mod tests {
         };
         assert_eq!(squeeze(&page.markdown()), squeeze(markdown));
         assert!(page.latex().contains("B$^3$ & n \\\\\n\\hline\n\\textless{}b\\textgreater{}\\textbar{}a\\_ \\textbackslash{}x\\& & 10 \\\\"));
+        assert!(page.latex().contains("\\caption{T}"));
         assert_eq!(url_segment("my (é).v1"), "my%20%28%C3%A9%29.v1");
     }
 }

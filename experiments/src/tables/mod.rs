@@ -19,6 +19,7 @@ use published::Published;
 
 pub(crate) struct Definition {
     pub(crate) target: Target,
+    label: &'static str,
     title: &'static str,
     /// Each system, and the one that it is compared with.
     rows: &'static [(&'static str, Option<&'static str>)],
@@ -28,7 +29,8 @@ pub(crate) const ALL: [Definition; 2] = [TABLE2, TABLE3];
 
 const TABLE2: Definition = Definition {
     target: Target::Table2,
-    title: "Table 2: coreference scores",
+    label: "Table 2",
+    title: "Coreference scores",
     rows: &[
         (STRING_MATCH, None),
         ("dyad-40", Some(STRING_MATCH)),
@@ -42,7 +44,8 @@ const TABLE2: Definition = Definition {
 
 const TABLE3: Definition = Definition {
     target: Target::Table3,
-    title: "Table 3: the dyad against the triad",
+    label: "Table 3",
+    title: "The dyad against the triad",
     rows: &[
         ("dyad-15", None),
         ("triad-15", Some("dyad-15")),

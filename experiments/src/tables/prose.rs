@@ -44,6 +44,7 @@ impl Table<'_> {
             blocks.extend(self.published_blocks(mentions));
         }
         Ok(Page {
+            label: self.definition.label.into(),
             title: self.definition.title.into(),
             blocks,
         })
@@ -121,7 +122,7 @@ impl Table<'_> {
             String::new()
         };
         format!(
-            "Rows without a suffix follow the paper, and the number is the window. A -tuned row \
+            "Rows such as triad-40 follow the paper, and the number is the window. A -tuned row \
              has the same weights, with the linkage and cut chosen on dev. The -plus rows depart \
              from the paper: they rank antecedents, with other sizes and schedules and with cues \
              from rules{ensemble}. Their decoding may charge a cost for leaving a mention alone."
