@@ -12,7 +12,7 @@ use crate::catalogue::System;
 use crate::decoding::{Decoder, Decoding, Search};
 use crate::figures;
 use crate::inputs::Inputs;
-use crate::predictions::Prediction;
+use crate::predictions::{self, Prediction};
 use crate::record::Outcome;
 
 /// Changes whenever the same weights would give another row, so that records can go stale.
@@ -99,10 +99,11 @@ impl<'a> Prepared<'a> {
         let mut totals = vec![Counts::default(); candidates.len()];
         let documents = self.corpus.split(Split::Dev).iter().zip(&self.dev);
         for ((document, example), scores) in documents.zip(scores) {
+            let key = predictions::key(document);
             let mut decoder = Decoder::new(scores);
             for (total, &decoding) in totals.iter_mut().zip(&candidates) {
                 let groups = decoder.groups(decoding)?;
-                *total += Prediction::new(document, example.mentions(), &groups).score(document);
+                *total += Prediction::new(document, example.mentions(), &groups).score(&key);
             }
         }
         let scored = candidates.into_iter().zip(totals.iter().map(Counts::conll));

@@ -12,6 +12,7 @@ use crate::inputs::Inputs;
 use crate::output::Files;
 use crate::page::markdown_text;
 use crate::plot::{self, DendrogramFigure, DendrogramPanel};
+use crate::predictions::inclusive;
 use crate::runs::Runs;
 
 /// The system whose scores are kept for the dendrograms.
@@ -37,10 +38,7 @@ impl Drawn {
             affinities.set(earlier, later, score)?;
         }
         Ok(Self {
-            mentions: mentions
-                .iter()
-                .map(|span| [span.start(), span.last()])
-                .collect(),
+            mentions: mentions.iter().map(inclusive).collect(),
             affinities,
         })
     }
@@ -141,7 +139,7 @@ fn dendrograms(runs: &Runs, corpus: &Corpus, setup: &str) -> Result<plot::Image>
 /// The true entities among some of a document's mentions, as indices into those.
 fn true_groups(document: &Document, mentions: &[[usize; 2]]) -> Vec<Vec<usize>> {
     let indices: HashMap<[usize; 2], usize> = mentions.iter().copied().zip(0..).collect();
-    let index = |span: &Span| indices.get(&[span.start(), span.last()]).copied();
+    let index = |span: &Span| indices.get(&inclusive(span)).copied();
     let group = |entity: Vec<Span>| entity.iter().filter_map(index).collect::<Vec<_>>();
     document
         .clusters()

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use triad_fetch::{FileLock, write_atomically};
 
 use crate::cli::{Arguments, Target};
-
 use crate::inputs::Inputs;
 use crate::page::{markdown_text, url_segment};
 

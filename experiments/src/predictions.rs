@@ -22,14 +22,18 @@ impl Prediction {
         }
     }
 
-    pub(crate) fn score(&self, key: &Document) -> Counts {
-        let spans = |entity: &Vec<Span>| entity.iter().map(inclusive).collect();
-        let key: Vec<Vec<[usize; 2]>> = key.clusters().iter().map(spans).collect();
-        score(&key, &self.predicted_clusters)
+    pub(crate) fn score(&self, key: &[Vec<[usize; 2]>]) -> Counts {
+        score(key, &self.predicted_clusters)
     }
 }
 
-fn inclusive(span: &Span) -> [usize; 2] {
+/// A document's true entities, in the form of a prediction's.
+pub(crate) fn key(document: &Document) -> Vec<Vec<[usize; 2]>> {
+    let spans = |entity: &Vec<Span>| entity.iter().map(inclusive).collect();
+    document.clusters().iter().map(spans).collect()
+}
+
+pub(crate) fn inclusive(span: &Span) -> [usize; 2] {
     [span.start(), span.last()]
 }
 

@@ -85,7 +85,12 @@ impl Outcome {
                 .iter()
                 .zip(&predictions[index]);
             pairs
-                .map(|(key, response)| (response.doc_key.clone(), response.score(key)))
+                .map(|(document, response)| {
+                    (
+                        response.doc_key.clone(),
+                        response.score(&predictions::key(document)),
+                    )
+                })
                 .collect()
         });
         Self {

@@ -95,7 +95,7 @@ pub(super) fn profiles(document: &Document, spans: &[Span], vectors: &WordVector
             is_reflexive: last_word.ends_with("self") || last_word.ends_with("selves"),
             is_coordinated: phrase.is_coordinated(head),
             place: places[span.start()],
-            wording: Wording::new(&phrase, span, &lower, &mut strings, vectors),
+            wording: Wording::new(&phrase, head, span, &lower, &mut strings, vectors),
             named_speaker: speakers.iter().position(is_in),
             context: Context::default(),
         }

@@ -33,12 +33,12 @@ pub(super) struct Wording {
 impl Wording {
     pub(super) fn new(
         phrase: &Phrase<'_>,
+        head: usize,
         span: Span,
         document: &[String],
         strings: &mut Numbering<String>,
         vectors: &WordVectors,
     ) -> Self {
-        let head = phrase.head();
         let words = phrase.lower;
         let mut content: Vec<usize> = (0..words.len())
             .filter(|&index| english::is_content(&words[index]))
