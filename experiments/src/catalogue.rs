@@ -1,6 +1,7 @@
 //! The models and systems of `runs.toml`, resolved for one profile.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -59,6 +60,16 @@ struct Differences {
 impl Catalogue {
     pub(crate) fn load(profile: Profile) -> Result<Self> {
         Self::parse(include_str!("../runs.toml"), profile).context("in runs.toml")
+    }
+
+    /// The same, with so many documents in each step of every model.
+    pub(crate) fn with_batch(mut self, documents: u16) -> Self {
+        for model in self.models.values_mut() {
+            // One is left unsaid, as in the keys of runs that are already stored.
+            let documents = NonZeroUsize::new(documents.into()).filter(|count| count.get() > 1);
+            model.schedule.documents_per_step = documents;
+        }
+        self
     }
 
     fn parse(text: &str, profile: Profile) -> Result<Self> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use triad_models::Backend;
 
 /// Trains the dyad and triad networks, scores them, and writes the paper's tables and figures.
@@ -11,28 +11,18 @@ use triad_models::Backend;
 /// Finished runs are reused from the cache, and an interrupted one resumes.
 #[derive(Debug, Parser)]
 #[command(name = "experiments", version)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(disable_help_subcommand = true)]
 pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+
     /// What to make
     #[arg(required = true)]
     pub(crate) targets: Vec<Target>,
 
-    /// ontogum, gum, litbank, sample, or a folder [default: ontogum, or sample if that cannot
-    /// be had]
-    #[arg(long, value_name = "NAME|PATH")]
-    pub(crate) corpus: Option<PathBuf>,
-
-    /// How large the networks are and how long they train
-    #[arg(long, default_value_t)]
-    pub(crate) profile: Profile,
-
-    /// Where the networks run: cpu
-    #[arg(long, default_value_t)]
-    pub(crate) backend: Backend,
-
-    /// minilm, glove, learned, or a GloVe or word2vec text file [default: minilm, or learned if
-    /// that cannot be had]
-    #[arg(long, value_name = "NAME|PATH")]
-    pub(crate) vectors: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) setup: Setup,
 
     /// Train each network with the seeds 1 to N, and add the mean and standard deviation
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -47,6 +37,50 @@ pub(crate) struct Arguments {
     /// Let a record in the output folder or in results stand in for its run, if its key matches
     #[arg(long)]
     pub(crate) keep: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// List the back ends and their devices, and try a small network on each
+    Backends {
+        /// Print a JSON object for each line of the list
+        #[arg(long)]
+        json: bool,
+    },
+    /// This program's side of `just bench`, which is its only stable interface
+    #[command(hide = true)]
+    Bench(crate::bench::Request),
+}
+
+/// What is trained, on what, and where.
+#[derive(Debug, Args)]
+pub(crate) struct Setup {
+    /// ontogum, gum, litbank, sample, or a folder [default: ontogum, or sample if that cannot
+    /// be had]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) corpus: Option<PathBuf>,
+
+    /// How large the networks are and how long they train
+    #[arg(long, default_value_t)]
+    pub(crate) profile: Profile,
+
+    /// Where the networks run: cpu, wgpu, cuda, torch or torch-cuda
+    #[arg(long, default_value_t)]
+    pub(crate) backend: Backend,
+
+    /// Which of the back end's devices, by its number in the list that `backends` prints
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) device: usize,
+
+    /// Documents in each training step. More keep a GPU busier, and make fewer steps
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=64))]
+    pub(crate) batch: u16,
+
+    /// minilm, glove, learned, or a GloVe or word2vec text file [default: minilm, or learned if
+    /// that cannot be had]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) vectors: Option<PathBuf>,
 
     /// Do not touch the network
     #[arg(long)]

@@ -1,8 +1,8 @@
-//! Everything that goes to standard error: notes, and the progress of downloads and training.
+//! What the user sees: results on standard output, and notes and progress on standard error.
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -20,9 +20,17 @@ impl Console {
         Self(MultiProgress::new())
     }
 
+    /// A reader that has left is no error.
+    pub(crate) fn print(&self, results: &str) -> io::Result<()> {
+        match io::stdout().write_all(results.as_bytes()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written,
+        }
+    }
+
     pub(crate) fn say(&self, message: impl Display) {
         // A closed standard error is no reason to lose a run.
-        let _ = self.0.suspend(|| writeln!(std::io::stderr(), "{message}"));
+        let _ = self.0.suspend(|| writeln!(io::stderr(), "{message}"));
     }
 
     pub(crate) fn note(&self, message: impl Display) {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use triad_clustering::{Affinities, Pooling};
 use triad_data::{Corpus, Document, Span, Split};
-use triad_models::{Error, Example, Network, Vocabulary, string_match};
+use triad_models::{Backend, Error, Example, Network, Vocabulary, string_match};
 use triad_scoring::Counts;
 
 use crate::catalogue::System;
@@ -23,8 +24,9 @@ pub(crate) struct Prepared<'a> {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) train: Vec<Example<'a>>,
     dev: Vec<Example<'a>>,
-    test: Vec<Example<'a>>,
+    pub(crate) test: Vec<Example<'a>>,
     corpus: &'a Corpus,
+    backend: Backend,
 }
 
 impl<'a> Prepared<'a> {
@@ -43,12 +45,13 @@ impl<'a> Prepared<'a> {
             test: examples(Split::Test)?,
             vocabulary,
             corpus,
+            backend: inputs.backend,
         })
     }
 
     /// The CoNLL score on dev of the system's best decoding.
     pub(crate) fn dev_score(&self, network: &Network, system: &System) -> Result<f64, Error> {
-        let scores = affinities(network, &self.dev, system.window)?;
+        let scores = self.affinities(network, &self.dev, system.window)?;
         Ok(self.choose(&scores, system.decoding)?.1)
     }
 
@@ -60,8 +63,8 @@ impl<'a> Prepared<'a> {
         let mut by_window = BTreeMap::new();
         for window in systems.values().map(|system| system.window) {
             if let std::collections::btree_map::Entry::Vacant(entry) = by_window.entry(window) {
-                let dev = affinities(network, &self.dev, window)?;
-                entry.insert((dev, affinities(network, &self.test, window)?));
+                let dev = self.affinities(network, &self.dev, window)?;
+                entry.insert((dev, self.affinities(network, &self.test, window)?));
             }
         }
         let mut outcomes = BTreeMap::new();
@@ -93,6 +96,20 @@ impl<'a> Prepared<'a> {
         Ok(outcomes)
     }
 
+    pub(crate) fn affinities(
+        &self,
+        network: &Network,
+        examples: &[Example<'_>],
+        window: usize,
+    ) -> Result<Vec<Affinities>, Error> {
+        let score = |example| network.affinities(example, window, Pooling::Mean);
+        match self.backend {
+            // libtorch has threads of its own.
+            Backend::Torch => examples.iter().map(score).collect(),
+            _ => examples.par_iter().map(score).collect(),
+        }
+    }
+
     /// The first of the best candidates, and its score.
     fn choose(&self, scores: &[Affinities], search: Search) -> Result<(Decoding, f64), Error> {
         let candidates = search.candidates();
@@ -110,15 +127,6 @@ impl<'a> Prepared<'a> {
         let best = scored.reduce(|best, next| if next.1 > best.1 { next } else { best });
         Ok(best.expect("every search has a candidate"))
     }
-}
-
-fn affinities(
-    network: &Network,
-    examples: &[Example<'_>],
-    window: usize,
-) -> Result<Vec<Affinities>, Error> {
-    let score = |example| network.affinities(example, window, Pooling::Mean);
-    examples.iter().map(score).collect()
 }
 
 pub(crate) fn evaluate_string_match(corpus: &Corpus) -> Outcome {

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use triad_data::vectors::{self, VectorSource, WordVectors};
 use triad_data::{Corpus, CorpusSource, Document, Locations, Split};
 use triad_fetch::Fetcher;
-use triad_models::{Backend, Device};
+use triad_models::{Backend, Device, Error};
 
 use crate::catalogue::Catalogue;
-use crate::cli::{Arguments, Profile};
+use crate::cli::{Profile, Setup};
 use crate::console::Console;
 
 const DEFAULT_CORPUS: &str = "ontogum";
@@ -21,7 +21,8 @@ pub(crate) struct Inputs {
     pub(crate) vectors: WordVectors,
     pub(crate) backend: Backend,
     pub(crate) profile: Profile,
-    pub(crate) device: Device,
+    batch: u16,
+    device: usize,
     pub(crate) fetcher: Fetcher,
     /// A sentence for each default that could not be had.
     pub(crate) fallbacks: Vec<String>,
@@ -30,10 +31,20 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    pub(crate) fn load(arguments: &Arguments, console: &Console) -> Result<Self> {
-        let device = arguments.backend.open()?;
+    pub(crate) fn load(setup: &Setup, console: &Console) -> Result<Self> {
+        let processor = setup.backend.processor(setup.device)?;
+        if setup.backend != Backend::Cpu {
+            console.say(format!(
+                "Running on {}, through {}.",
+                processor.name, setup.backend
+            ));
+        }
+        if setup.backend == Backend::Wgpu && !processor.is_gpu {
+            console
+                .note("That device is not a GPU but software, and far slower than --backend cpu.");
+        }
         let fetcher =
-            (Fetcher::from_env()?.offline(arguments.offline)).on_progress(console.downloads());
+            (Fetcher::from_env()?.offline(setup.offline)).on_progress(console.downloads());
         let mut fallbacks = Vec::new();
         let mut fall_back = |cause: String, instead: &str| {
             console.note(cause);
@@ -43,9 +54,9 @@ impl Inputs {
 
         let locations = Locations::from_env().with_fetcher(fetcher.clone());
         let mut corpus_source =
-            (arguments.corpus.as_deref()).map_or(DEFAULT_CORPUS.into(), corpus_source);
+            (setup.corpus.as_deref()).map_or(DEFAULT_CORPUS.into(), corpus_source);
         let corpus = match Corpus::load(&corpus_source, &locations) {
-            Err(error) if arguments.corpus.is_none() && error.is_unavailable() => {
+            Err(error) if setup.corpus.is_none() && error.is_unavailable() => {
                 let instead =
                     "OntoGUM could not be had, so this run uses the built-in sample corpus.";
                 fall_back(error.to_string(), instead);
@@ -56,13 +67,13 @@ impl Inputs {
         };
         corpus.notes().iter().for_each(|note| console.note(note));
 
-        let vector_source = arguments
+        let vector_source = setup
             .vectors
             .as_deref()
             .map(vector_source)
             .unwrap_or_default();
         let vectors = match load_vectors(&vector_source, &corpus, &fetcher) {
-            Err(error) if arguments.vectors.is_none() && error.is_unavailable() => {
+            Err(error) if setup.vectors.is_none() && error.is_unavailable() => {
                 let instead = "The default word vectors could not be had, so this run learns them \
                                from the training text.";
                 fall_back(
@@ -76,14 +87,20 @@ impl Inputs {
         Ok(Self {
             corpus,
             vectors,
-            backend: arguments.backend,
-            profile: arguments.profile,
-            device,
+            backend: setup.backend,
+            profile: setup.profile,
+            batch: setup.batch,
+            device: setup.device,
             fetcher,
             fallbacks,
             corpus_source,
             vector_source,
         })
+    }
+
+    /// Call this on the threads that will use the device, whose number libtorch follows.
+    pub(crate) fn device(&self) -> Result<Device, Error> {
+        Ok(self.backend.processor(self.device)?.device)
     }
 
     pub(crate) fn is_named(&self) -> bool {
@@ -101,6 +118,7 @@ impl Inputs {
             && self.vector_source == VectorSource::default()
             && self.backend == Backend::default()
             && self.profile == Profile::default()
+            && self.batch == 1
             && self.fallbacks.is_empty()
     }
 
@@ -108,9 +126,13 @@ impl Inputs {
     pub(crate) fn describe(&self, catalogue: &Catalogue) -> String {
         let [train, dev, test] =
             [Split::Train, Split::Dev, Split::Test].map(|s| self.corpus.split(s).len());
+        let batch = match self.batch {
+            1 => String::new(),
+            documents => format!(" A training step takes {documents} documents."),
+        };
         format!(
             "Corpus: {} ({train} training, {dev} dev and {test} test documents). Word vectors: {}. \
-             Back end: {}. Profile: {} ({}).",
+             Back end: {}. Profile: {} ({}).{batch}",
             self.corpus.name(),
             self.vectors.description(),
             self.backend,

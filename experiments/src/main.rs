@@ -1,5 +1,7 @@
 //! Trains the models, scores them, and writes the papers' tables and figures.
 
+mod backends;
+mod bench;
 mod catalogue;
 mod cli;
 mod console;
@@ -16,14 +18,13 @@ mod runner;
 mod runs;
 mod tables;
 
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
 
 use crate::catalogue::Catalogue;
-use crate::cli::{Arguments, Target};
+use crate::cli::{Arguments, Command, Target};
 use crate::console::Console;
 use crate::inputs::Inputs;
 use crate::output::{Files, Output};
@@ -36,7 +37,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let console = Console::new();
-    match run(&Arguments::parse(), &console) {
+    let arguments = Arguments::parse();
+    let outcome = match &arguments.command {
+        Some(Command::Backends { json }) => backends::list(*json, &console),
+        Some(Command::Bench(request)) => bench::answer(request, &console),
+        None => run(&arguments, &console),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console.error(&error);
@@ -46,8 +53,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    let catalogue = Catalogue::load(arguments.profile)?;
-    let inputs = Inputs::load(arguments, console)?;
+    let catalogue = Catalogue::load(arguments.setup.profile)?.with_batch(arguments.setup.batch);
+    let inputs = Inputs::load(&arguments.setup, console)?;
     let output = Output::open(arguments, &inputs)?;
     let runs = runner::run_all(arguments, &catalogue, &inputs, &output, console)?;
 
@@ -68,10 +75,7 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     }
     output.write(&files, lock)?;
 
-    match std::io::stdout().write_all(printed.join("\n").as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
-        _ => {}
-    }
+    console.print(&printed.join("\n"))?;
     for fallback in &inputs.fallbacks {
         console.note(fallback);
     }

@@ -44,7 +44,12 @@ impl Output {
                 output.index().display()
             );
         }
-        if let Some(corpus) = arguments.corpus.as_deref().filter(|_| !inputs.is_named()) {
+        if let Some(corpus) = arguments
+            .setup
+            .corpus
+            .as_deref()
+            .filter(|_| !inputs.is_named())
+        {
             ensure!(
                 !is_within(&output.folder, corpus)?,
                 "{} is inside the corpus, where the predictions would be read as part of it: give --out a folder outside",

@@ -223,7 +223,7 @@ impl Runner<'_> {
         task: &'a T,
     ) -> Result<Trainer<'a, T>> {
         let Recipe { config, seed, .. } = &job.recipe;
-        let device = self.inputs.device.clone().autodiff();
+        let device = self.inputs.device()?.autodiff();
         let network = Network::new(&config.network, &self.prepared.vocabulary, *seed, &device)?;
         Ok(Trainer::new(
             task,

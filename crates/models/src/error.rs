@@ -1,5 +1,7 @@
 //! What can go wrong in a model.
 
+use crate::Backend;
+
 /// An error from building or running a model.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -25,9 +27,26 @@ pub enum Error {
     /// The example and the network were made with different vocabularies.
     #[error("the example was not prepared with this network's vocabulary")]
     OtherVocabulary,
-    /// The name is not that of a back end in this build.
-    #[error("there is no back end `{0}` in this build, which has only `cpu`")]
+    /// The name is not that of a back end.
+    #[error("there is no back end `{0}`: choose `cpu`, `wgpu`, `cuda`, `torch` or `torch-cuda`")]
     UnknownBackend(String),
+    /// The back end's Cargo feature was off in this build.
+    #[error("the back end `{0}` is not compiled in: {advice}", advice = .0.how_to_build())]
+    NotCompiled(Backend),
+    /// The back end finds no device at all.
+    #[error("the back end `{0}` finds no device: {advice}", advice = .0.how_to_find_a_device())]
+    NoDevice(Backend),
+    /// The device is not there, or its driver refuses it.
+    #[error("cannot open device {index} of the back end `{backend}`: {cause}")]
+    #[non_exhaustive]
+    Device {
+        /// The back end that was asked.
+        backend: Backend,
+        /// The device's number, from 0.
+        index: usize,
+        /// Why not.
+        cause: String,
+    },
     /// The network gave a score that is not a number.
     #[error("the network's scores cannot be used: {0}")]
     Scores(#[from] triad_clustering::Error),

@@ -2,8 +2,9 @@
 
 use burn::module::Param;
 use burn::nn::Linear;
-use burn::tensor::{Device, Int, Tensor, TensorData};
+use burn::tensor::{Device, Tensor, TensorData};
 
+use crate::kernels::{Activation, Rows, dense, gather, padded};
 use crate::noise::Noise;
 
 /// Draws a network's first weights, in the order in which they are asked for.
@@ -44,27 +45,47 @@ impl Init<'_> {
     }
 }
 
-/// A matrix from its rows, laid end to end.
-pub(crate) fn matrix(values: Vec<f32>, width: usize, device: &Device) -> Tensor<2> {
-    let rows = values.len() / width;
-    Tensor::from_data(TensorData::new(values, [rows, width]), device)
+/// A linear layer's output.
+pub(crate) fn apply(layer: &Linear, input: Tensor<2>, activation: Activation) -> Tensor<2> {
+    dense(input, layer.weight.val(), bias_row(layer), activation)
 }
 
-pub(crate) fn indices(indices: impl IntoIterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
-    let indices: Vec<i32> = indices.into_iter().map(|index| index as i32).collect();
-    let count = indices.len();
-    Tensor::from_data(TensorData::new(indices, [count]), device)
+pub(crate) fn bias_row(layer: &Linear) -> Option<Tensor<2>> {
+    layer.bias.as_ref().map(|bias| bias.val().unsqueeze())
+}
+
+/// The product with a matrix, which is one part of a layer over a concatenation.
+pub(crate) fn project(input: Tensor<2>, weight: &Param<Tensor<2>>) -> Tensor<2> {
+    dense(input, weight.val(), None, Activation::Identity)
+}
+
+/// A matrix from its rows, laid end to end, and then zeros up to the device's [`padded`] count.
+pub(crate) fn matrix(mut values: Vec<f32>, width: usize, device: &Device) -> Tensor<2> {
+    let rows = padded(values.len() / width, device);
+    values.resize(rows * width, 0.0);
+    Tensor::from_data(TensorData::new(values, [rows, width]), device)
 }
 
 /// The given rows of `table`, in the given order.
 pub(crate) fn rows(table: Tensor<2>, rows: impl IntoIterator<Item = usize>) -> Tensor<2> {
-    let rows = indices(rows, &table.device());
-    table.select(0, rows)
+    let rows = Rows::new(rows, &table.device());
+    gather(table, &rows)
+}
+
+/// The mean of the first `rows` rows. The rest are padding.
+pub(crate) fn mean(values: Tensor<2>, rows: usize) -> Tensor<1> {
+    let [all, width] = values.dims();
+    if all == rows {
+        return values.mean();
+    }
+    let shares = vec![1.0 / (rows * width) as f32; rows];
+    (matrix(shares, 1, &values.device()) * values).sum()
 }
 
 /// Copies a tensor to the host, row by row.
 pub(crate) fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.into_data().iter::<f32>().collect()
+    let values = tensor.into_data().try_into_vec_as();
+    values.expect("floats convert to floats")
 }
 
 /// `ln Σ exp` over each row, without overflow.

@@ -7,10 +7,12 @@
 //! network it is.
 
 mod backend;
+mod batch;
 mod config;
 mod error;
 mod excerpt;
 mod features;
+mod kernels;
 mod layers;
 mod links;
 mod lstm;
@@ -19,17 +21,22 @@ mod mention_encoder;
 mod network;
 mod noise;
 mod pair_encoder;
+mod parameters;
 mod ranking;
+mod shortlist;
 mod string_match;
 #[cfg(test)]
 mod tests;
 mod triad;
+mod windows;
 
-pub use backend::Backend;
+pub use backend::{Backend, Processor};
 pub use burn::tensor::Device;
 pub use config::NetworkConfig;
 pub use error::Error;
 pub use features::{Example, Vocabulary};
+pub use kernels::Adam;
 pub use network::Network;
 pub use noise::Noise;
+pub use parameters::Parameter;
 pub use string_match::string_match;

@@ -5,10 +5,10 @@ use burn::nn::Linear;
 use burn::tensor::Tensor;
 use burn::tensor::activation::log_sigmoid;
 
+use crate::batch::{Batch, Part};
 use crate::config::NetworkConfig;
-use crate::excerpt::Excerpt;
-use crate::features::Example;
-use crate::layers::{Init, matrix};
+use crate::kernels::Activation;
+use crate::layers::{Init, apply, matrix, mean, rows};
 use crate::triad::TriadHead;
 
 /// Turns pair vectors into logits: alone in a dyad, and three at a time in a triad.
@@ -19,8 +19,8 @@ pub(crate) enum LinkHead {
     Triad(TriadHead),
 }
 
-/// One column of logits, and the index of the pair that each is for. A triad network gives a
-/// pair one logit for each triad that holds it.
+/// Logits, and the row of the pair that each is for. A triad network gives a pair one logit for
+/// each triad that holds it.
 pub(crate) struct Links {
     pub(crate) logits: Tensor<2>,
     pub(crate) pairs: Vec<usize>,
@@ -39,23 +39,22 @@ impl LinkHead {
     pub(crate) fn forward(
         &self,
         config: &NetworkConfig,
-        excerpt: &Excerpt,
+        batch: &Batch<'_>,
         pairs: Tensor<2>,
     ) -> Option<Links> {
         match self {
             Self::Dyad(output) => {
-                let targets = excerpt.target_pairs();
+                let logits = apply(output, pairs, Activation::Identity);
                 Some(Links {
-                    logits: output
-                        .forward(pairs)
-                        .narrow(0, targets.start, targets.len()),
-                    pairs: targets.collect(),
+                    logits: rows(logits, batch.target_pairs()),
+                    pairs: batch.target_pairs().collect(),
                 })
             }
             Self::Triad(head) => {
-                let triads = triads(excerpt, config.triad.as_ref()?.nearest);
+                let (nearest, mut triads) = (config.triad.as_ref()?.nearest, Vec::new());
+                (batch.parts.iter()).for_each(|part| add_triads(part, nearest, &mut triads));
                 (!triads.is_empty()).then(|| Links {
-                    logits: head.forward(pairs, &triads).reshape([3 * triads.len(), 1]),
+                    logits: head.forward(pairs, &triads),
                     pairs: triads.into_flattened(),
                 })
             }
@@ -65,38 +64,36 @@ impl LinkHead {
 
 impl Links {
     /// The mean binary cross-entropy.
-    pub(crate) fn loss(self, example: &Example<'_>, excerpt: &Excerpt) -> Tensor<1> {
-        let sign = |&pair: &usize| {
-            let [earlier, later] = excerpt.pairs[pair];
-            if example.corefer(earlier, later) {
-                1.0
-            } else {
-                -1.0
-            }
-        };
-        let signs = matrix(
-            self.pairs.iter().map(sign).collect(),
-            1,
-            &self.logits.device(),
-        );
-        -log_sigmoid(self.logits * signs).mean()
+    pub(crate) fn loss(self, batch: &Batch<'_>) -> Tensor<1> {
+        let mut signs = Vec::with_capacity(batch.pairs);
+        for Part {
+            example, excerpt, ..
+        } in &batch.parts
+        {
+            let links = (excerpt.pairs.iter()).map(|&[one, other]| example.corefer(one, other));
+            signs.extend(links.map(|is_link| if is_link { 1.0 } else { -1.0 }));
+        }
+        let [_, width] = self.logits.dims();
+        let signs = self.pairs.iter().map(|&pair| signs[pair]).collect();
+        let signs = matrix(signs, width, &self.logits.device());
+        -mean(log_sigmoid(self.logits * signs), self.pairs.len() / width)
     }
 }
 
-/// The pairs `ij`, `jk` and `ki` of every triad `i < j < k` that ends in a target, spans at most
-/// the window, and has two mentions at most `nearest` apart.
-pub(crate) fn triads(excerpt: &Excerpt, nearest: usize) -> Vec<[usize; 3]> {
+/// Adds the pairs `ij`, `jk` and `ki` of every triad `i < j < k` that ends in a target, spans at
+/// most the window, and has two mentions at most `nearest` apart.
+fn add_triads(part: &Part<'_>, nearest: usize, triads: &mut Vec<[usize; 3]>) {
+    let excerpt = &part.excerpt;
     if let [_, [1, 1]] = excerpt.pairs[..] {
-        return vec![[0, 1, 0]];
+        return triads.push([0, 1, 0].map(|pair| part.first_pair + pair));
     }
-    let mut triads = Vec::new();
     for k in excerpt.targets.clone() {
         for i in excerpt.antecedents(k) {
             let near_first = i + 1..k.min(i + 1 + nearest);
             let near_last = near_first.end.max(k.saturating_sub(nearest))..k;
-            let sides = |j| [excerpt.pair(i, j), excerpt.pair(j, k), excerpt.pair(k, i)];
+            let ki = part.pair_row(k, i);
+            let sides = |j| [part.pair_row(i, j), part.pair_row(j, k), ki];
             triads.extend(near_first.chain(near_last).map(sides));
         }
     }
-    triads
 }

@@ -5,8 +5,8 @@ use burn::tensor::Tensor;
 use burn::tensor::activation::sigmoid;
 
 use crate::NetworkConfig;
-use crate::excerpt::Excerpt;
-use crate::features::{Example, Vocabulary};
+use crate::batch::Batch;
+use crate::features::Vocabulary;
 use crate::layers::{Init, values};
 use crate::links::{LinkHead, Links};
 use crate::mention_encoder::MentionEncoder;
@@ -54,57 +54,45 @@ impl Member {
         }
     }
 
-    /// `None` if the excerpt has nothing to link.
+    /// `None` if the batch has nothing to link. It may not be empty, and `cues` are its own.
     pub(crate) fn forward(
         &self,
         config: &NetworkConfig,
-        example: &Example<'_>,
-        excerpt: &Excerpt,
+        batch: &Batch<'_>,
+        cues: Tensor<2>,
         pass: &mut Pass<'_>,
     ) -> Option<Scores> {
-        if excerpt.pairs.is_empty() {
-            return None;
-        }
-        let mentions = self
-            .mentions
-            .forward(config, example, excerpt.mentions.clone(), pass);
-        let encoded = (excerpt.mentions.start, mentions.clone());
-        let pairs = self
-            .pairs
-            .forward(config, example, encoded, &excerpt.pairs, pass);
+        let mentions = self.mentions.forward(config, batch, pass);
+        let pairs = (self.pairs).forward(config, batch, [mentions.clone(), cues], pass);
         match &self.head {
-            Head::Links(head) => head.forward(config, excerpt, pairs).map(Scores::Links),
+            Head::Links(head) => head.forward(config, batch, pairs).map(Scores::Links),
             Head::Ranking(head) => Some(Scores::Margins(
-                head.forward(config, excerpt, mentions, pairs),
+                head.forward(config, batch, mentions, pairs),
             )),
         }
     }
 }
 
 impl Scores {
-    pub(crate) fn loss(self, example: &Example<'_>, excerpt: &Excerpt) -> Tensor<1> {
+    pub(crate) fn loss(self, batch: &Batch<'_>) -> Tensor<1> {
         match self {
-            Self::Links(links) => links.loss(example, excerpt),
+            Self::Links(links) => links.loss(batch),
             Self::Margins(stages) => {
                 let losses = stages
                     .into_iter()
-                    .map(|margins| ranking::loss(margins, example, excerpt));
+                    .map(|margins| ranking::loss(margins, batch));
                 Tensor::cat(losses.collect(), 0).mean()
             }
         }
     }
 
-    /// Each final score, with the index of its pair.
-    pub(crate) fn by_pair(self, excerpt: &Excerpt) -> Vec<(usize, f32)> {
+    /// The rows of the pairs that are scored, and their final scores.
+    pub(crate) fn by_pair(self, batch: &Batch<'_>) -> (Vec<usize>, Vec<f32>) {
         match self {
-            Self::Links(Links { logits, pairs }) => {
-                pairs.into_iter().zip(values(sigmoid(logits))).collect()
-            }
+            Self::Links(Links { logits, pairs }) => (pairs, values(sigmoid(logits))),
             Self::Margins(mut stages) => {
-                let last = stages.pop().into_iter().flat_map(values);
-                last.enumerate()
-                    .skip(excerpt.target_pairs().start)
-                    .collect()
+                let last = stages.pop().map(values).unwrap_or_default();
+                batch.target_pairs().map(|pair| (pair, last[pair])).unzip()
             }
         }
     }

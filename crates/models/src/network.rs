@@ -6,11 +6,13 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 use triad_clustering::{Affinities, Pool, Pooling};
 
+use crate::batch::Batch;
 use crate::excerpt::{Excerpt, runs};
 use crate::features::{Example, Vocabulary};
 use crate::layers::Init;
 use crate::member::Member;
 use crate::noise::{Noise, Pass};
+use crate::pair_encoder::cues;
 use crate::{Error, NetworkConfig};
 
 /// The most mentions that one pass resolves, which bounds its memory.
@@ -65,16 +67,35 @@ impl Network {
         step: usize,
         noise: &mut Noise,
     ) -> Result<Option<Tensor<1>>, Error> {
-        self.admit(example)?;
+        self.batch_loss(&[example], step, noise)
+    }
+
+    /// The [`loss`](Self::loss) on several examples in one pass, which keeps a GPU busy. It is the
+    /// mean over all their links or mentions. Examples that take fewer steps are left out.
+    pub fn batch_loss(
+        &self,
+        examples: &[&Example<'_>],
+        step: usize,
+        noise: &mut Noise,
+    ) -> Result<Option<Tensor<1>>, Error> {
+        examples
+            .iter()
+            .try_for_each(|example| self.admit(example))?;
         let (run, member) = (step / self.members.len(), step % self.members.len());
-        Ok(runs(example.spans.len(), TARGETS_PER_PASS)
-            .nth(run)
-            .and_then(|targets| {
-                let excerpt = self.excerpt(example, targets, self.config.window.get());
-                let pass = &mut Pass::Training(noise);
-                let scores = self.members[member].forward(&self.config, example, &excerpt, pass)?;
-                Some(scores.loss(example, &excerpt))
-            }))
+        let batch = Batch::new(examples.iter().filter_map(|&example| {
+            let targets = runs(example.spans.len(), TARGETS_PER_PASS).nth(run)?;
+            Some((
+                example,
+                self.excerpt(example, targets, self.config.window.get()),
+            ))
+        }));
+        if batch.parts.is_empty() {
+            return Ok(None);
+        }
+        let member = &self.members[member];
+        let cues = cues(&self.config, &batch, &member.pairs.cues.device());
+        let scores = member.forward(&self.config, &batch, cues, &mut Pass::Training(noise));
+        Ok(scores.map(|scores| scores.loss(&batch)))
     }
 
     /// Scores every pair of mentions that are at most `window` apart.
@@ -102,18 +123,22 @@ impl Network {
         let members = self.members.valid();
         let mut pool = Pool::new(example.spans.len(), window, pooling);
         for targets in runs(example.spans.len(), targets_per_pass) {
-            let excerpt = self.excerpt(example, targets, window);
-            let score = |member: &Member| {
-                member.forward(&self.config, example, &excerpt, &mut Pass::Inference)
+            let batch = Batch::new([(example, self.excerpt(example, targets, window))]);
+            let Some(part) = batch.parts.first() else {
+                continue;
             };
-            for (pair, score) in members
-                .iter()
-                .filter_map(score)
-                .flat_map(|scores| scores.by_pair(&excerpt))
-            {
-                let [earlier, later] = excerpt.pairs[pair];
-                if earlier != later {
-                    pool.add(earlier, later, score)?;
+            let cues = cues(&self.config, &batch, &members[0].pairs.cues.device());
+            let score = |member: &Member| {
+                member.forward(&self.config, &batch, cues.clone(), &mut Pass::Inference)
+            };
+            // Every member's work is queued on the device before the first result is waited for.
+            for scores in members.iter().filter_map(score).collect::<Vec<_>>() {
+                let (pairs, scores) = scores.by_pair(&batch);
+                for (pair, score) in pairs.into_iter().zip(scores) {
+                    let [earlier, later] = part.excerpt.pairs[pair];
+                    if earlier != later {
+                        pool.add(earlier, later, score)?;
+                    }
                 }
             }
         }

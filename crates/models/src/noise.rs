@@ -4,6 +4,8 @@ use burn::tensor::{Device, Tensor, TensorData};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use crate::kernels::{self, Mask};
+
 /// A seeded random stream.
 ///
 /// Burn's own generator is shared by the whole process, so two runs on two threads would
@@ -38,17 +40,18 @@ impl Noise {
         Tensor::from_data(TensorData::new(values, shape), device)
     }
 
-    fn dropout_mask(&mut self, count: usize, rate: f32) -> Vec<f32> {
+    fn dropout_mask(&mut self, count: usize, rate: f32) -> Mask {
         let dropped_below = (rate * 65536.0) as u16;
-        let kept = 1.0 / (1.0 - rate);
-        let mut bits = vec![0; 2 * count];
-        self.0.fill_bytes(&mut bits);
-        let keep = |&draw: &[u8; 2]| u16::from_le_bytes(draw) >= dropped_below;
-        let (draws, _) = bits.as_chunks();
-        draws
-            .iter()
-            .map(|draw| if keep(draw) { kept } else { 0.0 })
-            .collect()
+        let mut kept = Vec::with_capacity(count);
+        let mut bits = [0; 4096];
+        while kept.len() < count {
+            let bits = &mut bits[..2 * (count - kept.len()).min(2048)];
+            self.0.fill_bytes(bits);
+            let keep = |&draw: &[u8; 2]| u8::from(u16::from_le_bytes(draw) >= dropped_below);
+            kept.extend(bits.as_chunks().0.iter().map(keep));
+        }
+        let scale = 1.0 / (1.0 - rate);
+        Mask { kept, scale }
     }
 }
 
@@ -59,16 +62,18 @@ pub(crate) enum Pass<'a> {
 }
 
 impl Pass<'_> {
-    pub(crate) fn dropout(&mut self, input: Tensor<2>, rate: f32) -> Tensor<2> {
+    /// Dropout's mask for so many values, padding aside, if there is dropout.
+    pub(crate) fn mask(&mut self, values: usize, rate: f32) -> Option<Mask> {
         match self {
-            Self::Training(noise) if rate > 0.0 => {
-                let shape = input.dims();
-                let mask = noise.dropout_mask(shape[0] * shape[1], rate);
-                let mask = Tensor::from_data(TensorData::new(mask, shape), &input.device());
-                input * mask
-            }
-            _ => input,
+            Self::Training(noise) if rate > 0.0 => Some(noise.dropout_mask(values, rate)),
+            _ => None,
         }
+    }
+
+    /// Dropout on a tensor that has so many rows before its padding.
+    pub(crate) fn dropout(&mut self, input: Tensor<2>, rows: usize, rate: f32) -> Tensor<2> {
+        let mask = self.mask(rows * input.dims()[1], rate);
+        kernels::dropout(input, mask)
     }
 }
 
@@ -79,8 +84,8 @@ mod tests {
     #[test]
     fn dropout_drops_its_share_and_keeps_the_mean() {
         let mask = Noise::new(&[1]).dropout_mask(100_001, 0.3);
-        let dropped = mask.iter().filter(|&&value| value == 0.0).count();
-        let mean = mask.iter().map(|&value| f64::from(value)).sum::<f64>() / 100_001.0;
+        let dropped = mask.kept.iter().filter(|&&kept| kept == 0).count();
+        let mean = (mask.kept.len() - dropped) as f32 * mask.scale / 100_001.0;
         assert!((29_000..31_000).contains(&dropped), "{dropped}");
         assert!((mean - 1.0).abs() < 0.01, "{mean}");
     }

@@ -2,14 +2,19 @@
 
 use burn::module::{Module, Param};
 use burn::nn::Linear;
-use burn::tensor::Tensor;
-use burn::tensor::activation::relu;
+use burn::tensor::{Device, Tensor};
+use rayon::prelude::*;
 
+use crate::batch::Batch;
 use crate::config::NetworkConfig;
 use crate::features::Example;
 use crate::features::cues::Cues;
-use crate::layers::{Init, matrix, rows};
+use crate::kernels::{Activation, Rows, padded, product, sum};
+use crate::layers::{Init, apply, matrix, project};
 use crate::noise::Pass;
+
+/// The numbers that one thread works out at a time.
+const CUES_AT_ONCE: usize = 1 << 15;
 
 /// Two layers. The first is over a concatenation, so it is kept as one matrix for each part, and
 /// a mention's part is computed once for all its pairs.
@@ -42,35 +47,55 @@ impl PairEncoder {
         }
     }
 
-    /// One row for each of the `pairs`. The rows of `mentions` start at the mention `first`.
+    /// One row for each pair of the batch, from its [`cues`].
     pub(crate) fn forward(
         &self,
         config: &NetworkConfig,
-        example: &Example<'_>,
-        (first, mentions): (usize, Tensor<2>),
-        pairs: &[[usize; 2]],
+        batch: &Batch<'_>,
+        [mentions, cues]: [Tensor<2>; 2],
         pass: &mut Pass<'_>,
     ) -> Tensor<2> {
-        let side = |table, side: usize| rows(table, pairs.iter().map(|pair| pair[side] - first));
-        let [width, _] = self.cues.dims();
-        let mut cues = Cues(Vec::with_capacity(pairs.len() * width));
-        let describe = if config.ranks() {
-            Cues::pair
-        } else {
-            Cues::paper_pair
+        let sides = [0, 1].map(|side| Rows::new(batch.side(side), &mentions.device()));
+        let cues = (project(cues, &self.cues), None);
+        let earlier = apply(&self.earlier, mentions.clone(), Activation::Identity);
+        let earlier = (earlier, Some(sides[0].clone()));
+        let later = (
+            project(mentions.clone(), &self.later),
+            Some(sides[1].clone()),
+        );
+        let mask = pass.mask(batch.pairs * config.pair.layers[0], config.pair.dropout);
+        let hidden = match &self.product {
+            Some(weight) => {
+                let product = (project(product(mentions, &sides), weight), None);
+                sum([cues, earlier, later, product], Activation::Relu, mask)
+            }
+            None => sum([cues, earlier, later], Activation::Relu, mask),
         };
-        for &[earlier, later] in pairs {
-            describe(&mut cues, example, earlier, later);
-        }
-        let mut hidden = matrix(cues.0, width, &mentions.device()).matmul(self.cues.val())
-            + side(self.earlier.forward(mentions.clone()), 0)
-            + side(mentions.clone().matmul(self.later.val()), 1);
-        if let Some(weight) = &self.product {
-            hidden = hidden + (side(mentions.clone(), 0) * side(mentions, 1)).matmul(weight.val());
-        }
-        relu(
-            self.second
-                .forward(pass.dropout(relu(hidden), config.pair.dropout)),
-        )
+        apply(&self.second, hidden, Activation::Relu)
     }
+}
+
+/// The joint features of each pair of the batch.
+pub(crate) fn cues(config: &NetworkConfig, batch: &Batch<'_>, device: &Device) -> Tensor<2> {
+    let (width, describe): (_, fn(&mut _, &Example<'_>, _, _)) = if config.ranks() {
+        (Cues::PAIR, Cues::pair)
+    } else {
+        (Cues::PAPER_PAIR, Cues::paper_pair)
+    };
+    let mut values = vec![0.0; padded(batch.pairs, device) * width];
+    let mut blocks = Vec::new();
+    let mut rest = &mut values[..];
+    for part in &batch.parts {
+        for pairs in part.excerpt.pairs.chunks(CUES_AT_ONCE / width) {
+            let block;
+            (block, rest) = rest.split_at_mut(pairs.len() * width);
+            blocks.push((part.example, pairs, block));
+        }
+    }
+    blocks.into_par_iter().for_each(|(example, pairs, block)| {
+        let mut cues = Cues(Vec::with_capacity(block.len()));
+        (pairs.iter()).for_each(|&[earlier, later]| describe(&mut cues, example, earlier, later));
+        block.copy_from_slice(&cues.0);
+    });
+    matrix(values, width, device)
 }

@@ -49,6 +49,17 @@ where
         Ok(model.loss(&self.examples[document], step, noise)?)
     }
 
+    fn batch_loss(
+        &self,
+        model: &Network,
+        documents: &[usize],
+        step: usize,
+        noise: &mut Noise,
+    ) -> Result<Option<Tensor<1>>, Error> {
+        let examples: Vec<_> = documents.iter().map(|&at| &self.examples[at]).collect();
+        Ok(model.batch_loss(&examples, step, noise)?)
+    }
+
     fn dev_score(&self, model: &Network) -> Result<f64, Error> {
         Ok((self.dev_score)(model)?)
     }

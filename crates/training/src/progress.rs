@@ -24,7 +24,7 @@ pub struct Epoch {
     pub dev: f64,
 }
 
-/// Where a run stands. It is reported after every document and every epoch.
+/// Where a run stands. It is reported after every batch of documents and every epoch.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {

@@ -17,6 +17,9 @@ pub struct Schedule {
     /// The most documents in an epoch. A larger corpus is read over several, as in the triad
     /// paper's sub-epochs.
     pub documents_per_epoch: NonZeroUsize,
+    /// How many documents share a step, if more than one. A GPU is faster with many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documents_per_step: Option<NonZeroUsize>,
     /// Adam's learning rates, each for an equal share of the epochs.
     pub learning_rates: Vec<f64>,
     /// The length to which a longer gradient is shortened, over all parameters together.
@@ -45,6 +48,10 @@ impl Schedule {
 
     pub(crate) fn learning_rate(&self, epoch: usize) -> f64 {
         self.learning_rates[epoch * self.learning_rates.len() / self.epochs]
+    }
+
+    pub(crate) fn batch_size(&self) -> usize {
+        self.documents_per_step.map_or(1, NonZeroUsize::get)
     }
 
     /// The documents of an epoch: the next stretch of one shuffled pass after another.

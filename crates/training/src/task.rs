@@ -29,6 +29,27 @@ pub trait Task {
         noise: &mut Noise,
     ) -> Result<Option<Tensor<1>>, Self::Error>;
 
+    /// The loss of one step on several documents. Unless a task can read them in one pass, it is
+    /// the mean loss of those that take this step.
+    fn batch_loss(
+        &self,
+        model: &Self::Model,
+        documents: &[usize],
+        step: usize,
+        noise: &mut Noise,
+    ) -> Result<Option<Tensor<1>>, Self::Error> {
+        let mut losses = Vec::new();
+        for &document in documents {
+            if step < self.steps(model, document) {
+                losses.extend(self.loss(model, document, step, noise)?);
+            }
+        }
+        Ok(match losses.len() {
+            0 | 1 => losses.pop(),
+            _ => Some(Tensor::cat(losses, 0).mean()),
+        })
+    }
+
     /// The model's score on dev. Higher is better.
     fn dev_score(&self, model: &Self::Model) -> Result<f64, Self::Error>;
 }

@@ -5,18 +5,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use burn::module::Module;
-use burn::optim::{AdamConfig, GradientsParams};
+use burn::optim::GradientsParams;
 use burn::tensor::Tensor;
-use triad_models::Noise;
+use triad_models::{Adam, Noise};
 
 use crate::checkpoint::{Checkpoint, State};
 use crate::progress::Clock;
 use crate::weights::{blend, clip};
 use crate::{Curve, Epoch, Error, Progress, Schedule, Task};
 
-/// The value in Adam's paper. Burn's default is a thousand times larger.
-const ADAM_EPSILON: f32 = 1e-8;
-/// An estimate times one document in this many, for at most so long.
+/// An estimate times one batch in this many, for at most so long.
 const ESTIMATE_STRIDE: usize = 8;
 const ESTIMATE_LIMIT: Duration = Duration::from_secs(3);
 
@@ -74,18 +72,21 @@ impl<'a, T: Task> Trainer<'a, T> {
     /// is saved.
     pub fn time_an_epoch(mut self) -> Result<Duration, T::Error> {
         let documents = self.schedule.documents(0, self.task.documents(), self.seed);
+        let batches = documents.chunks(self.schedule.batch_size());
         let mut times = Vec::new();
-        for (place, &document) in documents.iter().enumerate().step_by(ESTIMATE_STRIDE) {
-            let started = Instant::now();
-            self = self.learn(document, [0, place], &mut Vec::new())?;
+        for (place, batch) in batches.clone().enumerate().step_by(ESTIMATE_STRIDE) {
+            let (started, mut losses) = (Instant::now(), Vec::new());
+            self = self.learn(batch, [0, place], &mut losses)?;
+            // A GPU has only queued the work until something is read back.
+            losses.pop().map(Tensor::into_data);
             times.push(started.elapsed());
             if times.iter().sum::<Duration>() > ESTIMATE_LIMIT {
                 break;
             }
         }
-        // The first step also pays for fresh memory.
+        // The first step also pays for fresh memory, and on a GPU for compiling kernels.
         let warm = &times[usize::from(times.len() > 1)..];
-        let scale = documents.len() as f64 / warm.len().max(1) as f64;
+        let scale = batches.len() as f64 / warm.len().max(1) as f64;
         let steps = warm.iter().sum::<Duration>().mul_f64(scale);
         let started = Instant::now();
         self.task.dev_score(&self.state.model.valid())?;
@@ -106,9 +107,10 @@ impl<'a, T: Task> Trainer<'a, T> {
                 .schedule
                 .documents(epoch, self.task.documents(), self.seed);
             let mut losses = Vec::new();
-            for (place, &document) in documents.iter().enumerate() {
-                self = self.learn(document, [epoch, place], &mut losses)?;
-                report(clock.progress(epoch, (place + 1) as f64 / documents.len() as f64, None))?;
+            let batches = documents.chunks(self.schedule.batch_size());
+            for (place, batch) in batches.clone().enumerate() {
+                self = self.learn(batch, [epoch, place], &mut losses)?;
+                report(clock.progress(epoch, (place + 1) as f64 / batches.len() as f64, None))?;
             }
             let is_last = epoch + 1 == epochs;
             if self.state.steps == 0 && (is_last || documents.len() == self.task.documents()) {
@@ -124,16 +126,22 @@ impl<'a, T: Task> Trainer<'a, T> {
         })
     }
 
-    /// Takes the steps of the document at some place in an epoch, and adds their losses.
+    /// Takes the steps of the documents at some place in an epoch, and adds their losses.
+    ///
+    /// Nothing is read back, so a GPU works on one step while the host prepares the next.
     fn learn(
         mut self,
-        document: usize,
+        documents: &[usize],
         [epoch, place]: [usize; 2],
         losses: &mut Vec<Tensor<1>>,
     ) -> Result<Self, T::Error> {
-        for step in 0..self.task.steps(&self.state.model, document) {
+        let steps = |&document| self.task.steps(&self.state.model, document);
+        for step in 0..documents.iter().map(steps).max().unwrap_or(0) {
             let noise = &mut Noise::new(&[self.seed, epoch as u64, place as u64, step as u64]);
-            if let Some(loss) = self.task.loss(&self.state.model, document, step, noise)? {
+            if let Some(loss) = self
+                .task
+                .batch_loss(&self.state.model, documents, step, noise)?
+            {
                 losses.push(loss.clone().inner());
                 self.state = self.state.step(loss, self.schedule, epoch);
             }
@@ -149,7 +157,7 @@ impl<M: Module> State<M> {
             steps: 0,
             best: model.valid(),
             average: schedule.weight_averaging.map(|_| model.valid()),
-            optimizer: AdamConfig::new().with_epsilon(ADAM_EPSILON).init(),
+            optimizer: Adam::default().into(),
             model,
         }
     }

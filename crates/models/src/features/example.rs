@@ -72,16 +72,12 @@ impl<'a> Example<'a> {
         &self.spans
     }
 
-    /// The vectors of the words at `positions`, end to end. A word without one has zeros.
-    pub(crate) fn vectors(&self, positions: &[usize]) -> Vec<f32> {
-        let mut values = Vec::with_capacity(positions.len() * self.vector_width);
-        for &position in positions {
-            match self.words[position].vector {
-                Some(vector) => values.extend(vector.iter().map(|x| x * self.vector_scale)),
-                None => values.resize(values.len() + self.vector_width, 0.0),
-            }
+    /// Appends the vector of the word at `position`. A word without one has zeros.
+    pub(crate) fn push_vector(&self, position: usize, values: &mut Vec<f32>) {
+        match self.words[position].vector {
+            Some(vector) => values.extend(vector.iter().map(|x| x * self.vector_scale)),
+            None => values.resize(values.len() + self.vector_width, 0.0),
         }
-        values
     }
 
     pub(crate) fn corefer(&self, first: usize, second: usize) -> bool {

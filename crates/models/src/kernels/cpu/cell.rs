@@ -33,30 +33,18 @@ fn tanh(x: f32) -> f32 {
 }
 
 #[inline(always)]
-fn quarters(gates: &[f32], width: usize) -> [&[f32]; 4] {
-    [0, 1, 2, 3].map(|gate| &gates[gate * width..][..width])
-}
-
-#[inline(always)]
-fn quarters_mut(gates: &mut [f32], width: usize) -> [&mut [f32]; 4] {
+fn quarters(gates: &mut [f32], width: usize) -> [&mut [f32]; 4] {
     let (input, rest) = gates.split_at_mut(width);
     let (forget, rest) = rest.split_at_mut(width);
     let (candidate, rest) = rest.split_at_mut(width);
     [input, forget, candidate, &mut rest[..width]]
 }
 
-#[inline(always)]
-pub(super) fn add(sums: &mut [f32], values: &[f32]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += value;
-    }
-}
-
 /// Activates `gates` in place, and writes the new cell and state.
 #[inline(always)]
 pub(super) fn forward(gates: &mut [f32], last_cell: &[f32], cell: &mut [f32], state: &mut [f32]) {
     let width = last_cell.len();
-    let [input, forget, candidate, output] = quarters_mut(gates, width);
+    let [input, forget, candidate, output] = quarters(gates, width);
     for gate in [&mut *input, &mut *forget, &mut *output] {
         for value in gate {
             *value = sigmoid(*value);
@@ -72,39 +60,31 @@ pub(super) fn forward(gates: &mut [f32], last_cell: &[f32], cell: &mut [f32], st
     }
 }
 
-/// What the forward pass left for one step.
-pub(super) struct Saved<'a> {
-    pub(super) gates: &'a [f32],
-    pub(super) last_cell: &'a [f32],
-    pub(super) cell: &'a [f32],
-}
-
-/// Writes the gates' gradient, and turns `cell_grad` into the previous cell's.
+/// Turns the activated `gates` into their gradient, and `cell_grad` into the previous cell's.
 #[inline(always)]
 pub(super) fn backward(
-    saved: Saved<'_>,
+    gates: &mut [f32],
+    [last_cell, cell]: [&[f32]; 2],
     state_grad: &[f32],
     cell_grad: &mut [f32],
-    gate_grads: &mut [f32],
 ) {
     let width = state_grad.len();
-    let [input, forget, candidate, output] = quarters(saved.gates, width);
-    let [input_grad, forget_grad, candidate_grad, output_grad] = quarters_mut(gate_grads, width);
-    let (last_cell, cell) = (&saved.last_cell[..width], &saved.cell[..width]);
+    let [input, forget, candidate, output] = quarters(gates, width);
+    let (last_cell, cell) = (&last_cell[..width], &cell[..width]);
     let cell_grad = &mut cell_grad[..width];
     for unit in 0..width {
-        let squashed = tanh(cell[unit]);
-        output_grad[unit] = state_grad[unit] * squashed * output[unit] * (1.0 - output[unit]);
-        cell_grad[unit] += state_grad[unit] * output[unit] * (1.0 - squashed * squashed);
+        let (o, squashed) = (output[unit], tanh(cell[unit]));
+        output[unit] = state_grad[unit] * squashed * o * (1.0 - o);
+        cell_grad[unit] += state_grad[unit] * o * (1.0 - squashed * squashed);
     }
     for unit in 0..width {
         let (i, g) = (input[unit], candidate[unit]);
-        input_grad[unit] = cell_grad[unit] * g * i * (1.0 - i);
-        candidate_grad[unit] = cell_grad[unit] * i * (1.0 - g * g);
+        input[unit] = cell_grad[unit] * g * i * (1.0 - i);
+        candidate[unit] = cell_grad[unit] * i * (1.0 - g * g);
     }
     for unit in 0..width {
         cell_grad[unit] *= forget[unit];
-        forget_grad[unit] = cell_grad[unit] * last_cell[unit] * (1.0 - forget[unit]);
+        forget[unit] = cell_grad[unit] * last_cell[unit] * (1.0 - forget[unit]);
     }
 }
 

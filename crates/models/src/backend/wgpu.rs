@@ -1,0 +1,50 @@
+//! The adapters that Vulkan, Metal or DirectX offers.
+
+use std::sync::LazyLock;
+
+use burn::backend::DispatchDevice;
+use burn::tensor::{Device, DeviceType};
+use cubecl::wgpu::{AutoGraphicsApi, WgpuDevice, WgpuDeviceKind, WgpuInitError, try_init_setup};
+
+use super::{Driver, Processor};
+
+pub(super) const DRIVER: Driver = Driver {
+    count: || ADAPTERS.len(),
+    open,
+};
+
+static ADAPTERS: LazyLock<Vec<WgpuDevice>> = LazyLock::new(|| {
+    let adapter = |device: &Device| match device.as_dispatch() {
+        DispatchDevice::Cube(cubecl::Device::Wgpu(adapter)) => Some(adapter.clone()),
+        _ => None,
+    };
+    let devices = Device::enumerate(DeviceType::Wgpu);
+    let mut adapters: Vec<WgpuDevice> = devices.iter().filter_map(adapter).collect();
+    adapters.retain(|adapter| adapter.kind != WgpuDeviceKind::DefaultDevice);
+    adapters.sort_by_key(|adapter| match adapter.kind {
+        WgpuDeviceKind::DiscreteGpu(_) => 0,
+        WgpuDeviceKind::IntegratedGpu(_) => 1,
+        WgpuDeviceKind::Cpu => 3,
+        _ => 2,
+    });
+    adapters
+});
+
+fn open(index: usize) -> Result<Processor, String> {
+    let adapter = &ADAPTERS[index];
+    // Left to itself, Burn opens the adapter on first use and panics if it cannot.
+    match try_init_setup::<AutoGraphicsApi>(adapter, Default::default()) {
+        // A failed registration means that it is open already.
+        Ok(_) | Err(WgpuInitError::Registration { .. }) => {}
+        Err(error) => return Err(error.to_string()),
+    }
+    let device = Device::new(adapter.clone());
+    Ok(Processor {
+        name: device
+            .identity()
+            .map(|known| known.name)
+            .unwrap_or_default(),
+        is_gpu: adapter.kind != WgpuDeviceKind::Cpu,
+        device,
+    })
+}

@@ -1,0 +1,186 @@
+//! Matrices in the host's memory, and their products.
+
+use burn::backend::Flex;
+use burn::backend::flex::FlexTensor;
+use burn::backend::ops::FloatTensorOps;
+use burn::tensor::TensorData;
+use pulp::Arch;
+use rayon::prelude::*;
+
+/// A product of fewer multiplications is done before another thread has woken.
+const SHARED_PRODUCT: usize = 1 << 21;
+/// The values that a thread takes at a time in a pass over a matrix.
+const BLOCK: usize = 1 << 15;
+
+/// A dense matrix, row by row.
+#[derive(Clone)]
+pub(super) struct Matrix {
+    tensor: FlexTensor,
+    pub(super) rows: usize,
+    pub(super) width: usize,
+}
+
+impl Matrix {
+    pub(super) fn new(values: Vec<f32>, width: usize) -> Self {
+        let rows = values.len() / width;
+        FlexTensor::from_data(TensorData::new(values, [rows, width])).into()
+    }
+
+    pub(super) fn zeros(rows: usize, width: usize) -> Self {
+        Self::new(vec![0.0; rows * width], width)
+    }
+
+    pub(super) fn values(&self) -> &[f32] {
+        &self.tensor.storage()[..self.rows * self.width]
+    }
+
+    /// Copies the values first if another tensor shares them.
+    pub(super) fn values_mut(&mut self) -> &mut [f32] {
+        &mut self.tensor.storage_mut()[..self.rows * self.width]
+    }
+
+    pub(super) fn view(&self) -> View<'_> {
+        View::new(self.values(), self.width)
+    }
+
+    /// The sum of all rows.
+    pub(super) fn total(&self) -> Self {
+        Flex::float_sum_dim(self.tensor.clone(), 0).into()
+    }
+}
+
+impl From<FlexTensor> for Matrix {
+    fn from(tensor: FlexTensor) -> Self {
+        let [rows, width] = tensor.layout().shape().dims();
+        let tensor = tensor.to_contiguous();
+        Self {
+            tensor,
+            rows,
+            width,
+        }
+    }
+}
+
+impl From<Matrix> for FlexTensor {
+    fn from(matrix: Matrix) -> Self {
+        matrix.tensor
+    }
+}
+
+/// A factor of a product.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    values: &'a [f32],
+    shape: [usize; 2],
+    strides: [isize; 2],
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(values: &'a [f32], width: usize) -> Self {
+        Self {
+            values,
+            shape: [values.len() / width, width],
+            strides: [width as isize, 1],
+        }
+    }
+
+    pub(super) fn transposed(mut self) -> Self {
+        self.shape.reverse();
+        self.strides.reverse();
+        self
+    }
+
+    pub(super) fn times(self, right: View<'_>, threads: usize) -> Matrix {
+        let mut product = Matrix::zeros(self.shape[0], right.shape[1]);
+        self.times_into(right, product.values_mut(), threads);
+        product
+    }
+
+    #[expect(unsafe_code, reason = "gemm takes pointers")]
+    pub(super) fn times_into(self, right: View<'_>, product: &mut [f32], threads: usize) {
+        let ([rows, depth], [right_rows, width]) = (self.shape, right.shape);
+        assert_eq!((depth, product.len()), (right_rows, rows * width));
+        let parallelism = match threads {
+            2.. if rows * width * depth >= SHARED_PRODUCT => gemm::Parallelism::Rayon(threads),
+            _ => gemm::Parallelism::None,
+        };
+        // SAFETY: a view's shape and strides reach no further than its slice, and the product's
+        // length was checked above.
+        unsafe {
+            gemm::gemm(
+                rows,
+                width,
+                depth,
+                product.as_mut_ptr(),
+                1,
+                width as isize,
+                false,
+                self.values.as_ptr(),
+                self.strides[1],
+                self.strides[0],
+                right.values.as_ptr(),
+                right.strides[1],
+                right.strides[0],
+                0.0,
+                1.0,
+                false,
+                false,
+                false,
+                parallelism,
+            );
+        }
+    }
+}
+
+/// Calls `work` with each row and its number. Mark it `#[inline(always)]`, or it will not be
+/// compiled for the processor's vector instructions.
+pub(super) fn each_row(values: &mut [f32], width: usize, work: impl Fn(usize, &mut [f32]) + Sync) {
+    let rows = BLOCK.div_ceil(width);
+    let block = |(index, block): (usize, &mut [f32])| {
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (offset, row) in block.chunks_exact_mut(width).enumerate() {
+                    work(index * rows + offset, row);
+                }
+            },
+        );
+    };
+    if values.len() > 2 * BLOCK {
+        (values.par_chunks_mut(rows * width).enumerate()).for_each(block);
+    } else {
+        values.chunks_mut(rows * width).enumerate().for_each(block);
+    }
+}
+
+#[inline(always)]
+pub(super) fn row(values: &[f32], index: usize, width: usize) -> &[f32] {
+    &values[index * width..][..width]
+}
+
+#[inline(always)]
+pub(super) fn row_mut(values: &mut [f32], index: usize, width: usize) -> &mut [f32] {
+    &mut values[index * width..][..width]
+}
+
+#[inline(always)]
+pub(super) fn add(sums: &mut [f32], values: &[f32]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
+    }
+}
+
+/// NaN stays, so that a run which diverges is noticed.
+#[inline(always)]
+pub(super) fn relu(values: &mut [f32]) {
+    for value in values {
+        *value = if *value <= 0.0 { 0.0 } else { *value };
+    }
+}
+
+#[inline(always)]
+pub(super) fn relu_backward(grads: &mut [f32], outputs: &[f32]) {
+    for (grad, &output) in grads.iter_mut().zip(outputs) {
+        *grad = if output <= 0.0 { 0.0 } else { *grad };
+    }
+}

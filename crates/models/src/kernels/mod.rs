@@ -1,0 +1,123 @@
+//! The operations in which the networks spend their time.
+//!
+//! Each has a version in ordinary tensor operations, in [`plain`], which runs on any device and
+//! is the oracle for the others. [`cpu`] and `cube` replace it on the devices that they know.
+
+mod adam;
+mod cpu;
+#[cfg(feature = "cube")]
+mod cube;
+mod engine;
+mod operation;
+mod packing;
+mod plain;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use burn::tensor::Tensor;
+
+pub use adam::Adam;
+pub(crate) use engine::{Engine, padded};
+pub(crate) use packing::Packing;
+pub(crate) use rows::Rows;
+
+/// What follows a product or a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activation {
+    Identity,
+    Relu,
+}
+
+/// Which values dropout keeps, row by row. Rows of padding beyond its end are dropped.
+pub(crate) struct Mask {
+    /// 1 or 0.
+    pub(crate) kept: Vec<u8>,
+    pub(crate) scale: f32,
+}
+
+/// A table, and the rows of it to take if not all.
+pub(crate) type Term = (Tensor<2>, Option<Rows>);
+
+/// One direction of an LSTM, and its work. The gates are input, forget, candidate and output.
+pub(crate) struct Sweep {
+    pub(crate) input: Tensor<2>,
+    pub(crate) bias: Tensor<2>,
+    pub(crate) recurrent: Tensor<2>,
+    pub(crate) packing: Packing,
+    /// For each block of the output's columns, the packed rows whose states fill it.
+    pub(crate) wanted: Vec<Rows>,
+}
+
+/// `activation(input · weight + bias)`, where the bias is one row.
+pub(crate) fn dense(
+    input: Tensor<2>,
+    weight: Tensor<2>,
+    bias: Option<Tensor<2>>,
+    activation: Activation,
+) -> Tensor<2> {
+    match Engine::of(&input.device()) {
+        Engine::Cpu => cpu::dense(input, weight, bias, activation),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::dense(input, weight, bias, activation),
+        Engine::Plain => plain::dense(input, weight, bias, activation),
+    }
+}
+
+/// The sum of the terms, activated and then masked.
+pub(crate) fn sum<const N: usize>(
+    terms: [Term; N],
+    activation: Activation,
+    mask: Option<Mask>,
+) -> Tensor<2> {
+    let are_listed = (terms.iter().flat_map(|(_, rows)| rows)).all(|rows| rows.list().is_some());
+    match Engine::of(&terms[0].0.device()) {
+        Engine::Cpu if are_listed => cpu::sum(terms, activation, mask),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::sum(terms, activation, mask),
+        _ => plain::sum(terms, activation, mask),
+    }
+}
+
+/// The given rows of `table`, in the given order.
+pub(crate) fn gather(table: Tensor<2>, rows: &Rows) -> Tensor<2> {
+    sum([(table, Some(rows.clone()))], Activation::Identity, None)
+}
+
+pub(crate) fn dropout(input: Tensor<2>, mask: Option<Mask>) -> Tensor<2> {
+    match mask {
+        Some(_) => sum([(input, None)], Activation::Identity, mask),
+        None => input,
+    }
+}
+
+/// Two gathers from one table, multiplied.
+pub(crate) fn product(table: Tensor<2>, [first, second]: &[Rows; 2]) -> Tensor<2> {
+    match (Engine::of(&table.device()), first.list(), second.list()) {
+        (Engine::Cpu, Some(first), Some(second)) => cpu::product(table, [first, second]),
+        _ => gather(table.clone(), first) * gather(table, second),
+    }
+}
+
+/// Adds each row of `values` to the given row of `table`.
+pub(crate) fn add_at(table: Tensor<2>, rows: &Rows, values: Tensor<2>) -> Tensor<2> {
+    match Engine::of(&table.device()) {
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::add_at(table, rows, values),
+        _ => plain::add_at(table, rows, values),
+    }
+}
+
+/// The wanted states of both sweeps, side by side. They read rows of `tables` laid end to end.
+///
+/// A row is projected once however many sequences hold it, and a fixed table that is kept apart
+/// from a trained one costs no gradient.
+pub(crate) fn bilstm(tables: [Tensor<2>; 2], sweeps: [Sweep; 2]) -> Tensor<2> {
+    let recur = match Engine::of(&tables[0].device()) {
+        Engine::Cpu => return cpu::bilstm(tables, sweeps),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::recur,
+        Engine::Plain => plain::recur,
+    };
+    plain::bilstm(tables, sweeps, recur)
+}

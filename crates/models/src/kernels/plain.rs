@@ -1,0 +1,119 @@
+//! Every kernel in ordinary tensor operations: for any device, and the oracle of the others.
+
+use std::ops::{Add, Range};
+
+use burn::tensor::activation::{relu, sigmoid};
+use burn::tensor::{IndexingUpdateOp, Tensor, TensorData};
+
+use super::{Activation, Mask, Packing, Rows, Sweep, Term};
+
+pub(super) fn dense(
+    input: Tensor<2>,
+    weight: Tensor<2>,
+    bias: Option<Tensor<2>>,
+    activation: Activation,
+) -> Tensor<2> {
+    let sum = bias.into_iter().fold(input.matmul(weight), Add::add);
+    activate(sum, activation)
+}
+
+pub(super) fn sum<const N: usize>(
+    terms: [Term; N],
+    activation: Activation,
+    mask: Option<Mask>,
+) -> Tensor<2> {
+    let terms = terms.map(|(table, rows)| match rows {
+        Some(rows) => {
+            let indices = rows.tensor(table.dims()[0], &table.device());
+            with_zeros(table, &rows).select(0, indices)
+        }
+        None => table,
+    });
+    let sum = terms.into_iter().reduce(Add::add);
+    let sum = activate(sum.expect("a sum has a term"), activation);
+    let Some(Mask { kept, scale }) = mask else {
+        return sum;
+    };
+    let mut factors: Vec<f32> = kept.iter().map(|&kept| f32::from(kept) * scale).collect();
+    factors.resize(sum.shape().num_elements(), 0.0);
+    Tensor::from_data(TensorData::new(factors, sum.dims()), &sum.device()) * sum
+}
+
+pub(super) fn add_at(table: Tensor<2>, rows: &Rows, values: Tensor<2>) -> Tensor<2> {
+    let [count, _] = table.dims();
+    let indices = rows.tensor(count, &table.device());
+    let sums = with_zeros(table, rows).select_assign(0, indices, values, IndexingUpdateOp::Add);
+    sums.narrow(0, 0, count)
+}
+
+pub(super) fn activate(input: Tensor<2>, activation: Activation) -> Tensor<2> {
+    match activation {
+        Activation::Identity => input,
+        Activation::Relu => relu(input),
+    }
+}
+
+/// The table, and after it a row of zeros if `rows` asks for one.
+fn with_zeros(table: Tensor<2>, rows: &Rows) -> Tensor<2> {
+    if !rows.list().is_some_and(|list| list.has_zeros()) {
+        return table;
+    }
+    let zeros = Tensor::zeros([1, table.dims()[1]], &table.device());
+    Tensor::cat(vec![table, zeros], 0)
+}
+
+/// A BiLSTM from the device's other kernels and some version of [`recur`].
+pub(super) fn bilstm(
+    tables: [Tensor<2>; 2],
+    sweeps: [Sweep; 2],
+    recur: fn(Tensor<2>, Tensor<2>, &Packing) -> Tensor<2>,
+) -> Tensor<2> {
+    let mut blocks = Vec::new();
+    for sweep in sweeps {
+        let projected = tables.clone().map(|table| {
+            let (weight, bias) = (sweep.input.clone(), sweep.bias.clone());
+            super::dense(table, weight, Some(bias), Activation::Identity)
+        });
+        let inputs = Rows::new(sweep.packing.inputs.iter().copied(), &sweep.input.device());
+        let packed = super::gather(Tensor::cat(projected.into(), 0), &inputs);
+        let states = recur(packed, sweep.recurrent, &sweep.packing);
+        blocks.extend((sweep.wanted.iter()).map(|rows| super::gather(states.clone(), rows)));
+    }
+    Tensor::cat(blocks, 1)
+}
+
+/// The state at every packed row, from that row's input to the four gates.
+pub(super) fn recur(packed: Tensor<2>, recurrent: Tensor<2>, packing: &Packing) -> Tensor<2> {
+    let [width, _] = recurrent.dims();
+    let packed = packed.narrow(0, 0, packing.inputs.len());
+    let mut states: Vec<Tensor<2>> = Vec::new();
+    let mut last_cell: Option<Tensor<2>> = None;
+    for mut gates in split(packed, &packing.steps()) {
+        let [active, _] = gates.dims();
+        if let Some(state) = states.last() {
+            gates = gates + state.clone().narrow(0, 0, active).matmul(recurrent.clone());
+        }
+        let gate = |index: usize| gates.clone().narrow(1, index * width, width);
+        let mut cell = sigmoid(gate(0)) * gate(2).tanh();
+        if let Some(last_cell) = last_cell {
+            cell = cell + sigmoid(gate(1)) * last_cell.narrow(0, 0, active);
+        }
+        states.push(sigmoid(gate(3)) * cell.clone().tanh());
+        last_cell = Some(cell);
+    }
+    Tensor::cat(states, 0)
+}
+
+/// Splits by halves, because a slice's gradient is as large as its source: slicing every step
+/// from the whole would make the backward pass quadratic in the length.
+fn split(packed: Tensor<2>, steps: &[Range<usize>]) -> Vec<Tensor<2>> {
+    if steps.len() <= 1 {
+        return vec![packed];
+    }
+    let (early, late) = steps.split_at(steps.len() / 2);
+    let boundary = late[0].start - early[0].start;
+    let [total, _] = packed.dims();
+    let mut parts = split(packed.clone().narrow(0, 0, boundary), early);
+    parts.extend(split(packed.narrow(0, boundary, total - boundary), late));
+    parts
+}
