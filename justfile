@@ -6,7 +6,15 @@ default:
 
 # Train the networks and write the paper's tables and figures. Takes the flags of `experiments`.
 reproduce-table2 *flags:
-    cargo run --locked -p experiments -- table2 table3 figures "$@"
+    scripts/experiments table2 table3 figures "$@"
+
+# Check the networks against their PyTorch twin, and time both. See `just bench --help`.
+bench *flags:
+    scripts/python cpu benches/compare.py "$@"
+
+# Run the parity tests, a smoke table and the benchmark on every GPU.
+gpu-check *flags:
+    scripts/python cpu benches/gpu_check.py "$@"
 
 # Run the tests that need nothing but Rust.
 test:
@@ -17,8 +25,20 @@ lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets --locked -- -D warnings
 
-# Run everything that CI runs, then retrain the committed results and compare them.
+# Run everything that CI runs, try the other back ends, and retrain and compare the committed results.
 release-check:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/triad-target}"
     bash .ci/run
-    XDG_CACHE_HOME="$(mktemp -d)" cargo run --locked -p experiments -- all --corpus ontogum
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    scripts/cargo wgpu,torch build -p experiments
+    for backend in wgpu torch; do
+        XDG_CACHE_HOME="$scratch" "$CARGO_TARGET_DIR/backends/debug/experiments" table2 --backend $backend \
+            --corpus sample --vectors learned --profile smoke --out "$scratch/out"
+    done
+    # With DOCS_RS set, CubeCL does not download the LLVM that it would link with.
+    DOCS_RS=1 scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
+    XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
     git diff --exit-code --stat results

@@ -41,6 +41,22 @@ impl<'a> Batch<'a> {
         batch
     }
 
+    /// One mention with nothing beside it.
+    #[cfg(test)]
+    pub(crate) fn alone(example: &'a Example<'a>, mention: usize) -> Self {
+        let part = Part {
+            example,
+            excerpt: Excerpt::new(mention..mention + 1, 0),
+            first_mention: 0,
+            first_pair: 0,
+        };
+        Self {
+            parts: vec![part],
+            mentions: 1,
+            pairs: 0,
+        }
+    }
+
     /// For every pair, the row of its earlier mention (side 0) or of its later one.
     pub(crate) fn side(&self, side: usize) -> impl Iterator<Item = usize> {
         (self.parts.iter()).flat_map(move |part| {

@@ -81,7 +81,8 @@ impl Direction {
         let packing = Packing::new(sequences);
         let row = |(sequence, position)| packing.row(sequence, step(sequence, position));
         let device = self.recurrent.device();
-        let block = |positions: &Vec<_>| Rows::new(positions.iter().copied().enumerate().map(row), &device);
+        let block =
+            |positions: &Vec<_>| Rows::new(positions.iter().copied().enumerate().map(row), &device);
         Sweep {
             input: self.input.weight.val(),
             bias: bias_row(&self.input).expect("the layer is made with a bias"),

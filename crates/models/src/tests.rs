@@ -10,11 +10,13 @@ use triad_clustering::{Affinities, Pooling};
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, Locations, Span, Split};
 
+use crate::batch::Batch;
 use crate::excerpt::Excerpt;
 use crate::layers::{assert_close, matrix, values};
 use crate::links::LinkHead;
 use crate::member::Head;
 use crate::noise::Pass;
+use crate::shortlist::{Counts, Shortlist};
 use crate::{Device, Error, Example, Network, NetworkConfig, Noise, Vocabulary, ranking};
 
 const BASE: &str = "window = 7
@@ -82,12 +84,8 @@ impl Fixture {
 /// Equation 4 as written: both mentions are encoded anew, alone, and concatenated.
 fn naive_pair(network: &Network, example: &Example<'_>, i: usize, j: usize) -> Tensor<2> {
     let encode = |at: usize| {
-        (network.members[0].mentions).forward(
-            &network.config,
-            example,
-            at..at + 1,
-            &mut Pass::Inference,
-        )
+        let batch = Batch::alone(example, at);
+        (network.members[0].mentions).forward(&network.config, &batch, &mut Pass::Inference)
     };
     let same_speaker = example.profiles[i].shares_speaker(&example.profiles[j]);
     let joint = vec![f32::from(u8::from(same_speaker)), ((j - i) as f32).ln()];
@@ -273,12 +271,81 @@ fn each_step_trains_one_member_and_the_network_scores_by_their_mean() {
 }
 
 #[test]
+fn a_batchs_loss_is_the_mean_over_its_documents_links_or_mentions() {
+    let fixture = Fixture::sample();
+    let example = |at| {
+        Example::new(
+            &fixture.documents[at],
+            &fixture.vocabulary,
+            &fixture.vectors,
+        )
+    };
+    let examples = [0, 1, 2].map(|at| example(at).unwrap());
+    for parts in ALL {
+        let mut network = fixture.network(parts);
+        (
+            network.config.pair.dropout,
+            network.config.mention.input_dropout,
+        ) = (0.0, 0.0);
+        let loss = |examples: &[&Example<'_>]| {
+            let loss = network.batch_loss(examples, 0, &mut Noise::new(&[1]));
+            loss.unwrap().unwrap().into_scalar::<f32>()
+        };
+        let weights = examples
+            .each_ref()
+            .map(|example| match network.config.ranks() {
+                true => example.mentions().len() as f32,
+                false => naive_scores(&network, example, 7)
+                    .values()
+                    .flatten()
+                    .count() as f32,
+            });
+        let weighted = examples
+            .iter()
+            .zip(weights)
+            .map(|(example, weight)| loss(&[example]) * weight);
+        let mean = weighted.sum::<f32>() / weights.iter().sum::<f32>();
+        assert_close(&[loss(&examples.each_ref())], &[mean], 1e-5);
+    }
+}
+
+#[test]
+fn a_device_shortlists_the_triads_that_the_host_does() {
+    let fixture = Fixture::sample();
+    let example = fixture.example();
+    for (window, antecedents, thirds) in [(2, 3, 2), (7, 3, 2), (9, 1, 4), (50, 8, 1)] {
+        let batch = Batch::new([0..9, 11..14].map(|at| (&example, Excerpt::new(at, window))));
+        let scores = Noise::new(&[5]).uniform([batch.pairs, 1], 3.0, &Device::flex());
+        let [host, device] = [Shortlist::on_host, Shortlist::on_device].map(|choose| {
+            let chosen = choose(
+                &batch,
+                scores.clone(),
+                Counts {
+                    antecedents,
+                    thirds,
+                },
+            );
+            let sides =
+                (chosen.sides).map(|side| values(crate::kernels::gather(scores.clone(), &side)));
+            let weights = values(chosen.weights).into_iter().enumerate();
+            let triads = weights.filter(|&(_, weight)| weight > 0.0);
+            Vec::from_iter(
+                triads.map(|(at, weight)| (sides.each_ref().map(|side| side[at]), weight)),
+            )
+        });
+        assert!(host.len() > 10);
+        assert_eq!(host, device, "window {window}");
+    }
+}
+
+#[test]
 fn the_ranking_loss_is_the_marginal_likelihood() {
     let fixture = Fixture::sample();
     let example = fixture.example();
-    let excerpt = Excerpt::new(2..example.mentions().len(), 4);
+    let batch = Batch::new([(&example, Excerpt::new(2..example.mentions().len(), 4))]);
+    let excerpt = &batch.parts[0].excerpt;
     let margins = Noise::new(&[5]).uniform([excerpt.pairs.len(), 1], 3.0, &Device::flex());
-    let found = values(ranking::loss(margins.clone(), &example, &excerpt));
+    let found = values(ranking::loss(margins.clone(), &batch));
     let margins = values(margins);
     let loss = |target: usize| {
         let odds = |earlier: usize| margins[excerpt.pair(earlier, target)].exp();

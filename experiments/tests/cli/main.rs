@@ -1,8 +1,10 @@
 //! The `experiments` binary, as its users run it.
 
+mod backends;
 mod bad_input;
 mod corpora;
 mod interruptions;
 mod real_data;
 mod sandbox;
+mod stored;
 mod tables;

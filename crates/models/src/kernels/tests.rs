@@ -1,84 +1,163 @@
+//! The CPU's kernels against the plain versions, on sizes that take one thread and several.
+
+use burn::optim::Optimizer;
 use burn::tensor::Device;
 
 use super::*;
 use crate::layers::{assert_close, values};
-use crate::noise::Noise;
+use crate::noise::{Noise, Pass};
 
-fn init(device: &Device) -> Init<'_> {
-    let noise = Noise::new(&[7]);
-    Init { noise, device }
+const ACTIVATIONS: [Activation; 2] = [Activation::Identity, Activation::Relu];
+
+/// Compares outputs, with autodiff and without, and the gradient of every input.
+#[track_caller]
+fn assert_same<const N: usize>(
+    shapes: [[usize; 2]; N],
+    kernel: impl Fn([Tensor<2>; N]) -> Tensor<2>,
+    plain: impl Fn([Tensor<2>; N]) -> Tensor<2>,
+) {
+    let (device, mut noise) = (Device::flex().autodiff(), Noise::new(&[3]));
+    let inputs = shapes.map(|shape| noise.uniform(shape, 0.7, &device).require_grad());
+    let results = |output: Tensor<2>| {
+        let weights = Noise::new(&[4]).uniform(output.dims(), 1.0, &device);
+        let grads = (output.clone() * weights).sum().backward();
+        let grads = inputs.iter().map(|input| input.grad(&grads).unwrap());
+        Vec::from_iter([output].into_iter().chain(grads).map(values))
+    };
+    let expected = results(plain(inputs.clone()));
+    for (found, expected) in results(kernel(inputs.clone())).iter().zip(&expected) {
+        assert_close(found, expected, 1e-4);
+    }
+    assert_close(
+        &values(kernel(inputs.clone().map(Tensor::inner))),
+        &expected[0],
+        1e-4,
+    );
 }
 
-fn sequences() -> Vec<Vec<usize>> {
-    vec![
+fn scattered(count: usize, stride: usize, height: usize) -> impl Iterator<Item = usize> {
+    (0..count).map(move |at| at * at / stride % height)
+}
+
+#[test]
+fn dense_equals_a_product_a_sum_and_an_activation() {
+    for (rows, activation) in [1, 7, 2000]
+        .into_iter()
+        .flat_map(|n| ACTIVATIONS.map(|a| (n, a)))
+    {
+        assert_same(
+            [[rows, 33], [33, 37], [1, 37]],
+            |[input, weight, bias]| dense(input, weight, Some(bias), activation),
+            |[input, weight, bias]| plain::dense(input, weight, Some(bias), activation),
+        );
+        assert_same(
+            [[rows, 33], [33, 1]],
+            |[input, weight]| dense(input, weight, None, activation),
+            |[input, weight]| plain::dense(input, weight, None, activation),
+        );
+    }
+}
+
+#[test]
+fn a_sum_equals_gathers_added_in_turn() {
+    for (rows, activation) in [1, 7, 4000]
+        .into_iter()
+        .flat_map(|n| ACTIVATIONS.map(|a| (n, a)))
+    {
+        let with_zeros = scattered(rows, 2, 6).map(|row| if row == 2 { Rows::ZEROS } else { row });
+        let [first, second] = [Rows::exact(with_zeros), Rows::exact(scattered(rows, 3, 9))];
+        for (start, rate) in [(0, 0.0), (0, 0.4), (1, 0.4)] {
+            let terms = |[whole, one, other]: [Tensor<2>; 3]| {
+                let mut terms = [
+                    (whole, None),
+                    (one, Some(first.clone())),
+                    (other, Some(second.clone())),
+                ];
+                terms.rotate_left(start);
+                terms
+            };
+            let mask = || Pass::Training(&mut Noise::new(&[1])).mask(rows * 19, rate);
+            assert_same(
+                [[rows, 19], [6, 19], [11, 19]],
+                |inputs| sum(terms(inputs), activation, mask()),
+                |inputs| plain::sum(terms(inputs), activation, mask()),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_product_equals_two_gathers_multiplied() {
+    for rows in [1, 7, 4000] {
+        let sides = [2, 3].map(|stride| Rows::exact(scattered(rows, stride, 9)));
+        let take = |table, side: usize| {
+            plain::sum(
+                [(table, Some(sides[side].clone()))],
+                Activation::Identity,
+                None,
+            )
+        };
+        assert_same(
+            [[11, 19]],
+            |[table]| product(table, &sides),
+            |[table]| take(table.clone(), 0) * take(table, 1),
+        );
+    }
+}
+
+#[test]
+fn the_bilstm_equals_its_steps_one_by_one() {
+    let sequences = [
         vec![3, 1],
         vec![0, 1, 2, 3, 4, 1, 5],
         vec![5],
         vec![2, 2, 4],
-    ]
-}
-
-/// The textbook equations on one sequence, in scalars.
-fn last_state(direction: &Direction, table: &Tensor<2>, sequence: &[usize]) -> Vec<f32> {
-    let [width, _] = direction.recurrent.dims();
-    let projected = values(direction.input.forward(table.clone()));
-    let recurrent = values(direction.recurrent.val());
-    let sigmoid = |x: f32| 1.0 / (1.0 + (-x).exp());
-    let (mut state, mut cell) = (vec![0.0; width], vec![0.0; width]);
-    for row in sequence {
-        let last = state.clone();
-        for unit in 0..width {
-            let gate = |gate: usize| {
-                let column = gate * width + unit;
-                let carried = (0..width).map(|k| last[k] * recurrent[k * 4 * width + column]);
-                projected[row * 4 * width + column] + carried.sum::<f32>()
-            };
-            cell[unit] = sigmoid(gate(1)) * cell[unit] + sigmoid(gate(0)) * gate(2).tanh();
-            state[unit] = sigmoid(gate(3)) * cell[unit].tanh();
-        }
-    }
-    state
-}
-
-#[test]
-fn a_sequence_in_a_batch_gives_the_textbook_result_for_it_alone() {
-    let device = Device::flex();
-    let mut init = init(&device);
-    let lstm = BiLstm::new(5, 19, &mut init);
-    let table = init.noise.uniform([6, 5], 2.0, &device);
-    let sequences = sequences();
-    let states = lstm.read(std::slice::from_ref(&table), &sequences);
-    let middles = || sequences.iter().map(|sequence| sequence.len() / 2);
-
-    let (mut rightward, mut leftward) = (Vec::new(), Vec::new());
-    for (sequence, middle) in sequences.iter().zip(middles()) {
-        let from_end: Vec<usize> = sequence[middle..].iter().rev().copied().collect();
-        rightward.extend(last_state(&lstm.rightward, &table, &sequence[..=middle]));
-        leftward.extend(last_state(&lstm.leftward, &table, &from_end));
-    }
-    assert_close(&values(states.rightward(middles())), &rightward, 1e-5);
-    assert_close(&values(states.leftward(middles())), &leftward, 1e-5);
-}
-
-#[test]
-fn the_kernel_gives_the_plain_states_and_gradients() {
-    let device = Device::flex().autodiff();
-    let mut noise = Noise::new(&[3]);
-    let packing = Packing::new(&sequences());
-    let projected = noise.uniform([7, 4 * 19], 2.0, &device).require_grad();
-    let recurrent = noise.uniform([19, 4 * 19], 0.5, &device).require_grad();
-    let weights = noise.uniform([packing.inputs.len(), 19], 1.0, &device);
-    let results = |states: Tensor<2>| {
-        let grads = (states.clone() * weights.clone()).sum().backward();
-        [
-            values(states),
-            values(projected.grad(&grads).unwrap()),
-            values(recurrent.grad(&grads).unwrap()),
-        ]
+    ];
+    let split = |[first, second, weights @ ..]: [Tensor<2>; 8]| {
+        let sweeps = [0, 1].map(|side| Sweep {
+            input: weights[3 * side].clone(),
+            bias: weights[3 * side + 1].clone(),
+            recurrent: weights[3 * side + 2].clone(),
+            packing: Packing::new(&sequences[side..]),
+            wanted: (0..=side)
+                .map(|block| Rows::exact(scattered(12, 1 + block, 11)))
+                .collect(),
+        });
+        ([first, second], sweeps)
     };
-    let fused = results(fused::recur(projected.clone(), recurrent.clone(), &packing).unwrap());
-    let plain = results(plain::recur(projected.clone(), recurrent.clone(), &packing));
-    for (fused, plain) in fused.iter().zip(&plain) {
-        assert_close(fused, plain, 1e-5);
+    let [input, bias, recurrent] = [[5, 76], [1, 76], [19, 76]];
+    assert_same(
+        [
+            [2, 5],
+            [5, 5],
+            input,
+            bias,
+            recurrent,
+            input,
+            bias,
+            recurrent,
+        ],
+        |inputs| {
+            let (tables, sweeps) = split(inputs);
+            bilstm(tables, sweeps)
+        },
+        |inputs| {
+            let (tables, sweeps) = split(inputs);
+            plain::bilstm(tables, sweeps, plain::recur)
+        },
+    );
+}
+
+#[test]
+fn adam_takes_burns_steps_to_the_bit() {
+    let (device, mut noise) = (Device::flex(), Noise::new(&[5]));
+    let start = noise.uniform([300, 70], 1.0, &device);
+    let (mut fused, mut plain) = ((start.clone(), None), (start.clone(), None));
+    for _ in 0..4 {
+        let grad = noise.uniform([70, 300], 1e-3, &device).transpose();
+        fused = Adam.step(1e-2, fused.0, grad.clone(), fused.1);
+        plain = adam::plain().step(1e-2, plain.0, grad, plain.1);
     }
+    assert_eq!(values(fused.0.clone()), values(plain.0));
+    assert_ne!(values(fused.0), values(start));
 }

@@ -1,0 +1,145 @@
+"""Checks Triad against its PyTorch twin, and then times the two in turn on the same cores."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from itertools import pairwise
+from pathlib import Path
+
+from programs import PYTHON, Run, build, run
+
+MODELS = ["dyad", "triad"]
+ON_CPU = ["cpu", "torch"]
+TWIN = "PyTorch"
+# As a share of a tensor's largest value. CubeCL's CUDA products may round to TF32.
+TOLERANCE, TF32_TOLERANCE = 1e-3, 1e-2
+# Each measurement is a model, a task, and how often one process does it. The first time warms up.
+MEASUREMENTS = {
+    "Dyad, an epoch": ("dyad", "train", 2),
+    "Triad, an epoch": ("triad", "train", 2),
+    "All test triads": ("triad", "score", 6),
+}
+
+
+class Comparison:
+    def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
+        self.arguments, self.folder = arguments, folder
+        self.backends: list[str] = arguments.backend or ON_CPU
+        # `cpu` is measured as most users have it, with no other back end linked in.
+        others = ",".join(backend for backend in self.backends if backend != "cpu")
+        self.programs = {b: build(b if b == "cpu" else others) for b in self.backends}
+        self.on_cpu = all(backend in ON_CPU for backend in self.backends)
+        self.twin_device: str = arguments.twin_device or ("cpu" if self.on_cpu else "cuda")
+
+    def ours(self, backend: str, model: str, repeats: int, *task: str) -> Run:
+        flags = {"backend": backend, "model": model, "repeats": repeats}
+        flags |= {key: getattr(self.arguments, key) for key in ("corpus", "device", "batch")}
+        return run([self.programs[backend], "bench", *as_flags(flags), *task])
+
+    def twin(self, model: str, repeats: int, task: str) -> Run:
+        flags = {"device": self.twin_device, "batch": self.arguments.batch, "repeats": repeats}
+        python = [PYTHON, "cuda" if self.twin_device.startswith("cuda") else "cpu"]
+        return run([*python, "-m", "twin", task, str(self.folder / model), *as_flags(flags)])
+
+    def check(self) -> bool:
+        rows, agree = [], True
+        for backend in self.backends:
+            for model in MODELS:
+                self.ours(backend, model, 2, "export", str(self.folder / model))
+                differences = self.twin(model, 1, "check").answer.values()
+                rows.append([f"`{backend}`, {model}", *(f"{d:.0e}" for d in differences)])
+                tolerance = TF32_TOLERANCE if backend == "cuda" else TOLERANCE
+                agree &= all(difference <= tolerance for difference in differences)
+        table(["Difference from the twin", "Loss", "Gradients", "Scores"], rows)
+        return agree
+
+    def time(self) -> None:
+        seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
+        peaks: dict[str, float] = defaultdict(float)
+        sides = [TWIN, *self.backends]
+        for number in range(self.arguments.rounds):
+            print(f"Round {number + 1} of {self.arguments.rounds}.", file=sys.stderr)
+            for name, (model, task, repeats) in MEASUREMENTS.items():
+                for side in sides:
+                    if side == TWIN:
+                        result = self.twin(model, repeats, task)
+                    else:
+                        result = self.ours(side, model, repeats, task)
+                    seconds[name, side] += result.answer[1:]
+                    peaks[side] = max(peaks[side], result.megabytes)
+
+        def cell(name: str, side: str) -> str:
+            own, twin = (statistics.median(seconds[name, of]) for of in (side, TWIN))
+            return f"{own:.3g} s{ratio(own, twin, side)}"
+
+        def memory(side: str) -> str:
+            return f"{peaks[side]:.0f} MB{ratio(peaks[side], peaks[TWIN], side)}"
+
+        rows = [[name, *(cell(name, side) for side in sides)] for name in MEASUREMENTS]
+        rows.append(["Peak memory of the host", *map(memory, sides)])
+        table(["", f"{TWIN} on {self.twin_device}", *(f"`{b}`" for b in self.backends)], rows)
+
+    def grow(self) -> None:
+        rows = []
+        for backend in self.backends:
+            for model in MODELS:
+                runs = [self.ours(backend, model, 4, "grow", str(n)) for n in (1, 10, 100)]
+                row = [f"`{backend}`, {model}"]
+                for short, long in pairwise(runs):
+                    time = min(long.answer[1:]) / min(short.answer[1:])
+                    row.append(f"{time:.1f}× time, {long.megabytes / short.megabytes:.2f}× memory")
+                rows.append(row)
+        table(["The median test document", "Ten times over", "Ten times that"], rows)
+
+
+def as_flags(values: dict[str, object]) -> list[str]:
+    return [f"--{key}={value}" for key, value in values.items()]
+
+
+def ratio(own: float, twin: float, side: str) -> str:
+    return "" if side == TWIN else f" ({own / twin:.2f}×)"
+
+
+def table(header: list[str], rows: list[list[str]]) -> None:
+    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
+    print("".join(f"| {' | '.join(line)} |\n" for line in lines), flush=True)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="just bench", description=__doc__)
+    backends = [*ON_CPU, "wgpu", "cuda", "torch-cuda"]
+    parser.add_argument("--backend", action="append", choices=backends, help="default: cpu, torch")
+    parser.add_argument("--device", type=int, default=0, help="its number in `backends`")
+    parser.add_argument("--twin-device", help="PyTorch's name for it; default: cpu or cuda")
+    parser.add_argument("--corpus", default="ontogum", help="it must have tags")
+    parser.add_argument("--batch", type=positive, default=1, help="documents in a training step")
+    parser.add_argument("--rounds", type=positive, default=3)
+    parser.add_argument("--check-only", action="store_true", help="time nothing")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        comparison = Comparison(arguments, Path(folder))
+        if not comparison.check():
+            sys.exit("error: Triad and its twin do not agree")
+        if arguments.check_only:
+            return
+        comparison.time()
+        if comparison.on_cpu:
+            comparison.grow()
+            rate = comparison.twin("triad", 20, "rate").answer
+            print(f"PyTorch's best on one large product: {rate:.0f} GFLOP/s.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"error: `{' '.join(error.cmd)}` failed")

@@ -1,0 +1,94 @@
+//! Small networks of odd sizes, their data, and the comparison.
+
+use triad_clustering::Pooling;
+use triad_data::vectors::{WordVectors, learn};
+use triad_data::{Corpus, Document, Locations, Split};
+use triad_models::{Backend, Device, Example, Network, NetworkConfig, Vocabulary};
+
+const BASE: &str = "window = 9
+    pair = { layers = [24, 9], dropout = 0.3 }
+    mention = { context_words = 3, max_words = 6, word_lstm = 12, tag_embedding = 4, \
+                tag_lstm = 5, input_dropout = 0.5, tune_vectors = true }";
+const CONTEXT: &str = "triad = { context = 10, decoder = 8, nearest = 2 }";
+const RANKING: &str = "ranking = { mention_width = 16, shortlist = 3 }";
+pub const DYAD: &[&str] = &[];
+pub const TRIAD: &[&str] = &[CONTEXT];
+pub const DYAD_PLUS: &[&str] = &[RANKING];
+pub const TRIAD_PLUS: &[&str] = &[CONTEXT, RANKING];
+
+/// The device under test.
+pub struct Subject {
+    pub device: Device,
+    /// As a share of a tensor's largest value on `cpu`.
+    tolerance: f32,
+}
+
+impl Subject {
+    pub fn new(backend: Backend, tolerance: f32) -> Self {
+        let index = std::env::var("TRIAD_TEST_DEVICE").map_or(0, |index| index.parse().unwrap());
+        let processor = backend
+            .processor(index)
+            .unwrap_or_else(|error| panic!("{error}"));
+        Self {
+            device: processor.device,
+            tolerance,
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_close(&self, what: &str, found: &[f32], expected: &[f32]) {
+        assert_eq!(found.len(), expected.len(), "{what}");
+        // A gradient that should be zero is left with the rounding of terms that cancel.
+        let largest = expected.iter().copied().map(f32::abs).fold(1e-4, f32::max);
+        for (at, (found, expected)) in found.iter().zip(expected).enumerate() {
+            assert!(
+                (found - expected).abs() <= self.tolerance * largest,
+                "{what}: value {at} is {found}, not {expected}, and the largest is {largest}"
+            );
+        }
+    }
+}
+
+pub fn cpu() -> Device {
+    Backend::Cpu.open().unwrap()
+}
+
+pub struct Fixture {
+    documents: Vec<Document>,
+    vectors: WordVectors,
+    vocabulary: Vocabulary,
+}
+
+impl Fixture {
+    pub fn new(documents: Vec<Document>) -> Self {
+        let vectors = learn(documents.iter().map(Document::words));
+        let vocabulary = Vocabulary::new(&documents, &vectors);
+        Self {
+            documents,
+            vectors,
+            vocabulary,
+        }
+    }
+
+    pub fn sample() -> Self {
+        let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
+        Self::new(corpus.split(Split::Train)[..3].to_vec())
+    }
+
+    pub fn examples(&self) -> Vec<Example<'_>> {
+        let example = |document| Example::new(document, &self.vocabulary, &self.vectors).unwrap();
+        self.documents.iter().map(example).collect()
+    }
+
+    /// One seed gives the same weights on every device.
+    pub fn network(&self, parts: &[&str], device: &Device) -> Network {
+        let config: NetworkConfig =
+            toml::from_str(&format!("{BASE}\n{}", parts.join("\n"))).unwrap();
+        Network::new(&config, &self.vocabulary, 1, &device.clone().autodiff()).unwrap()
+    }
+}
+
+pub fn scores(network: &Network, example: &Example<'_>) -> Vec<f32> {
+    let affinities = network.affinities(example, 15, Pooling::Mean).unwrap();
+    affinities.pairs().map(|(_, _, score)| score).collect()
+}

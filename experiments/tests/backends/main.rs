@@ -1,0 +1,42 @@
+//! Every back end that is compiled in, against `cpu`. `TRIAD_TEST_DEVICE` picks the device.
+#![cfg(any(feature = "cuda", feature = "torch", feature = "wgpu"))]
+
+mod checkpoints;
+mod fixture;
+mod parity;
+
+macro_rules! tests {
+    ($feature:literal, $module:ident, $backend:ident, $tolerance:expr) => {
+        #[cfg(feature = $feature)]
+        mod $module {
+            use crate::fixture::{Subject, DYAD, DYAD_PLUS, TRIAD, TRIAD_PLUS};
+            use crate::{checkpoints, parity};
+
+            fn subject() -> Subject {
+                Subject::new(triad_models::Backend::$backend, $tolerance)
+            }
+
+            tests! {
+                the_dyad_agrees: parity::networks_agree(&subject(), DYAD),
+                the_triad_agrees: parity::networks_agree(&subject(), TRIAD),
+                dyad_plus_agrees: parity::networks_agree(&subject(), DYAD_PLUS),
+                triad_plus_agrees: parity::networks_agree(&subject(), TRIAD_PLUS),
+                few_mentions_agree: parity::few_mentions_agree(&subject()),
+                runs_move_between_back_ends: checkpoints::runs_move(&subject()),
+            }
+        }
+    };
+    ($($name:ident: $body:expr,)*) => {$(
+        #[test]
+        #[ignore = "needs a device of this back end"]
+        fn $name() {
+            $body;
+        }
+    )*};
+}
+
+tests!("wgpu", wgpu, Wgpu, 1e-3);
+tests!("torch", torch, Torch, 1e-3);
+tests!("torch", torch_cuda, TorchCuda, 1e-3);
+// Its products may round to TF32, which has ten bits.
+tests!("cuda", cuda, Cuda, 1e-2);
