@@ -36,7 +36,8 @@ class Comparison:
 
     def ours(self, backend: str, model: str, repeats: int, *task: str) -> Run:
         flags = {"backend": backend, "model": model, "repeats": repeats}
-        flags |= {key: getattr(self.arguments, key) for key in ("corpus", "device", "batch")}
+        for key in ("corpus", "vectors", "device", "batch"):
+            flags[key] = getattr(self.arguments, key)
         return run([self.programs[backend], "bench", *as_flags(flags), *task])
 
     def twin(self, model: str, repeats: int, task: str) -> Run:
@@ -121,6 +122,7 @@ def main() -> None:
     parser.add_argument("--device", type=int, default=0, help="its number in `backends`")
     parser.add_argument("--twin-device", help="PyTorch's name for it; default: cpu or cuda")
     parser.add_argument("--corpus", default="ontogum", help="it must have tags")
+    parser.add_argument("--vectors", default="minilm")
     parser.add_argument("--batch", type=positive, default=1, help="documents in a training step")
     parser.add_argument("--rounds", type=positive, default=3)
     parser.add_argument("--check-only", action="store_true", help="time nothing")

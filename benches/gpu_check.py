@@ -25,7 +25,9 @@ def gpus(program: str, backend: str) -> list[tuple[int, str]]:
     return [(line["device"], line["name"]) for line in real if line["device"] is not None]
 
 
-def checks(program: str, backend: str, device: int, name: str) -> Iterator[tuple[str, bool]]:
+def checks(
+    program: str, backend: str, device: int, name: str, inputs: list[str]
+) -> Iterator[tuple[str, bool]]:
     def passes(command: list[str], **variables: str) -> bool:
         return not subprocess.call(command, cwd=BENCHES.parent, env=os.environ | variables)
 
@@ -43,22 +45,26 @@ def checks(program: str, backend: str, device: int, name: str) -> Iterator[tuple
     # PyTorch numbers only NVIDIA's cards, and beside any other runs on the CPU.
     twin = f"cuda:{device}" if backend != "wgpu" else "cuda" if "NVIDIA" in str(name) else "cpu"
     bench = [sys.executable, str(BENCHES / "compare.py"), *flags, "--twin-device", twin]
-    yield "benchmark", passes([*bench, "--batch", BATCH, "--rounds", "1"])
+    yield "benchmark", passes([*bench, *inputs, "--batch", BATCH, "--rounds", "1"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="just gpu-check", description=__doc__)
     every = ["wgpu", "cuda", "torch-cuda"]
     parser.add_argument("--backend", action="append", choices=every, help="default: all that apply")
+    parser.add_argument("--corpus", default="ontogum", help="for the benchmark")
+    parser.add_argument("--vectors", default="minilm", help="for the benchmark")
+    arguments = parser.parse_args()
+    inputs = ["--corpus", arguments.corpus, "--vectors", arguments.vectors]
     outcomes = []
-    for backend in parser.parse_args().backend or every[: 3 if shutil.which("nvidia-smi") else 1]:
+    for backend in arguments.backend or every[: 3 if shutil.which("nvidia-smi") else 1]:
         try:
             program = build(backend)
         except subprocess.CalledProcessError:
             outcomes.append((f"{backend}: build", False))
             continue
         for device, name in gpus(program, backend):
-            for check, passed in checks(program, backend, device, name):
+            for check, passed in checks(program, backend, device, name, inputs):
                 outcomes.append((f"{backend} on device {device}, {name}: {check}", passed))
     for check, passed in outcomes:
         print(check, "passed" if passed else "FAILED")

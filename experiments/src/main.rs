@@ -40,7 +40,8 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match &arguments.command {
         Some(Command::Backends { json }) => backends::list(*json, &console),
-        Some(Command::Bench(request)) => bench::answer(request, &console),
+        // Inside the pool of threads, as a run is.
+        Some(Command::Bench(request)) => rayon::scope(|_| bench::answer(request, &console)),
         None => run(&arguments, &console),
     };
     match outcome {

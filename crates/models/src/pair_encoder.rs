@@ -5,9 +5,9 @@ use burn::nn::Linear;
 use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
-use crate::batch::Batch;
+use crate::batch::{Batch, Part};
 use crate::config::NetworkConfig;
-use crate::features::Example;
+use crate::features::Directions;
 use crate::features::cues::Cues;
 use crate::kernels::{Activation, Rows, padded, product, sum};
 use crate::layers::{Init, apply, matrix, project};
@@ -32,11 +32,7 @@ pub(crate) struct PairEncoder {
 impl PairEncoder {
     pub(crate) fn new(config: &NetworkConfig, mention: usize, init: &mut Init<'_>) -> Self {
         let [hidden, output] = config.pair.layers;
-        let (cues, parts) = if config.ranks() {
-            (Cues::PAIR, 3)
-        } else {
-            (Cues::PAPER_PAIR, 2)
-        };
+        let (cues, parts) = (cue_width(config), 2 + usize::from(config.ranks()));
         let whole = parts * mention + cues;
         Self {
             earlier: init.linear_part(mention, whole, hidden),
@@ -77,25 +73,39 @@ impl PairEncoder {
 
 /// The joint features of each pair of the batch.
 pub(crate) fn cues(config: &NetworkConfig, batch: &Batch<'_>, device: &Device) -> Tensor<2> {
-    let (width, describe): (_, fn(&mut _, &Example<'_>, _, _)) = if config.ranks() {
-        (Cues::PAIR, Cues::pair)
-    } else {
-        (Cues::PAPER_PAIR, Cues::paper_pair)
-    };
+    let width = cue_width(config);
     let mut values = vec![0.0; padded(batch.pairs, device) * width];
-    let mut blocks = Vec::new();
     let mut rest = &mut values[..];
-    for part in &batch.parts {
-        for pairs in part.excerpt.pairs.chunks(CUES_AT_ONCE / width) {
-            let block;
-            (block, rest) = rest.split_at_mut(pairs.len() * width);
-            blocks.push((part.example, pairs, block));
-        }
-    }
-    blocks.into_par_iter().for_each(|(example, pairs, block)| {
-        let mut cues = Cues(Vec::with_capacity(block.len()));
-        (pairs.iter()).for_each(|&[earlier, later]| describe(&mut cues, example, earlier, later));
-        block.copy_from_slice(&cues.0);
+    let shares = batch.parts.iter().map(|part| {
+        let share = rest.split_off_mut(..part.excerpt.pairs.len() * width);
+        (part, share.expect("there is a row for each pair"))
+    });
+    (Vec::from_iter(shares).into_par_iter()).for_each(|(part, share)| {
+        let Part {
+            example, excerpt, ..
+        } = part;
+        let directions =
+            (config.ranks()).then(|| Directions::new(example, excerpt.mentions.clone()));
+        let pairs = CUES_AT_ONCE / width;
+        let blocks = (excerpt.pairs.par_chunks(pairs)).zip(share.par_chunks_mut(pairs * width));
+        blocks.for_each(|(pairs, block)| {
+            let mut cues = Cues(Vec::with_capacity(block.len()));
+            for &pair in pairs {
+                match &directions {
+                    Some(directions) => cues.pair(example, directions, pair),
+                    None => cues.paper_pair(example, pair),
+                }
+            }
+            block.copy_from_slice(&cues.0);
+        });
     });
     matrix(values, width, device)
+}
+
+fn cue_width(config: &NetworkConfig) -> usize {
+    if config.ranks() {
+        Cues::PAIR
+    } else {
+        Cues::PAPER_PAIR
+    }
 }

@@ -23,7 +23,10 @@ pub(super) fn write(bench: &Bench<'_>, folder: &Path) -> Result<()> {
         ..
     } = bench;
     let [train, test] = [Split::Train, Split::Test].map(|split| inputs.corpus.split(split));
-    let words: BTreeSet<&String> = train.iter().chain(test).flat_map(Document::words).collect();
+    let documents = Split::ALL
+        .iter()
+        .flat_map(|&split| inputs.corpus.split(split));
+    let words: BTreeSet<&String> = documents.flat_map(Document::words).collect();
     let (words, vectors): (Vec<&String>, Vec<&[f32]>) = (words.into_iter())
         .filter_map(|word| Some((word, inputs.vectors.get(word)?)))
         .unzip();

@@ -102,6 +102,9 @@ fn read_table(path: &Path) -> Result<(Vec<f32>, usize), Problem> {
     let (start, end) = tensor.data_offsets;
     file.seek_relative(i64::try_from(start).map_err(container)?)?;
     let mut values = Vec::new();
+    // The header may lie, so no more is set aside than the file could hold.
+    let length = usize::try_from(file.get_ref().metadata()?.len()).unwrap_or(usize::MAX);
+    values.reserve_exact((end - start).min(length) / size_of::<f32>());
     let mut bytes = [0; 4];
     for _ in 0..(end - start) / bytes.len() {
         file.read_exact(&mut bytes)?;

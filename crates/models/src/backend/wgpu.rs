@@ -1,6 +1,6 @@
 //! The adapters that Vulkan, Metal or DirectX offers.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use burn::backend::DispatchDevice;
 use burn::tensor::{Device, DeviceType};
@@ -10,10 +10,15 @@ use super::{Driver, Processor};
 
 pub(super) const DRIVER: Driver = Driver {
     count: || ADAPTERS.len(),
-    open,
+    open: |index| {
+        let (adapter, opened) = &ADAPTERS[index];
+        opened.get_or_init(|| open(adapter)).clone()
+    },
 };
 
-static ADAPTERS: LazyLock<Vec<WgpuDevice>> = LazyLock::new(|| {
+type Opened = OnceLock<Result<Processor, String>>;
+
+static ADAPTERS: LazyLock<Vec<(WgpuDevice, Opened)>> = LazyLock::new(|| {
     let adapter = |device: &Device| match device.as_dispatch() {
         DispatchDevice::Cube(cubecl::Device::Wgpu(adapter)) => Some(adapter.clone()),
         _ => None,
@@ -28,13 +33,15 @@ static ADAPTERS: LazyLock<Vec<WgpuDevice>> = LazyLock::new(|| {
         _ => 2,
     });
     adapters
+        .into_iter()
+        .map(|adapter| (adapter, Opened::new()))
+        .collect()
 });
 
-fn open(index: usize) -> Result<Processor, String> {
-    let adapter = &ADAPTERS[index];
+fn open(adapter: &WgpuDevice) -> Result<Processor, String> {
     // Left to itself, Burn opens the adapter on first use and panics if it cannot.
     match try_init_setup::<AutoGraphicsApi>(adapter, Default::default()) {
-        // A failed registration means that it is open already.
+        // A failed registration means that the program has opened it by itself.
         Ok(_) | Err(WgpuInitError::Registration { .. }) => {}
         Err(error) => return Err(error.to_string()),
     }

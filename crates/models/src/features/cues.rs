@@ -1,6 +1,7 @@
 //! The numbers that describe a mention or a pair, beside what the LSTMs read.
 
 use super::Example;
+use super::directions::{Direction, Directions};
 use super::english::{Kind, Pronoun};
 use super::profile::{Profile, Recurrence};
 use super::wording::Wording;
@@ -27,7 +28,7 @@ impl Cues {
     }
 
     /// The paper's two joint features.
-    pub(crate) fn paper_pair(&mut self, example: &Example<'_>, earlier: usize, later: usize) {
+    pub(crate) fn paper_pair(&mut self, example: &Example<'_>, [earlier, later]: [usize; 2]) {
         self.flag(example.profiles[earlier].shares_speaker(&example.profiles[later]));
         // The last mention of a document with only two stands in as its own neighbour.
         self.0.push(((later - earlier).max(1) as f32).ln());
@@ -59,7 +60,12 @@ impl Cues {
         self.one_of(Some(example.genre), example.genres);
     }
 
-    pub(crate) fn pair(&mut self, example: &Example<'_>, earlier: usize, later: usize) {
+    pub(crate) fn pair(
+        &mut self,
+        example: &Example<'_>,
+        directions: &Directions,
+        [earlier, later]: [usize; 2],
+    ) {
         let (first, second) = (&example.profiles[earlier], &example.profiles[later]);
         let (outer, inner) = (example.spans[earlier], example.spans[later]);
         let gap = inner.start().saturating_sub(outer.end());
@@ -95,7 +101,10 @@ impl Cues {
             true,
         );
         if are_nouns {
-            self.overlap(&first.wording, &second.wording);
+            self.overlap(
+                [&first.wording, &second.wording],
+                [earlier, later].map(|mention| directions.of(mention)),
+            );
             self.rarest_shared_word(first, second);
         } else {
             self.one_of(None, Self::BETWEEN_NOUNS);
@@ -175,7 +184,7 @@ impl Cues {
         self.one_of(between.filter(|&bucket| bucket < FEW.len()), FEW.len());
     }
 
-    fn overlap(&mut self, first: &Wording, second: &Wording) {
+    fn overlap(&mut self, [first, second]: [&Wording; 2], vectors: [&Direction; 2]) {
         self.flag(first.up_to_head == second.up_to_head);
         self.flag(first.head_stem == second.head_stem);
         self.flag(first.head_start == second.head_start);
@@ -186,7 +195,7 @@ impl Cues {
                 .iter()
                 .any(|word| second.content.contains(word)),
         );
-        for (one, other) in [(first, second), (second, first)] {
+        for (side, one, other) in [(0, first, second), (1, second, first)] {
             let is_shared = |word: &&usize| other.content.contains(word);
             let shared = one.content.iter().filter(is_shared).count();
             self.0.push(shared as f32 / one.content.len() as f32);
@@ -194,12 +203,11 @@ impl Cues {
             self.flag(other.content.contains(&one.head));
             self.flag(!one.modifiers.iter().all(|word| is_shared(&word)));
             self.flag(!one.numerals.iter().all(|word| is_shared(&word)));
-            self.0.push(2.0 * dot(&one.head_vector, &other.mean_vector));
+            self.0
+                .push(2.0 * dot(&vectors[side].head, &vectors[1 - side].mean));
         }
-        self.0
-            .push(2.0 * dot(&first.head_vector, &second.head_vector));
-        self.0
-            .push(2.0 * dot(&first.mean_vector, &second.mean_vector));
+        self.0.push(2.0 * dot(&vectors[0].head, &vectors[1].head));
+        self.0.push(2.0 * dot(&vectors[0].mean, &vectors[1].mean));
     }
 
     fn flag(&mut self, is_set: bool) {

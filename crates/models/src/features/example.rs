@@ -56,7 +56,7 @@ impl<'a> Example<'a> {
         };
         Ok(Self {
             words: document.words().iter().enumerate().map(word).collect(),
-            profiles: profiles(document, &spans, vectors),
+            profiles: profiles(document, &spans),
             spans,
             entities,
             genre: (document.genre()).map_or(0, |genre| vocabulary.genres.number(genre)),
@@ -78,6 +78,19 @@ impl<'a> Example<'a> {
             Some(vector) => values.extend(vector.iter().map(|x| x * self.vector_scale)),
             None => values.resize(values.len() + self.vector_width, 0.0),
         }
+    }
+
+    /// The sum of the vectors of the words at `positions`, at length 1.
+    pub(super) fn direction(&self, positions: &[usize]) -> Vec<f32> {
+        let mut sum = vec![0.0; self.vector_width];
+        for vector in positions.iter().filter_map(|&at| self.words[at].vector) {
+            (sum.iter_mut().zip(vector)).for_each(|(sum, value)| *sum += value);
+        }
+        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
+        if length > 0.0 {
+            sum.iter_mut().for_each(|value| *value /= length);
+        }
+        sum
     }
 
     pub(crate) fn corefer(&self, first: usize, second: usize) -> bool {

@@ -1,6 +1,7 @@
 //! What a network sees of a document.
 
 pub(crate) mod cues;
+mod directions;
 mod english;
 mod example;
 mod numbering;
@@ -9,5 +10,6 @@ mod profile;
 mod vocabulary;
 mod wording;
 
+pub(crate) use directions::Directions;
 pub use example::Example;
 pub use vocabulary::Vocabulary;

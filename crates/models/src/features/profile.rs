@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use triad_data::vectors::WordVectors;
 use triad_data::{Document, Span};
 
 use super::english::{self, Gender, Kind, Phrase, Pronoun};
@@ -67,7 +66,7 @@ impl Profile {
 }
 
 /// The profiles of `spans`, which are in text order.
-pub(super) fn profiles(document: &Document, spans: &[Span], vectors: &WordVectors) -> Vec<Profile> {
+pub(super) fn profiles(document: &Document, spans: &[Span]) -> Vec<Profile> {
     let words = document.words();
     let lower: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
     let places = places(document);
@@ -95,7 +94,7 @@ pub(super) fn profiles(document: &Document, spans: &[Span], vectors: &WordVector
             is_reflexive: last_word.ends_with("self") || last_word.ends_with("selves"),
             is_coordinated: phrase.is_coordinated(head),
             place: places[span.start()],
-            wording: Wording::new(&phrase, head, span, &lower, &mut strings, vectors),
+            wording: Wording::new(&phrase, head, span, &lower, &mut strings),
             named_speaker: speakers.iter().position(is_in),
             context: Context::default(),
         }

@@ -1,7 +1,6 @@
 //! A mention's words, in the forms in which they are compared with another's.
 
 use triad_data::Span;
-use triad_data::vectors::WordVectors;
 
 use super::english::{self, Phrase};
 use super::numbering::Numbering;
@@ -25,9 +24,8 @@ pub(super) struct Wording {
     pub(super) numerals: Vec<usize>,
     pub(super) before: Option<usize>,
     pub(super) after: Option<usize>,
-    /// Both of length 1, or zero.
-    pub(super) head_vector: Vec<f32>,
-    pub(super) mean_vector: Vec<f32>,
+    /// Where the content words stand in the document.
+    pub(super) content_positions: Vec<usize>,
 }
 
 impl Wording {
@@ -37,7 +35,6 @@ impl Wording {
         span: Span,
         document: &[String],
         strings: &mut Numbering<String>,
-        vectors: &WordVectors,
     ) -> Self {
         let words = phrase.lower;
         let mut content: Vec<usize> = (0..words.len())
@@ -76,26 +73,7 @@ impl Wording {
                 .then(|| strings.number(initials.to_lowercase())),
             before: word_at(span.start().checked_sub(1)).map(|word| strings.number(word)),
             after: word_at(Some(span.end())).map(|word| strings.number(word)),
-            head_vector: direction(&[head], phrase, vectors),
-            mean_vector: direction(&content, phrase, vectors),
+            content_positions: content.iter().map(|index| span.start() + index).collect(),
         }
     }
-}
-
-/// The sum of some words' vectors, at length 1.
-fn direction(indices: &[usize], phrase: &Phrase<'_>, vectors: &WordVectors) -> Vec<f32> {
-    let mut sum = vec![0.0; vectors.width()];
-    for vector in indices
-        .iter()
-        .filter_map(|&index| vectors.get(&phrase.written[index]))
-    {
-        sum.iter_mut()
-            .zip(vector)
-            .for_each(|(sum, value)| *sum += value);
-    }
-    let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
-    if length > 0.0 {
-        sum.iter_mut().for_each(|value| *value /= length);
-    }
-    sum
 }

@@ -2,9 +2,9 @@
 
 use burn::backend::Flex;
 use burn::tensor::Tensor;
-use pulp::Arch;
 use rayon::prelude::*;
 
+use super::matrix::vectorised;
 use crate::kernels::adam::Update;
 
 const BLOCK: usize = 1 << 14;
@@ -27,7 +27,7 @@ pub(in crate::kernels) fn adam<const D: usize>(
     (weights, first, second, grads)
         .into_par_iter()
         .for_each(|(weights, first, second, grads)| {
-            Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || step([weights, first, second], grads, update),
             );

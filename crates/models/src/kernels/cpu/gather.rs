@@ -5,10 +5,9 @@ use std::sync::Arc;
 use burn::backend::Flex;
 use burn::backend::flex::FlexTensor;
 use burn::tensor::Tensor;
-use pulp::Arch;
 use rayon::prelude::*;
 
-use super::matrix::{Matrix, add, each_row, relu, relu_backward, row, row_mut};
+use super::matrix::{Matrix, add, each_row, relu, relu_backward, row, row_mut, vectorised};
 use crate::kernels::operation::{Pullback, operation};
 use crate::kernels::rows::List;
 use crate::kernels::{Activation, Mask, Rows, Term};
@@ -118,7 +117,7 @@ fn scatter_with(
     add_row: impl Fn(usize, &mut [f32]),
 ) -> Matrix {
     let mut sums = vec![0.0; height * width];
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             for (at, &source) in list.rows.iter().enumerate() {

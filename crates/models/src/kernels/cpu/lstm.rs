@@ -5,9 +5,8 @@ use std::sync::Arc;
 use burn::backend::Flex;
 use burn::backend::flex::FlexTensor;
 use burn::tensor::Tensor;
-use pulp::Arch;
 
-use super::matrix::{Matrix, View, add, row, row_mut};
+use super::matrix::{Matrix, View, add, row, row_mut, vectorised};
 use super::{cell, dense};
 use crate::kernels::operation::{Pullback, operation};
 use crate::kernels::rows::List;
@@ -112,11 +111,10 @@ impl Direction {
 
     /// Each row's input to the four gates.
     fn project(&self) -> Vec<f32> {
-        let [first, second] = &self.tables;
-        let mut projected = vec![0.0; (first.rows + second.rows) * self.input.width];
-        let parts: [_; 2] = projected.split_at_mut(first.rows * self.input.width).into();
-        for (table, part) in self.tables.iter().zip(parts) {
-            (table.view()).times_into(self.input.view(), part, self.threads);
+        let rows: usize = self.tables.iter().map(|table| table.rows).sum();
+        let mut projected = Vec::with_capacity(rows * self.input.width);
+        for table in &self.tables {
+            (table.view()).times_onto(self.input.view(), &mut projected, self.threads);
         }
         projected
     }
@@ -126,22 +124,23 @@ impl Direction {
         let (width, steps) = (self.recurrent.rows, self.packing.steps());
         let (projected, bias) = (self.project(), self.bias.values());
         let rows = self.packing.inputs.len();
-        let mut gates = vec![0.0; if saves { rows } else { steps[0].len() } * 4 * width];
+        let mut gates = Vec::with_capacity(if saves { rows } else { steps[0].len() } * 4 * width);
         let (mut cells, mut states) = (vec![0.0; rows * width], vec![0.0; rows * width]);
         let zeros = vec![0.0; width];
         let mut last_start = None;
         for step in steps {
-            let first = if saves { step.start } else { 0 };
-            let gates = &mut gates[first * 4 * width..][..step.len() * 4 * width];
+            let first = if saves { step.start * 4 * width } else { 0 };
+            gates.truncate(first);
             if let Some(start) = last_start {
                 let last_states = View::new(&states[start * width..][..step.len() * width], width);
-                last_states.times_into(self.recurrent.view(), gates, self.threads);
+                last_states.times_onto(self.recurrent.view(), &mut gates, self.threads);
             }
-            Arch::new().dispatch(
+            gates.resize(first + step.len() * 4 * width, 0.0);
+            vectorised(
                 #[inline(always)]
                 || {
                     for (place, at) in step.clone().enumerate() {
-                        let gates = row_mut(gates, place, 4 * width);
+                        let gates = row_mut(&mut gates[first..], place, 4 * width);
                         let inputs = row(&projected, self.packing.inputs[at], 4 * width);
                         for ((gate, input), bias) in gates.iter_mut().zip(inputs).zip(bias) {
                             *gate += input + bias;
@@ -189,12 +188,14 @@ impl Direction {
         let (width, steps) = (self.recurrent.rows, self.packing.steps());
         let transposed = Matrix::from(FlexTensor::from(self.recurrent.clone()).transpose(0, 1));
         let mut cell_grads = vec![0.0; steps[0].len() * width];
-        let mut carried = cell_grads.clone();
+        let mut carried = Vec::with_capacity(cell_grads.len());
         let zeros = vec![0.0; width];
         for (index, step) in steps.iter().enumerate().rev() {
             let last_start = index.checked_sub(1).map(|last| steps[last].start);
+            // The sequences that end at this step have nothing carried back to them.
+            carried.resize(step.len() * width, 0.0);
             let gates = &mut tape.gates[step.start * 4 * width..step.end * 4 * width];
-            Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || {
                     for (place, at) in step.clone().enumerate() {
@@ -212,8 +213,12 @@ impl Direction {
                 },
             );
             if last_start.is_some() {
-                let carried = &mut carried[..step.len() * width];
-                View::new(gates, 4 * width).times_into(transposed.view(), carried, self.threads);
+                carried.clear();
+                View::new(gates, 4 * width).times_onto(
+                    transposed.view(),
+                    &mut carried,
+                    self.threads,
+                );
             }
         }
     }
@@ -233,7 +238,7 @@ impl Direction {
     fn projected_grads(&self, gate_grads: &[f32]) -> [Matrix; 2] {
         let (width, first_rows) = (self.input.width, self.tables[0].rows);
         let mut grads = (self.tables.each_ref()).map(|table| vec![0.0; table.rows * width]);
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (&input, gates) in self.packing.inputs.iter().zip(gate_grads.chunks(width)) {

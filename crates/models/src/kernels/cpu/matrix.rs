@@ -52,6 +52,20 @@ impl Matrix {
 impl From<FlexTensor> for Matrix {
     fn from(tensor: FlexTensor) -> Self {
         let [rows, width] = tensor.layout().shape().dims();
+        if let &[stride, 1] = tensor.layout().strides()
+            && stride > width as isize
+        {
+            // Some of a wider matrix's columns, which Burn would copy value by value.
+            let start = tensor.layout().start_offset();
+            let mut values = Vec::with_capacity(rows * width);
+            for row in tensor.storage::<f32>()[start..]
+                .chunks(stride as usize)
+                .take(rows)
+            {
+                values.extend_from_slice(&row[..width]);
+            }
+            return Self::new(values, width);
+        }
         let tensor = tensor.to_contiguous();
         Self {
             tensor,
@@ -91,27 +105,29 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn times(self, right: View<'_>, threads: usize) -> Matrix {
-        let mut product = Matrix::zeros(self.shape[0], right.shape[1]);
-        self.times_into(right, product.values_mut(), threads);
-        product
+        let mut product = Vec::new();
+        self.times_onto(right, &mut product, threads);
+        Matrix::new(product, right.shape[1])
     }
 
+    /// Appends the product's rows, to memory that need not be cleared first.
     #[expect(unsafe_code, reason = "gemm takes pointers")]
-    pub(super) fn times_into(self, right: View<'_>, product: &mut [f32], threads: usize) {
+    pub(super) fn times_onto(self, right: View<'_>, product: &mut Vec<f32>, threads: usize) {
         let ([rows, depth], [right_rows, width]) = (self.shape, right.shape);
-        assert_eq!((depth, product.len()), (right_rows, rows * width));
+        assert!(depth == right_rows && depth > 0);
+        product.reserve(rows * width);
         let parallelism = match threads {
             2.. if rows * width * depth >= SHARED_PRODUCT => gemm::Parallelism::Rayon(threads),
             _ => gemm::Parallelism::None,
         };
-        // SAFETY: a view's shape and strides reach no further than its slice, and the product's
-        // length was checked above.
+        // SAFETY: a view's shape and strides reach no further than its slice, and gemm writes every
+        // value of the room that was reserved above, reading none.
         unsafe {
             gemm::gemm(
                 rows,
                 width,
                 depth,
-                product.as_mut_ptr(),
+                product.spare_capacity_mut().as_mut_ptr().cast(),
                 1,
                 width as isize,
                 false,
@@ -128,16 +144,26 @@ impl<'a> View<'a> {
                 false,
                 parallelism,
             );
+            product.set_len(product.len() + rows * width);
         }
     }
 }
 
-/// Calls `work` with each row and its number. Mark it `#[inline(always)]`, or it will not be
-/// compiled for the processor's vector instructions.
+/// Runs `work`, compiled for the widest vector instructions that the processor has. That reaches
+/// only what is inlined here, so mark it and all that it calls `#[inline(always)]`.
+///
+/// The bound matters: a closure that is not declared `FnOnce` is called through a shim, which is
+/// not inlined.
+#[inline(always)]
+pub(super) fn vectorised(work: impl FnOnce()) {
+    Arch::new().dispatch(work);
+}
+
+/// Calls `work`, [`vectorised`], with each row and its number.
 pub(super) fn each_row(values: &mut [f32], width: usize, work: impl Fn(usize, &mut [f32]) + Sync) {
     let rows = BLOCK.div_ceil(width);
     let block = |(index, block): (usize, &mut [f32])| {
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (offset, row) in block.chunks_exact_mut(width).enumerate() {
