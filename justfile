@@ -39,6 +39,6 @@ release-check:
             --corpus sample --vectors learned --profile smoke --out "$scratch/out"
     done
     # With DOCS_RS set, CubeCL does not download the LLVM that it would link with.
-    DOCS_RS=1 scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
+    DOCS_RS=1 CARGO_TARGET_DIR="$CARGO_TARGET_DIR/cuda" scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
     git diff --exit-code --stat results

@@ -1,19 +1,18 @@
 """Checks Triad against its PyTorch twin, and then times the two in turn on the same cores."""
 
 import argparse
-import statistics
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
 from programs import PYTHON, Run, build, run
 
 MODELS = ["dyad", "triad"]
 ON_CPU = ["cpu", "torch"]
-TWIN = "PyTorch"
 # As a share of a tensor's largest value. CubeCL's CUDA products may round to TF32.
 TOLERANCE, TF32_TOLERANCE = 1e-3, 1e-2
 # Each measurement is a model, a task, and how often one process does it. The first time warms up.
@@ -33,6 +32,7 @@ class Comparison:
         self.programs = {b: build(b if b == "cpu" else others) for b in self.backends}
         self.on_cpu = all(backend in ON_CPU for backend in self.backends)
         self.twin_device: str = arguments.twin_device or ("cpu" if self.on_cpu else "cuda")
+        self.twins = ["packed", "bucketed"] if self.twin_device == "cpu" else ["packed"]
 
     def ours(self, backend: str, model: str, repeats: int, *task: str) -> Run:
         flags = {"backend": backend, "model": model, "repeats": repeats}
@@ -40,8 +40,9 @@ class Comparison:
             flags[key] = getattr(self.arguments, key)
         return run([self.programs[backend], "bench", *as_flags(flags), *task])
 
-    def twin(self, model: str, repeats: int, task: str) -> Run:
+    def twin(self, lstm: str, model: str, repeats: int, task: str) -> Run:
         flags = {"device": self.twin_device, "batch": self.arguments.batch, "repeats": repeats}
+        flags["lstm"] = lstm
         python = [PYTHON, "cuda" if self.twin_device.startswith("cuda") else "cpu"]
         return run([*python, "-m", "twin", task, str(self.folder / model), *as_flags(flags)])
 
@@ -50,38 +51,38 @@ class Comparison:
         for backend in self.backends:
             for model in MODELS:
                 self.ours(backend, model, 2, "export", str(self.folder / model))
-                differences = self.twin(model, 1, "check").answer.values()
+                answers = [self.twin(lstm, model, 1, "check").answer for lstm in self.twins]
+                differences = [max(answer[key] for answer in answers) for key in answers[0]]
                 rows.append([f"`{backend}`, {model}", *(f"{d:.0e}" for d in differences)])
                 tolerance = TF32_TOLERANCE if backend == "cuda" else TOLERANCE
-                agree &= all(difference <= tolerance for difference in differences)
+                agree &= all(d <= tolerance for answer in answers for d in answer.values())
         table(["Difference from the twin", "Loss", "Gradients", "Scores"], rows)
         return agree
 
     def time(self) -> None:
-        seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
+        seconds: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         peaks: dict[str, float] = defaultdict(float)
-        sides = [TWIN, *self.backends]
         for number in range(self.arguments.rounds):
             print(f"Round {number + 1} of {self.arguments.rounds}.", file=sys.stderr)
             for name, (model, task, repeats) in MEASUREMENTS.items():
-                for side in sides:
-                    if side == TWIN:
-                        result = self.twin(model, repeats, task)
-                    else:
-                        result = self.ours(side, model, repeats, task)
-                    seconds[name, side] += result.answer[1:]
+                for side in self.twins + self.backends:
+                    measure = self.twin if side in self.twins else self.ours
+                    result = measure(side, model, repeats, task)
+                    seconds[name][side] += result.answer[1:]
                     peaks[side] = max(peaks[side], result.megabytes)
 
-        def cell(name: str, side: str) -> str:
-            own, twin = (statistics.median(seconds[name, of]) for of in (side, TWIN))
-            return f"{own:.3g} s{ratio(own, twin, side)}"
+        def row(name: str, values: dict[str, float], form: str) -> list[str]:
+            best = min(values[lstm] for lstm in self.twins)
+            ours = [f"{form.format(values[b])} ({values[b] / best:.2f}×)" for b in self.backends]
+            return [name, *(form.format(values[lstm]) for lstm in self.twins), *ours]
 
-        def memory(side: str) -> str:
-            return f"{peaks[side]:.0f} MB{ratio(peaks[side], peaks[TWIN], side)}"
-
-        rows = [[name, *(cell(name, side) for side in sides)] for name in MEASUREMENTS]
-        rows.append(["Peak memory of the host", *map(memory, sides)])
-        table(["", f"{TWIN} on {self.twin_device}", *(f"`{b}`" for b in self.backends)], rows)
+        rows = [
+            row(name, {side: median(times) for side, times in sides.items()}, "{:.3g} s")
+            for name, sides in seconds.items()
+        ]
+        rows.append(row("Peak memory of the host", peaks, "{:.0f} MB"))
+        twins = [f"PyTorch, {lstm}" for lstm in self.twins]
+        table([f"PyTorch on {self.twin_device}", *twins, *map("`{}`".format, self.backends)], rows)
 
     def grow(self) -> None:
         rows = []
@@ -98,10 +99,6 @@ class Comparison:
 
 def as_flags(values: dict[str, object]) -> list[str]:
     return [f"--{key}={value}" for key, value in values.items()]
-
-
-def ratio(own: float, twin: float, side: str) -> str:
-    return "" if side == TWIN else f" ({own / twin:.2f}×)"
 
 
 def table(header: list[str], rows: list[list[str]]) -> None:
@@ -124,7 +121,7 @@ def main() -> None:
     parser.add_argument("--corpus", default="ontogum", help="it must have tags")
     parser.add_argument("--vectors", default="minilm")
     parser.add_argument("--batch", type=positive, default=1, help="documents in a training step")
-    parser.add_argument("--rounds", type=positive, default=3)
+    parser.add_argument("--rounds", type=positive, default=2)
     parser.add_argument("--check-only", action="store_true", help="time nothing")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -136,7 +133,7 @@ def main() -> None:
         comparison.time()
         if comparison.on_cpu:
             comparison.grow()
-            rate = comparison.twin("triad", 20, "rate").answer
+            rate = comparison.twin("packed", "triad", 20, "rate").answer
             print(f"PyTorch's best on one large product: {rate:.0f} GFLOP/s.")
 
 

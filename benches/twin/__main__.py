@@ -13,14 +13,15 @@ from torch import Tensor
 
 from twin.data import Batch, Corpus, join
 from twin.model import Network
+from twin.readers import READERS
 
 WINDOW = 40
 
 
 class Twin:
-    def __init__(self, folder: Path, device: torch.device) -> None:
+    def __init__(self, folder: Path, device: torch.device, lstm: str) -> None:
         self.folder, self.device, self.corpus = folder, device, Corpus(folder)
-        self.network = Network(self.corpus).to(device)
+        self.network = Network(self.corpus, READERS[lstm]).to(device)
         self.network.load(load_file(folder / "first.safetensors"))
 
     def training_passes(self, documents: int | None = None) -> list[list[Batch]]:
@@ -125,10 +126,11 @@ def main() -> None:
     parser.add_argument("task", choices=["check", "train", "score", "rate"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--device", type=torch.device, default="cpu")
+    parser.add_argument("--lstm", choices=READERS, default="packed")
     parser.add_argument("--batch", type=int, default=1)
     parser.add_argument("--repeats", type=int, default=2)
     arguments = parser.parse_args()
-    twin = Twin(arguments.folder, arguments.device)
+    twin = Twin(arguments.folder, arguments.device, arguments.lstm)
     tasks: dict[str, Callable[[], object]] = {
         "check": twin.differences,
         "train": lambda: times(twin.trainer(arguments.batch), arguments.repeats),

@@ -5,29 +5,11 @@ import re
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_padded_sequence
 
 from twin.data import UNKNOWN, Batch, Corpus, Json
+from twin.readers import Reader
 
-
-class Reader(nn.Module):
-    """A BiLSTM over embedded tokens and the two markers. It gives the mean of its final states."""
-
-    def __init__(self, inputs: int, width: int, dropout: float) -> None:
-        super().__init__()
-        self.markers = nn.Parameter(torch.zeros(2, inputs))
-        self.lstm = nn.LSTM(inputs, width, bidirectional=True)
-        self.dropout = nn.Dropout(dropout)
-
-    def forward(self, table: Tensor, tokens: Tensor, lengths: Tensor) -> Tensor:
-        # Packing the numbers, and not their vectors, saves looking up the padding.
-        packed = pack_padded_sequence(tokens, lengths, batch_first=True, enforce_sorted=False)
-        is_marker = packed.data[:, None] == torch.arange(2, device=tokens.device)
-        vectors = self.dropout(functional.embedding(packed.data, table))
-        vectors = torch.addmm(vectors, is_marker.float(), self.markers)
-        _, (states, _) = self.lstm(packed._replace(data=vectors))
-        mean: Tensor = states.mean(0)
-        return mean
+LSTM_NAMES = {"input.weight": "weight_ih", "input.bias": "bias_ih", "recurrent": "weight_hh"}
 
 
 class TriadHead(nn.Module):
@@ -52,14 +34,14 @@ class TriadHead(nn.Module):
 class Network(nn.Module):
     vectors: Tensor
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, reader: type[Reader]) -> None:
         super().__init__()
         sizes, (hidden, pair) = corpus.config["mention"], corpus.config["pair"]["layers"]
         mention, dropout = sizes["word_lstm"] + sizes["tag_lstm"], sizes["input_dropout"]
         self.register_buffer("vectors", corpus.vectors, persistent=False)
-        self.words = Reader(corpus.vectors.shape[1], sizes["word_lstm"], dropout)
+        self.words = reader(corpus.vectors.shape[1], sizes["word_lstm"], dropout)
         self.embeddings = nn.Parameter(torch.zeros(len(corpus.tags) + 1, sizes["tag_embedding"]))
-        self.tags = Reader(sizes["tag_embedding"], sizes["tag_lstm"], dropout)
+        self.tags = reader(sizes["tag_embedding"], sizes["tag_lstm"], dropout)
         self.earlier = nn.Linear(mention, hidden)
         self.later = nn.Linear(mention, hidden, bias=False)
         self.cues = nn.Linear(2, hidden, bias=False)
@@ -100,13 +82,9 @@ class Network(nn.Module):
         """The parameter for one of Triad's, and whether it is the transpose."""
         name = re.sub(r"^members\.0\.(mentions\.|pairs\.)?|Links\.\w+\.|reader\.", "", name)
         name = name.replace("tags.embeddings", "embeddings")
-        for direction, suffix in [("rightward", "l0"), ("leftward", "l0_reverse")]:
-            for part, own in [
-                ("input.weight", "weight_ih"),
-                ("input.bias", "bias_ih"),
-                ("recurrent", "weight_hh"),
-            ]:
-                name = name.replace(f"{direction}.{part}", f"{own}_{suffix}")
+        for direction, pattern in zip(["rightward", "leftward"], self.words.NAMES, strict=True):
+            for part, own in LSTM_NAMES.items():
+                name = name.replace(f"lstm.{direction}.{part}", pattern.format(own))
         parameters = dict(self.named_parameters())
         name = name if name in parameters else f"{name}.weight"
         return parameters[name], "weight" in name

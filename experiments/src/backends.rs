@@ -1,8 +1,6 @@
 //! `backends`: what is compiled in, what it finds, and whether that works.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, Locations, Split};
@@ -11,6 +9,7 @@ use triad_models::{Backend, Device, Error, Example, Network, NetworkConfig, Nois
 use crate::catalogue::Catalogue;
 use crate::cli::Profile;
 use crate::console::Console;
+use crate::guard::guarded;
 
 /// Of the largest value. It allows for products in TF32.
 const TOLERANCE: f32 = 1e-2;
@@ -65,7 +64,7 @@ impl Line {
             (line.name, line.gpu) = (Some(processor.name), processor.is_gpu);
             trial.check(processor.device)
         };
-        line.problem = check().err().map(|error| error.to_string());
+        line.problem = guarded(backend, check).err().map(|error| error.to_string());
         line.works = line.problem.is_none();
         line
     }
@@ -106,9 +105,7 @@ impl Trial {
 
     fn check(&self, device: Device) -> Result<()> {
         let expected = self.gradient(Backend::Cpu.open()?)?;
-        // A driver's failure reaches here as a panic, and must not hide the other devices.
-        let found = catch_unwind(AssertUnwindSafe(|| self.gradient(device)));
-        let found = found.map_err(|_| anyhow!("the pass crashed"))??;
+        let found = self.gradient(device)?;
         let largest = expected.iter().copied().map(f32::abs).fold(0.0, f32::max);
         let is_close =
             |(found, expected): (&f32, &f32)| (found - expected).abs() < TOLERANCE * largest;

@@ -8,6 +8,7 @@ mod console;
 mod decoding;
 mod evaluation;
 mod figures;
+mod guard;
 mod inputs;
 mod output;
 mod page;
@@ -26,6 +27,7 @@ use clap::Parser;
 use crate::catalogue::Catalogue;
 use crate::cli::{Arguments, Command, Target};
 use crate::console::Console;
+use crate::guard::guarded;
 use crate::inputs::Inputs;
 use crate::output::{Files, Output};
 use crate::tables::Table;
@@ -57,7 +59,8 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let catalogue = Catalogue::load(arguments.setup.profile)?.with_batch(arguments.setup.batch);
     let inputs = Inputs::load(&arguments.setup, console)?;
     let output = Output::open(arguments, &inputs)?;
-    let runs = runner::run_all(arguments, &catalogue, &inputs, &output, console)?;
+    let train = || runner::run_all(arguments, &catalogue, &inputs, &output, console);
+    let runs = guarded(inputs.backend, train)?;
 
     // Every target shares the runs, so one that is already in the folder is made again rather
     // than left beside predictions that it does not describe.

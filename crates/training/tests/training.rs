@@ -4,11 +4,12 @@ use std::fs;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 
+use burn::tensor::Tensor;
 use triad_clustering::{Affinities, Dendrogram, Linkage, Pooling, best_antecedents};
 use triad_data::vectors::learn;
 use triad_data::{Corpus, Document, Locations, Span, Split};
-use triad_models::{Backend, Example, Network, NetworkConfig, Vocabulary};
-use triad_training::{Curve, Error, GivenMentions, Progress, Schedule, Trainer};
+use triad_models::{Backend, Example, Network, NetworkConfig, Noise, Vocabulary};
+use triad_training::{Curve, Error, GivenMentions, Progress, Schedule, Task, Trainer};
 
 const BASE: &str = "window = 40
     pair = { layers = [48, 32], dropout = 0.05 }
@@ -104,6 +105,45 @@ fn every_network_can_overfit_one_document() {
         entities.sort();
         assert_eq!(entities, run.documents[0].clusters(), "{parts:?}");
     }
+}
+
+#[test]
+fn a_task_with_no_batches_of_its_own_gets_the_mean_of_its_documents_losses() {
+    /// Document `n` takes `n` steps, each with a loss of `n`.
+    struct Counting;
+    impl Task for Counting {
+        type Model = Network;
+        type Error = Error;
+        fn documents(&self) -> usize {
+            5
+        }
+        fn steps(&self, _: &Network, document: usize) -> usize {
+            document
+        }
+        fn loss(
+            &self,
+            _: &Network,
+            document: usize,
+            _: usize,
+            _: &mut Noise,
+        ) -> Result<Option<Tensor<1>>, Error> {
+            Ok(Some(Tensor::from_data(
+                [document as f32],
+                &Backend::Cpu.open()?,
+            )))
+        }
+        fn dev_score(&self, _: &Network) -> Result<f64, Error> {
+            Ok(0.0)
+        }
+    }
+    let run = Run::new(1, &[], 1);
+    let vocabulary = Vocabulary::new(&run.documents, &learn([run.documents[0].words()]));
+    let network = Network::new(&run.config, &vocabulary, 1, &Backend::Cpu.open().unwrap()).unwrap();
+    let losses = [0, 1, 2, 4].map(|step| {
+        let loss = Counting.batch_loss(&network, &[0, 1, 2, 4], step, &mut Noise::new(&[]));
+        loss.unwrap().map(Tensor::into_scalar::<f32>)
+    });
+    assert_eq!(losses, [Some(7.0 / 3.0), Some(3.0), Some(4.0), None]);
 }
 
 #[test]

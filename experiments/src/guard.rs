@@ -1,0 +1,54 @@
+//! Burn reports a device that fails, or runs out of memory, by panicking.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, bail};
+use triad_models::Backend;
+
+const LONGEST_CAUSE: usize = 400;
+
+/// Runs `work`, and turns a panic on any thread into an error. Not for two threads at once.
+///
+/// The pure-Rust back end has no such failures, so a panic there is a bug and is left to show.
+pub(crate) fn guarded<T>(backend: Backend, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if backend == Backend::Cpu {
+        return work();
+    }
+    // Later panics only follow from the first.
+    let first = Arc::new(OnceLock::new());
+    let (recorded, usual_hook) = (first.clone(), panic::take_hook());
+    panic::set_hook(Box::new(move |panic| {
+        recorded.get_or_init(|| panic.payload_as_str().unwrap_or_default().to_owned());
+    }));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    panic::set_hook(usual_hook);
+    let cause = match (outcome, first.get()) {
+        (Ok(result), None) => return result,
+        (_, cause) => Vec::from_iter(cause.into_iter().flat_map(|cause| cause.split_whitespace())),
+    };
+    let cause: String = cause.join(" ").chars().take(LONGEST_CAUSE).collect();
+    bail!(
+        "the back end `{backend}` failed, perhaps for want of memory, which a smaller --batch saves: {cause}"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_a_devices_thread_is_an_error_with_its_cause() {
+        let work = || {
+            Ok(std::thread::spawn(|| panic!("out of\n  memory"))
+                .join()
+                .is_ok())
+        };
+        let error = guarded(Backend::Wgpu, work).unwrap_err().to_string();
+        assert!(
+            error.contains("`wgpu`") && error.ends_with(": out of memory"),
+            "{error}"
+        );
+        assert!(guarded(Backend::Wgpu, || Ok(true)).unwrap());
+    }
+}
