@@ -8,13 +8,17 @@ default:
 reproduce-table2 *flags:
     scripts/experiments table2 table3 figures "$@"
 
+# Build with some back ends, as in `just backends wgpu,torch`, and list the devices that they find.
+backends names="cpu":
+    scripts/cargo "$1" run -p experiments -- backends
+
 # Check the networks against their PyTorch twin, and time both. See `just bench --help`.
 bench *flags:
-    scripts/python cpu benches/compare.py "$@"
+    python3 benches/compare.py "$@"
 
 # Run the parity tests, a smoke table and the benchmark on every GPU.
 gpu-check *flags:
-    scripts/python cpu benches/gpu_check.py "$@"
+    python3 benches/gpu_check.py "$@"
 
 # Run the tests that need nothing but Rust.
 test:

@@ -1,11 +1,11 @@
 """Checks Triad against its PyTorch twin, and then times the two in turn on the same cores."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -31,7 +31,8 @@ class Comparison:
         others = ",".join(backend for backend in self.backends if backend != "cpu")
         self.programs = {b: build(b if b == "cpu" else others) for b in self.backends}
         self.on_cpu = all(backend in ON_CPU for backend in self.backends)
-        self.twin_device: str = arguments.twin_device or ("cpu" if self.on_cpu else "cuda")
+        is_nvidia = not self.on_cpu and shutil.which("nvidia-smi")
+        self.twin_device: str = arguments.twin_device or ("cuda" if is_nvidia else "cpu")
         self.twins = ["packed", "bucketed"] if self.twin_device == "cpu" else ["packed"]
 
     def ours(self, backend: str, model: str, repeats: int, *task: str) -> Run:
@@ -85,16 +86,20 @@ class Comparison:
         table([f"PyTorch on {self.twin_device}", *twins, *map("`{}`".format, self.backends)], rows)
 
     def grow(self) -> None:
+        """Memory is what a process takes beyond one that only loads the corpus."""
         rows = []
         for backend in self.backends:
-            for model in MODELS:
-                runs = [self.ours(backend, model, 4, "grow", str(n)) for n in (1, 10, 100)]
-                row = [f"`{backend}`, {model}"]
-                for short, long in pairwise(runs):
-                    time = min(long.answer[1:]) / min(short.answer[1:])
-                    row.append(f"{time:.1f}× time, {long.megabytes / short.megabytes:.2f}× memory")
-                rows.append(row)
-        table(["The median test document", "Ten times over", "Ten times that"], rows)
+            loaded = self.ours(backend, "dyad", 1, "load").megabytes
+            for model in [*MODELS, "triad-plus"]:
+                runs = [self.ours(backend, model, 3, "grow", str(n)) for n in (1, 10, 100)]
+                seconds = [min(result.answer[1:]) for result in runs]
+                megabytes = [max(1, result.megabytes - loaded) for result in runs]
+                cells = [f"{seconds[0]:.2f} s, {megabytes[0]:.0f} MB"]
+                for at in (1, 2):
+                    time, memory = (of[at] / of[at - 1] for of in (seconds, megabytes))
+                    cells.append(f"{time:.1f}×, {memory:.1f}×")
+                rows.append([f"`{backend}`, {model}", *cells])
+        table(["Time, memory", "The median test document", "Ten copies", "Ten times that"], rows)
 
 
 def as_flags(values: dict[str, object]) -> list[str]:
@@ -117,18 +122,20 @@ def main() -> None:
     backends = [*ON_CPU, "wgpu", "cuda", "torch-cuda"]
     parser.add_argument("--backend", action="append", choices=backends, help="default: cpu, torch")
     parser.add_argument("--device", type=int, default=0, help="its number in `backends`")
-    parser.add_argument("--twin-device", help="PyTorch's name for it; default: cpu or cuda")
+    parser.add_argument("--twin-device", help="PyTorch's name; default: cuda beside an NVIDIA GPU")
     parser.add_argument("--corpus", default="ontogum", help="it must have tags")
     parser.add_argument("--vectors", default="minilm")
     parser.add_argument("--batch", type=positive, default=1, help="documents in a training step")
     parser.add_argument("--rounds", type=positive, default=2)
-    parser.add_argument("--check-only", action="store_true", help="time nothing")
+    parser.add_argument("--only", choices=["check", "growth"], help="do just this part")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         comparison = Comparison(arguments, Path(folder))
+        if arguments.only == "growth":
+            return comparison.grow()
         if not comparison.check():
             sys.exit("error: Triad and its twin do not agree")
-        if arguments.check_only:
+        if arguments.only:
             return
         comparison.time()
         if comparison.on_cpu:

@@ -63,13 +63,13 @@ def main() -> None:
         except subprocess.CalledProcessError:
             outcomes.append((f"{backend}: build", False))
             continue
-        for device, name in gpus(program, backend):
+        found = gpus(program, backend)
+        outcomes.append((f"{backend}: finding a GPU", bool(found)))
+        for device, name in found:
             for check, passed in checks(program, backend, device, name, inputs):
                 outcomes.append((f"{backend} on device {device}, {name}: {check}", passed))
     for check, passed in outcomes:
         print(check, "passed" if passed else "FAILED")
-    if not outcomes:
-        sys.exit("error: no GPU was found, so nothing was checked")
     sys.exit(not all(passed for _, passed in outcomes))
 
 

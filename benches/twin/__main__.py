@@ -82,8 +82,10 @@ class Twin:
         answers = json.loads((self.folder / "answers.json").read_text())
         loss = self.network.loss(join([d[0] for d in self.training_passes(answers["documents"])]))
         torch.autograd.backward(loss)
-        gradients = []
-        for name, theirs in load_file(self.folder / "gradients.safetensors").items():
+        exported, gradients = load_file(self.folder / "gradients.safetensors"), []
+        if missing := load_file(self.folder / "first.safetensors").keys() - exported.keys():
+            raise SystemExit(f"Triad has no gradient for {min(missing)}")
+        for name, theirs in exported.items():
             parameter, is_transposed = self.network.counterpart(name)
             assert parameter.grad is not None
             gradients.append(difference(theirs.T if is_transposed else theirs, parameter.grad))

@@ -1,4 +1,4 @@
-"""The network, with the same sizes and the same factorisation as Triad's."""
+"""The network, with the same sizes as Triad's, and its factorisation of pairs and triads."""
 
 import re
 

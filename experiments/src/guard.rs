@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 use triad_models::Backend;
 
-const LONGEST_CAUSE: usize = 400;
+const LONGEST_CAUSE: usize = 600;
 
 /// Runs `work`, and turns a panic on any thread into an error. Not for two threads at once.
 ///
@@ -19,7 +19,7 @@ pub(crate) fn guarded<T>(backend: Backend, work: impl FnOnce() -> Result<T>) -> 
     let first = Arc::new(OnceLock::new());
     let (recorded, usual_hook) = (first.clone(), panic::take_hook());
     panic::set_hook(Box::new(move |panic| {
-        recorded.get_or_init(|| panic.payload_as_str().unwrap_or_default().to_owned());
+        recorded.get_or_init(|| panic.to_string());
     }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     panic::set_hook(usual_hook);
@@ -29,7 +29,8 @@ pub(crate) fn guarded<T>(backend: Backend, work: impl FnOnce() -> Result<T>) -> 
     };
     let cause: String = cause.join(" ").chars().take(LONGEST_CAUSE).collect();
     bail!(
-        "the back end `{backend}` failed, perhaps for want of memory, which a smaller --batch saves: {cause}"
+        "the back end `{backend}` {cause}. If that means too little memory, try a smaller --batch, \
+         or RAYON_NUM_THREADS=1 for one run at a time"
     )
 }
 
@@ -46,7 +47,7 @@ mod tests {
         };
         let error = guarded(Backend::Wgpu, work).unwrap_err().to_string();
         assert!(
-            error.contains("`wgpu`") && error.ends_with(": out of memory"),
+            error.contains("`wgpu`") && error.contains(": out of memory."),
             "{error}"
         );
         assert!(guarded(Backend::Wgpu, || Ok(true)).unwrap());

@@ -1,6 +1,7 @@
 //! Gets a record for every run: from `--keep`, from the cache, or by training.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -174,18 +175,17 @@ impl Runner<'_> {
                     .context(job.name.clone())
             };
             // After a failure no more runs start, but those under way are worth finishing.
-            let records = claimed.map(finish).collect::<Result<_>>();
-            records.inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))
+            let records = catch_unwind(AssertUnwindSafe(|| claimed.map(finish).collect()));
+            if !matches!(records, Ok(Ok(_))) {
+                next.store(jobs.len(), Ordering::Relaxed);
+            }
+            records.unwrap_or_else(|panic| resume_unwind(panic))
         };
         std::thread::scope(|scope| {
             let workers: Vec<_> = (0..self.at_once).map(|_| scope.spawn(work)).collect();
             let mut records = Vec::new();
             for worker in workers {
-                records.extend(
-                    worker
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
-                );
+                records.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
             }
             Ok(records)
         })

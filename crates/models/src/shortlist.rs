@@ -3,10 +3,12 @@
 //! A long window holds too many triads to score, and nearly all say nothing. The thirds that bear
 //! on a link are those that either end is most likely to corefer with.
 
+use std::sync::Arc;
+
 use burn::tensor::{Bool, Device, Int, Tensor, TensorData};
 
 use crate::batch::{Batch, Part};
-use crate::kernels::{Engine, Rows, padded};
+use crate::kernels::{Computed, Engine, Region, Rows, padded};
 use crate::layers::{matrix, values};
 use crate::triad::sides;
 
@@ -101,9 +103,14 @@ impl Shortlist {
             grid.pair(&antecedents, &thirds),
             grid.pair(&thirds, &grid.anaphors),
         ];
+        let regions = regions(batch, weights.dims()[1] * weights.dims()[2]);
+        let computed = |rows: Tensor<3, Int>| {
+            let (rows, regions) = (rows.reshape([-1]), regions.clone());
+            Rows::Computed(Arc::new(Computed { rows, regions }))
+        };
         let weights = weights.reshape([-1, 1]);
         Self {
-            sides: sides.map(|rows| Rows::Computed(Box::new(rows.reshape([-1])))),
+            sides: sides.map(computed),
             weights: if device.is_autodiff() {
                 weights.autodiff()
             } else {
@@ -111,6 +118,28 @@ impl Shortlist {
             },
         }
     }
+}
+
+/// The pairs that end in a mention are only in its own triads, and those of the window after it.
+fn regions(batch: &Batch<'_>, triads_per_target: usize) -> Vec<Region> {
+    let (mut regions, mut earlier_targets) = (Vec::new(), 0);
+    for part in &batch.parts {
+        let (excerpt, targets) = (&part.excerpt, &part.excerpt.targets);
+        let place = |mention: usize| {
+            let target = mention.clamp(targets.start, targets.end) - targets.start;
+            (earlier_targets + target) * triads_per_target
+        };
+        regions.extend(excerpt.mentions.clone().map(|mention| {
+            let antecedents = excerpt.antecedents(mention);
+            let first = part.pair_row(antecedents.start, mention);
+            Region {
+                rows: first..first + antecedents.len(),
+                places: place(mention)..place(mention + excerpt.window + 1),
+            }
+        }));
+        earlier_targets += targets.len();
+    }
+    regions
 }
 
 /// The antecedents of `anaphor` with which `mention` scores best, from the best. Of equals the

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use burn::module::Module;
 use burn::optim::GradientsParams;
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor};
 use triad_models::{Adam, Noise};
 
 use crate::checkpoint::{Checkpoint, State};
@@ -73,24 +73,37 @@ impl<'a, T: Task> Trainer<'a, T> {
     pub fn time_an_epoch(mut self) -> Result<Duration, T::Error> {
         let documents = self.schedule.documents(0, self.task.documents(), self.seed);
         let batches = documents.chunks(self.schedule.batch_size());
-        let mut times = Vec::new();
+        // A GPU compiles kernels the first time that it does something, so the second is timed.
+        let is_plain = |device: &Device| *device == Device::flex();
+        let tries = if self.state.best.devices().iter().all(is_plain) {
+            1
+        } else {
+            2
+        };
+        let (mut times, mut time) = (Vec::new(), Duration::ZERO);
         for (place, batch) in batches.clone().enumerate().step_by(ESTIMATE_STRIDE) {
-            let (started, mut losses) = (Instant::now(), Vec::new());
-            self = self.learn(batch, [0, place], &mut losses)?;
-            // A GPU has only queued the work until something is read back.
-            losses.pop().map(Tensor::into_data);
-            times.push(started.elapsed());
+            for _ in 0..tries {
+                let (started, mut losses) = (Instant::now(), Vec::new());
+                self = self.learn(batch, [0, place], &mut losses)?;
+                // Work may only have been queued until something is read back.
+                losses.pop().map(Tensor::into_data);
+                time = started.elapsed();
+            }
+            times.push(time);
             if times.iter().sum::<Duration>() > ESTIMATE_LIMIT {
                 break;
             }
         }
-        // The first step also pays for fresh memory, and on a GPU for compiling kernels.
+        // The first step also pays for fresh memory.
         let warm = &times[usize::from(times.len() > 1)..];
         let scale = batches.len() as f64 / warm.len().max(1) as f64;
         let steps = warm.iter().sum::<Duration>().mul_f64(scale);
-        let started = Instant::now();
-        self.task.dev_score(&self.state.model.valid())?;
-        Ok(steps + started.elapsed())
+        for _ in 0..tries {
+            let started = Instant::now();
+            self.task.dev_score(&self.state.model.valid())?;
+            time = started.elapsed();
+        }
+        Ok(steps + time)
     }
 
     /// Runs the remaining epochs, if any, and returns the best. If `report` breaks, the run ends

@@ -19,6 +19,7 @@ use crate::catalogue::{Catalogue, Model};
 use crate::cli::Setup;
 use crate::console::Console;
 use crate::evaluation::Prepared;
+use crate::guard::guarded;
 use crate::inputs::Inputs;
 
 /// The window at which triads are scored.
@@ -40,6 +41,8 @@ pub(crate) struct Request {
 enum Task {
     /// Write the corpus, the weights and our answers for the twin
     Export { folder: PathBuf },
+    /// Only load the inputs, whose memory is no document's
+    Load,
     /// Time training epochs, without the score on dev
     Train,
     /// Time scoring the test split
@@ -57,12 +60,13 @@ pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
         inputs: &inputs,
         repeats: request.repeats,
     };
-    let times = match &request.task {
-        Task::Export { folder } => return export::write(&bench, folder),
-        Task::Train => bench.train(&bench.prepared.train)?.1,
-        Task::Score => bench.score(&bench.prepared.test)?,
-        Task::Grow { copies } => bench.grow(*copies)?,
-    };
+    let times = guarded(inputs.backend, || match &request.task {
+        Task::Export { folder } => export::write(&bench, folder).map(|()| Vec::new()),
+        Task::Load => Ok(Vec::new()),
+        Task::Train => Ok(bench.train(&bench.prepared.train)?.1),
+        Task::Score => bench.score(&bench.prepared.test),
+        Task::Grow { copies } => bench.grow(*copies),
+    })?;
     Ok(console.print(&format!("{}\n", serde_json::to_string(&times)?))?)
 }
 

@@ -2,12 +2,12 @@
 
 use triad_clustering::Pooling;
 use triad_data::vectors::{WordVectors, learn};
-use triad_data::{Corpus, Document, Locations, Split};
+use triad_data::{Corpus, Document, Locations, Span, Split};
 use triad_models::{Backend, Device, Example, Network, NetworkConfig, Vocabulary};
 
 const BASE: &str = "window = 9
     pair = { layers = [24, 9], dropout = 0.3 }
-    mention = { context_words = 3, max_words = 6, word_lstm = 12, tag_embedding = 4, \
+    mention = { context_words = 3, max_words = 6, word_lstm = WIDTH, tag_embedding = 4, \
                 tag_lstm = 5, input_dropout = 0.5, tune_vectors = true }";
 const CONTEXT: &str = "triad = { context = 10, decoder = 8, nearest = 2 }";
 const RANKING: &str = "ranking = { mention_width = 16, shortlist = 3 }";
@@ -57,6 +57,7 @@ pub struct Fixture {
     documents: Vec<Document>,
     vectors: WordVectors,
     vocabulary: Vocabulary,
+    pub word_lstm: usize,
 }
 
 impl Fixture {
@@ -67,12 +68,28 @@ impl Fixture {
             documents,
             vectors,
             vocabulary,
+            word_lstm: 12,
         }
     }
 
     pub fn sample() -> Self {
         let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
         Self::new(corpus.split(Split::Train)[..3].to_vec())
+    }
+
+    /// All the sample's training text as one document, which takes two passes.
+    pub fn long() -> Self {
+        let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
+        let (mut whole, mut shift) = (Document::builder("long"), 0);
+        for document in corpus.split(Split::Train) {
+            whole = whole.sentence(document.words().to_vec());
+            for spans in document.clusters() {
+                let shifted = |span: &Span| Span::new(span.start() + shift, span.end() + shift);
+                whole = whole.entity(spans.iter().map(shifted));
+            }
+            shift += document.words().len();
+        }
+        Self::new(vec![whole.build().unwrap()])
     }
 
     pub fn examples(&self) -> Vec<Example<'_>> {
@@ -82,8 +99,9 @@ impl Fixture {
 
     /// One seed gives the same weights on every device.
     pub fn network(&self, parts: &[&str], device: &Device) -> Network {
+        let base = BASE.replace("WIDTH", &self.word_lstm.to_string());
         let config: NetworkConfig =
-            toml::from_str(&format!("{BASE}\n{}", parts.join("\n"))).unwrap();
+            toml::from_str(&format!("{base}\n{}", parts.join("\n"))).unwrap();
         Network::new(&config, &self.vocabulary, 1, &device.clone().autodiff()).unwrap()
     }
 }

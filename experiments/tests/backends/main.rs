@@ -22,6 +22,8 @@ macro_rules! tests {
                 dyad_plus_agrees: parity::networks_agree(&subject(), DYAD_PLUS),
                 triad_plus_agrees: parity::networks_agree(&subject(), TRIAD_PLUS),
                 few_mentions_agree: parity::few_mentions_agree(&subject()),
+                large_batches_agree: parity::large_batches_agree(&subject()),
+                wide_lstms_agree: parity::wide_lstms_agree(&subject()),
                 runs_move_between_back_ends: checkpoints::runs_move(&subject()),
             }
         }

@@ -42,11 +42,6 @@ fn a_back_end_that_cannot_run_says_how_to_get_it_and_nothing_is_written() {
             (_, false) => format!("--features {}", backend.trim_end_matches("-cuda")),
         };
         let mut command = sandbox.command(&format!("table2 {QUICK} --backend {backend}"));
-        // Hides any GPU that the machine has.
-        command.env("CUDA_VISIBLE_DEVICES", "");
-        for drivers in ["VK_DRIVER_FILES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
-            command.env(drivers, sandbox.path("none.json"));
-        }
         assert_has(&ends_with(1, &mut command), &[backend, &advice]);
     }
     let mut command = sandbox.command(&format!("table2 {QUICK} --device 1"));

@@ -1,4 +1,4 @@
-//! A working folder with caches of its own, no corpora and no network.
+//! A working folder with caches of its own, no corpora, no GPU and no network.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -31,7 +31,10 @@ impl Sandbox {
             .env_remove("TRIAD_DATA")
             .env("XDG_CACHE_HOME", self.path("cache"))
             .env("HF_HUB_CACHE", self.path("hub"))
-            .env("HF_HUB_OFFLINE", "1");
+            .env("HF_HUB_OFFLINE", "1")
+            .env("CUDA_VISIBLE_DEVICES", "")
+            .env("VK_DRIVER_FILES", self.path("none.json"))
+            .env("__EGL_VENDOR_LIBRARY_FILENAMES", self.path("none.json"));
         command
     }
 

@@ -1,6 +1,8 @@
 //! Adam in one pass over each parameter, where Burn's makes a dozen.
 
-use burn::optim::{AdamConfig, AdamState, AdaptiveMomentumState, Optimizer};
+use burn::optim::{
+    AdamConfig, AdamState, AdaptiveMomentumState, Optimizer, RecordState, StateSink, StateSource,
+};
 use burn::tensor::{Device, Tensor};
 
 use super::{Engine, cpu};
@@ -25,20 +27,24 @@ pub(super) struct Update {
 }
 
 impl Optimizer for Adam {
-    type State<const D: usize> = AdamState<D>;
+    type State<const D: usize> = Moments<D>;
 
     fn step<const D: usize>(
         &self,
         rate: f64,
         weights: Tensor<D>,
         grad: Tensor<D>,
-        state: Option<AdamState<D>>,
-    ) -> (Tensor<D>, Option<AdamState<D>>) {
+        state: Option<Moments<D>>,
+    ) -> (Tensor<D>, Option<Moments<D>>) {
+        let state = state.map(|moments| moments.0);
         let kernel = match Engine::of(&weights.device()) {
             Engine::Cpu => cpu::adam,
             #[cfg(feature = "cube")]
             Engine::Cube => super::cube::adam,
-            Engine::Plain => return plain().step(rate, weights, grad, state),
+            Engine::Plain => {
+                let (weights, state) = plain().step(rate, weights, grad, state);
+                return (weights, state.map(Moments));
+            }
         };
         let (time, first, second) = match state {
             Some(AdamState { momentum }) => {
@@ -55,11 +61,27 @@ impl Optimizer for Adam {
         };
         let [weights, first, second] = kernel([weights, first, second], grad, update);
         let momentum = AdaptiveMomentumState::new(time, first, second);
-        (weights, Some(AdamState::new(momentum)))
+        (weights, Some(Moments(AdamState::new(momentum))))
     }
 
-    fn to_device<const D: usize>(state: AdamState<D>, device: &Device) -> AdamState<D> {
-        burn::optim::Adam::to_device(state, device)
+    fn to_device<const D: usize>(state: Moments<D>, device: &Device) -> Moments<D> {
+        Moments(burn::optim::Adam::to_device(state.0, device))
+    }
+}
+
+/// Burn's state for Adam, stored as Burn stores it.
+#[derive(Clone)]
+pub struct Moments<const D: usize>(AdamState<D>);
+
+impl<const D: usize> RecordState for Moments<D> {
+    fn state_flatten(&self, prefix: &str, sink: &mut StateSink) {
+        self.0.state_flatten(prefix, sink);
+    }
+
+    /// Burn offers its default device, which is a GPU that the run may not use, or that is not
+    /// there. The first step moves the state to its weights.
+    fn state_unflatten(prefix: &str, source: &mut StateSource, _: &Device) -> Option<Self> {
+        AdamState::state_unflatten(prefix, source, &Device::flex()).map(Self)
     }
 }
 

@@ -20,7 +20,7 @@ use burn::tensor::Tensor;
 pub use adam::Adam;
 pub(crate) use engine::{Engine, padded};
 pub(crate) use packing::Packing;
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Computed, Region, Rows};
 
 /// What follows a product or a sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Which rows of a table an operation takes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use burn::tensor::{Device, Int, Tensor, TensorData};
@@ -11,7 +12,30 @@ pub(crate) enum Rows {
     /// Known on the host.
     Listed(Arc<List>),
     /// Worked out on the device, and never read back. None is [`Rows::ZEROS`].
-    Computed(Box<Tensor<1, Int>>),
+    Computed(Arc<Computed>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Computed {
+    pub(crate) rows: Tensor<1, Int>,
+    /// What the host knows of them. No two regions share a row, and a place that names a row
+    /// outside its regions must carry no value or gradient.
+    #[cfg_attr(
+        not(feature = "cube"),
+        expect(dead_code, reason = "only a GPU needs them")
+    )]
+    pub(crate) regions: Vec<Region>,
+}
+
+/// Some rows of a table, and the only places in a list that can name them.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    not(feature = "cube"),
+    expect(dead_code, reason = "only a GPU needs them")
+)]
+pub(crate) struct Region {
+    pub(crate) rows: Range<usize>,
+    pub(crate) places: Range<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -59,7 +83,7 @@ impl Rows {
                 let rows = list.rows.iter().map(|&row| row.min(zeros as u32) as i32);
                 Tensor::from_data(TensorData::new(rows.collect(), [list.rows.len()]), device)
             }
-            Self::Computed(rows) => (**rows).clone(),
+            Self::Computed(computed) => computed.rows.clone(),
         }
     }
 }

@@ -13,10 +13,7 @@ use cubecl::prelude::*;
 use super::launch::{dims, empty, flat, spread, upload, zeros};
 use crate::kernels::operation::{cast, operation};
 use crate::kernels::rows::List;
-use crate::kernels::{Activation, Mask, Rows, Term, plain};
-
-/// Rows that were worked out on the device are added back by this many sets of units.
-const LANES: usize = 256;
+use crate::kernels::{Activation, Mask, Region, Rows, Term, plain};
 
 /// A list's copies on the device, which all its users share.
 #[derive(Debug, Default)]
@@ -86,8 +83,8 @@ fn on_device(rows: &Rows, like: &CubeTensor) -> CubeTensor {
             let copy = || upload(list.rows.clone(), &like.device);
             list.uploads.rows.get_or_init(copy).clone()
         }
-        Rows::Computed(rows) => {
-            let rows = (**rows).clone().cast(burn::tensor::IntDType::I32);
+        Rows::Computed(computed) => {
+            let rows = computed.rows.clone().cast(burn::tensor::IntDType::I32);
             cast(
                 rows.try_into_primitive::<Cube>()
                     .expect("rows are on their table's device"),
@@ -137,22 +134,26 @@ fn take(
 
 /// A table of zeros, with each row of `values` added to the given row.
 fn scatter(values: &CubeTensor, rows: &Rows, height: usize) -> CubeTensor {
-    let ([count, width], client) = (dims(values), &values.client);
-    let Rows::Listed(list) = rows else {
-        let (sums, rows) = (zeros([height, width], values), on_device(rows, values));
-        let (cubes, units) = spread(LANES * width, client);
-        let (values, rows) = (flat(values), flat(&rows));
-        add_in_lanes::launch(
-            client,
-            cubes,
-            units,
-            values,
-            rows,
-            flat(&sums),
-            width,
-            count,
-        );
-        return sums;
+    let ([_, width], client) = (dims(values), &values.client);
+    let list = match rows {
+        Rows::Listed(list) => list,
+        Rows::Computed(computed) => {
+            let bounds = (computed.regions.iter()).flat_map(|Region { rows, places }| {
+                [rows.start, rows.end, places.start, places.end]
+            });
+            let bounds = upload(bounds.map(|bound| bound as u32).collect(), &values.device);
+            let (sums, count) = (
+                zeros([height, width], values),
+                computed.regions.len() * width,
+            );
+            let (cubes, units) = spread(count, client);
+            #[rustfmt::skip]
+            add_in_regions::launch(
+                client, cubes, units,
+                flat(values), flat(&on_device(rows, values)), flat(&bounds), flat(&sums), width, count,
+            );
+            return sums;
+        }
     };
     let (takers, taken) = list.uploads.takers.get_or_init(|| {
         let (takers, taken) = takers(list);
@@ -220,17 +221,23 @@ fn add_takers(
     }
 }
 
-/// Every lane reads all the rows' numbers, and adds only the rows that fall to it.
+/// A unit has one column of one region to itself.
 #[cube(launch)]
-fn add_in_lanes(values: &[f32], rows: &[u32], sums: &mut [f32], width: usize, count: usize) {
-    let (lane, column) = (ABSOLUTE_POS / width, ABSOLUTE_POS % width);
-    for place in 0..count {
-        let row = rows[place] as usize;
-        if row % LANES == lane {
-            let value = values[place * width + column];
-            // Triads of padding all name one row, and would queue for it.
-            if value != 0.0 {
-                sums[row * width + column] += value;
+fn add_in_regions(
+    values: &[f32],
+    rows: &[u32],
+    bounds: &[u32],
+    sums: &mut [f32],
+    width: usize,
+    count: usize,
+) {
+    if ABSOLUTE_POS < count {
+        let (region, column) = (ABSOLUTE_POS / width * 4, ABSOLUTE_POS % width);
+        let (first_row, end_row) = (bounds[region], bounds[region + 1]);
+        for place in bounds[region + 2]..bounds[region + 3] {
+            let row = rows[place as usize];
+            if row >= first_row && row < end_row {
+                sums[row as usize * width + column] += values[place as usize * width + column];
             }
         }
     }
