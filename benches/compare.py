@@ -21,6 +21,8 @@ MEASUREMENTS = {
     "Triad, an epoch": ("triad", "train", 2),
     "All test triads": ("triad", "score", 6),
 }
+# How many copies of a document are joined, and how often that is timed.
+COPIES = {1: 61, 10: 12, 100: 4}
 
 
 class Comparison:
@@ -91,8 +93,8 @@ class Comparison:
         for backend in self.backends:
             loaded = self.ours(backend, "dyad", 1, "load").megabytes
             for model in [*MODELS, "triad-plus"]:
-                runs = [self.ours(backend, model, 3, "grow", str(n)) for n in (1, 10, 100)]
-                seconds = [min(result.answer[1:]) for result in runs]
+                runs = [self.ours(backend, model, r, "grow", str(n)) for n, r in COPIES.items()]
+                seconds = [median(result.answer[1:]) for result in runs]
                 megabytes = [max(1, result.megabytes - loaded) for result in runs]
                 cells = [f"{seconds[0]:.2f} s, {megabytes[0]:.0f} MB"]
                 for at in (1, 2):

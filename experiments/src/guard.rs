@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 use triad_models::Backend;
 
-const LONGEST_CAUSE: usize = 600;
+const LONGEST_CAUSE: usize = 400;
 
 /// Runs `work`, and turns a panic on any thread into an error. Not for two threads at once.
 ///
@@ -19,19 +19,26 @@ pub(crate) fn guarded<T>(backend: Backend, work: impl FnOnce() -> Result<T>) -> 
     let first = Arc::new(OnceLock::new());
     let (recorded, usual_hook) = (first.clone(), panic::take_hook());
     panic::set_hook(Box::new(move |panic| {
-        recorded.get_or_init(|| panic.to_string());
+        recorded.get_or_init(|| root_cause(&panic.to_string()));
     }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     panic::set_hook(usual_hook);
-    let cause = match (outcome, first.get()) {
-        (Ok(result), None) => return result,
-        (_, cause) => Vec::from_iter(cause.into_iter().flat_map(|cause| cause.split_whitespace())),
-    };
-    let cause: String = cause.join(" ").chars().take(LONGEST_CAUSE).collect();
-    bail!(
-        "the back end `{backend}` {cause}. If that means too little memory, try a smaller --batch, \
-         or RAYON_NUM_THREADS=1 for one run at a time"
-    )
+    match (outcome, first.get()) {
+        (Ok(result), None) => result,
+        (_, cause) => bail!(
+            "the back end `{backend}` failed: {}. If that means too little memory, try a smaller \
+             --batch, or RAYON_NUM_THREADS=1 for one run at a time",
+            cause.map_or("", String::as_str)
+        ),
+    }
+}
+
+/// CubeCL lists all that a failure led to before the failure itself.
+fn root_cause(message: &str) -> String {
+    let root = message.rsplit("Caused by:").next().unwrap_or(message);
+    let root = root.split("No backtrace").next().unwrap_or(root);
+    let words = Vec::from_iter(root.split_whitespace());
+    words.join(" ").chars().take(LONGEST_CAUSE).collect()
 }
 
 #[cfg(test)]
@@ -41,13 +48,15 @@ mod tests {
     #[test]
     fn a_panic_on_a_devices_thread_is_an_error_with_its_cause() {
         let work = || {
-            Ok(std::thread::spawn(|| panic!("out of\n  memory"))
-                .join()
-                .is_ok())
+            Ok(
+                std::thread::spawn(|| panic!("no result\nCaused by: out of\n  memory"))
+                    .join()
+                    .is_ok(),
+            )
         };
         let error = guarded(Backend::Wgpu, work).unwrap_err().to_string();
         assert!(
-            error.contains("`wgpu`") && error.contains(": out of memory."),
+            error.contains("`wgpu`") && error.contains("failed: out of memory."),
             "{error}"
         );
         assert!(guarded(Backend::Wgpu, || Ok(true)).unwrap());

@@ -1,5 +1,5 @@
 //! The devices of libtorch.
-#![expect(deprecated, reason = "Burn 0.22 is the last to have this back end")]
+#![expect(deprecated, reason = "Burn 0.22 deprecates this back end")]
 
 use burn::tensor::Device;
 
