@@ -17,7 +17,7 @@ pub struct Schedule {
     /// The most documents in an epoch. A larger corpus is read over several, as in the triad
     /// paper's sub-epochs.
     pub documents_per_epoch: NonZeroUsize,
-    /// How many documents share a step, if more than one. A GPU is faster with many.
+    /// How many documents share a step, if more than one. More give a GPU more work at a time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub documents_per_step: Option<NonZeroUsize>,
     /// Adam's learning rates, each for an equal share of the epochs.

@@ -74,8 +74,8 @@ impl<'a, T: Task> Trainer<'a, T> {
         let documents = self.schedule.documents(0, self.task.documents(), self.seed);
         let batches = documents.chunks(self.schedule.batch_size());
         // A GPU compiles kernels the first time that it does something, so the second is timed.
-        let is_plain = |device: &Device| *device == Device::flex();
-        let tries = if self.state.best.devices().iter().all(is_plain) {
+        let is_cpu = |device: &Device| *device == Device::flex();
+        let tries = if self.state.best.devices().iter().all(is_cpu) {
             1
         } else {
             2
