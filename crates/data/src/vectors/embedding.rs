@@ -1,4 +1,4 @@
-//! Word vectors from the embedding table of a BERT-like encoder.
+//! Word vectors from the embedding table of a pretrained encoder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -8,10 +8,27 @@ use std::path::Path;
 use safetensors::tensor::{Dtype, Metadata};
 use tokenizers::Tokenizer;
 
+use super::principal::{main_directions, project};
 use super::table::{add_scaled, mean, normalise};
 use super::{Error, Problem, WordVectors};
 
-const TENSOR: &str = "embeddings.word_embeddings.weight";
+/// The main directions are those of so many pieces from the start, which are the commonest.
+const PIECES_FOR_DIRECTIONS: usize = 4096;
+
+/// Where a model keeps its table, and how much of it is used.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub(super) tensor: &'static str,
+    /// If set, vectors are reduced to so many main directions.
+    pub(super) directions: Option<usize>,
+}
+
+impl Layout {
+    pub(super) const BERT: Self = Self {
+        tensor: "embeddings.word_embeddings.weight",
+        directions: None,
+    };
+}
 
 /// Gives each word the mean of its pieces, less the mean of all real pieces, at length 1.
 ///
@@ -19,6 +36,7 @@ const TENSOR: &str = "embeddings.word_embeddings.weight";
 /// such as an emoji, gets none.
 pub(super) fn read(
     model: &str,
+    Layout { tensor, directions }: Layout,
     tokenizer_path: &Path,
     weights_path: &Path,
     wanted: &BTreeSet<String>,
@@ -26,17 +44,21 @@ pub(super) fn read(
     let bad_tokenizer = |error| container(error).in_file(tokenizer_path);
     let tokenizer = read_tokenizer(tokenizer_path).map_err(bad_tokenizer)?;
     let (values, width) =
-        read_table(weights_path).map_err(|problem| problem.in_file(weights_path))?;
+        read_table(weights_path, tensor).map_err(|problem| problem.in_file(weights_path))?;
     let table: Vec<&[f32]> = values.chunks_exact(width).collect();
     let real = real_pieces(&tokenizer);
     if real.last().is_some_and(|&id| id as usize >= table.len()) {
         let cause = format!(
-            "{TENSOR} has {} rows, too few for the tokenizer",
+            "{tensor} has {} rows, too few for the tokenizer",
             table.len()
         );
         return Err(container(cause).in_file(weights_path));
     }
     let centre = mean(width, real.iter().map(|&id| table[id as usize]));
+    let basis = directions.map(|count| {
+        let common = real.iter().take(PIECES_FOR_DIRECTIONS);
+        main_directions(&Vec::from_iter(common.map(|&id| table[id as usize])), count)
+    });
 
     let mut rows = BTreeMap::new();
     for word in wanted {
@@ -51,13 +73,16 @@ pub(super) fn read(
         if pieces.peek().is_some() {
             let mut vector = mean(width, pieces.map(|&id| table[id as usize]));
             add_scaled(&mut vector, -1.0, &centre);
+            if let Some(basis) = &basis {
+                vector = project(&vector, basis);
+            }
             normalise(&mut vector);
             rows.insert(word.clone(), vector);
         }
     }
     Ok(WordVectors::new(
         &format!("embedding table of {model}"),
-        width,
+        directions.unwrap_or(width),
         rows,
     ))
 }
@@ -70,18 +95,21 @@ fn read_tokenizer(path: &Path) -> tokenizers::Result<Tokenizer> {
     Ok(tokenizer)
 }
 
-/// The ids of all pieces but the special ones and BERT's untrained `[unused0]` and so on.
+/// The ids of all pieces but the special ones, BERT's untrained `[unused0]` and so on, and the
+/// bare space with which SentencePiece starts any word that it does not know.
 fn real_pieces(tokenizer: &Tokenizer) -> BTreeSet<u32> {
     let added = tokenizer.get_added_tokens_decoder();
     let vocabulary = tokenizer.get_vocab(false).into_iter();
     vocabulary
-        .filter(|(piece, id)| !piece.starts_with("[unused") && !added.contains_key(id))
+        .filter(|(piece, id)| {
+            !piece.starts_with("[unused") && piece != "▁" && !added.contains_key(id)
+        })
         .map(|(_, id)| id)
         .collect()
 }
 
 /// The table's values, row after row, and its width. The rest of the model is not read.
-fn read_table(path: &Path) -> Result<(Vec<f32>, usize), Problem> {
+fn read_table(path: &Path, name: &str) -> Result<(Vec<f32>, usize), Problem> {
     let mut file = BufReader::new(File::open(path)?);
     let mut length = [0; 8];
     file.read_exact(&mut length)?;
@@ -91,11 +119,11 @@ fn read_table(path: &Path) -> Result<(Vec<f32>, usize), Problem> {
         .read_to_end(&mut header)?;
     let metadata: Metadata = serde_json::from_slice(&header).map_err(container)?;
     let tensor = metadata
-        .info(TENSOR)
-        .ok_or_else(|| container(format!("no tensor is named {TENSOR}")))?;
+        .info(name)
+        .ok_or_else(|| container(format!("no tensor is named {name}")))?;
     let (Dtype::F32, &[_, width @ (1..)]) = (tensor.dtype, tensor.shape.as_slice()) else {
         return Err(container(format!(
-            "{TENSOR} is not a matrix of 32-bit floats"
+            "{name} is not a matrix of 32-bit floats"
         )));
     };
 

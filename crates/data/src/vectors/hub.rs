@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use triad_fetch::{Fetcher, HubFile};
 
+use super::embedding::Layout;
 use super::{Error, VectorSource, WordVectors, embedding, read_file};
 
 const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
@@ -20,6 +21,25 @@ const MINILM_WEIGHTS: HubFile = HubFile::new(
     "model.safetensors",
     Some("53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
 );
+const T5: &str = "google-t5/t5-small";
+const T5_COMMIT: &str = "df1b051c49625cf57a3d0d8d3863ed4d13564fe4";
+const T5_TOKENIZER: HubFile = HubFile::new(
+    T5,
+    T5_COMMIT,
+    "tokenizer.json",
+    Some("d2acde0d8d71dd30a711834b07781b9c89feaac33fd332f60507699282740066"),
+);
+const T5_WEIGHTS: HubFile = HubFile::new(
+    T5,
+    T5_COMMIT,
+    "model.safetensors",
+    Some("bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc"),
+);
+/// As wide as Turian's vectors, for which it stands in.
+const T5_LAYOUT: Layout = Layout {
+    tensor: "shared.weight",
+    directions: Some(50),
+};
 /// Not pinned: the download is checked against the SHA-256 that the hub announces.
 const GLOVE: HubFile = HubFile::new("stanfordnlp/glove", "main", "glove.840B.300d.zip", None);
 
@@ -35,7 +55,12 @@ pub fn load(
         VectorSource::MiniLm => {
             let tokenizer = fetcher.hub_file(&MINILM_TOKENIZER)?;
             let weights = fetcher.hub_file(&MINILM_WEIGHTS)?;
-            embedding::read(MINILM, &tokenizer, &weights, wanted)
+            embedding::read(MINILM, Layout::BERT, &tokenizer, &weights, wanted)
+        }
+        VectorSource::T5 => {
+            let tokenizer = fetcher.hub_file(&T5_TOKENIZER)?;
+            let weights = fetcher.hub_file(&T5_WEIGHTS)?;
+            embedding::read(T5, T5_LAYOUT, &tokenizer, &weights, wanted)
         }
         VectorSource::Glove => read_file(fetcher.hub_file(&GLOVE)?, wanted),
         VectorSource::Learned => Err(Error::NeedsText),

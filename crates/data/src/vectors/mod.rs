@@ -18,6 +18,8 @@ mod file;
 mod hub;
 mod learned;
 mod lines;
+#[cfg(feature = "fetch")]
+mod principal;
 mod row;
 mod source;
 mod table;

@@ -16,6 +16,9 @@ pub enum VectorSource {
     Learned,
     /// A file, as [`read_file`](super::read_file) takes it.
     File(PathBuf),
+    /// `t5`: the embedding table of `google-t5/t5-small`, which knows case, reduced to its 50 main
+    /// directions.
+    T5,
 }
 
 impl From<&str> for VectorSource {
@@ -24,6 +27,7 @@ impl From<&str> for VectorSource {
         match name.to_ascii_lowercase().as_str() {
             "minilm" => Self::MiniLm,
             "glove" => Self::Glove,
+            "t5" => Self::T5,
             "learned" => Self::Learned,
             _ => Self::File(name.into()),
         }
@@ -35,6 +39,7 @@ impl fmt::Display for VectorSource {
         match self {
             Self::MiniLm => f.write_str("minilm"),
             Self::Glove => f.write_str("glove"),
+            Self::T5 => f.write_str("t5"),
             Self::Learned => f.write_str("learned"),
             Self::File(path) => path.display().fmt(f),
         }

@@ -56,7 +56,13 @@ fn read(weights: &[u8], wanted: &[&str]) -> Result<WordVectors, Error> {
     let path = |name| folder.path().join(name);
     fs::write(path("tokenizer"), tokenizer()).unwrap();
     fs::write(path("weights"), weights).unwrap();
-    embedding::read("tiny", &path("tokenizer"), &path("weights"), &words(wanted))
+    embedding::read(
+        "tiny",
+        embedding::Layout::BERT,
+        &path("tokenizer"),
+        &path("weights"),
+        &words(wanted),
+    )
 }
 
 #[test]

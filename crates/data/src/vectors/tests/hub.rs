@@ -90,3 +90,14 @@ fn minilm_agrees_with_numpy() {
     );
     assert!(dot(vector("she"), vector("her")) > dot(vector("she"), vector("the")));
 }
+
+#[test]
+#[ignore = "downloads a model from the hub"]
+fn t5_is_narrow_knows_case_and_keeps_like_words_together() {
+    let wanted = words(&["She", "she", "he", "river", "🙂"]);
+    let vectors = load(&VectorSource::T5, &wanted, &Fetcher::from_env().unwrap()).unwrap();
+    assert_eq!((vectors.len(), vectors.width()), (4, 50));
+    let like_she = |word| dot(vectors.get("she").unwrap(), vectors.get(word).unwrap());
+    assert!(like_she("She") < 0.99);
+    assert!(like_she("She").min(like_she("he")) > like_she("river") + 0.3);
+}
