@@ -1,5 +1,6 @@
 //! What a network is made of. The dyad, the triad and their `-plus` forms differ only here.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,18 @@ pub struct NetworkConfig {
     /// Without it the network classifies links, as in the paper.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ranking: Option<RankingConfig>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) without: BTreeSet<Piece>,
+}
+
+/// What an ablation can take out of the paper's networks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Piece {
+    SharedContext,
+    Tags,
+    Speaker,
+    Distance,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,9 +68,13 @@ pub(crate) struct PairConfig {
 pub(crate) struct TriadConfig {
     pub(crate) context: usize,
     pub(crate) decoder: usize,
-    /// When classifying links: the nearest pair of a triad is at most this far apart.
+    /// When classifying links: of the gaps between a triad's neighbouring mentions, all but one
+    /// are at most this wide.
     /// When ranking: this many third mentions are taken from each end of a pair.
     pub(crate) nearest: usize,
+    /// The mentions that are decided together: 3, or 4 for tetrads.
+    #[serde(default = "three", skip_serializing_if = "is_three")]
+    pub(crate) size: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,13 +89,33 @@ fn one() -> usize {
     1
 }
 
+fn three() -> usize {
+    3
+}
+
+fn is_three(size: &usize) -> bool {
+    *size == 3
+}
+
+impl TriadConfig {
+    /// The pairs among its mentions.
+    pub(crate) fn sides(&self) -> usize {
+        self.size * (self.size - 1) / 2
+    }
+}
+
 impl NetworkConfig {
     /// Whether the network ranks antecedents. If not, it classifies links.
     pub fn ranks(&self) -> bool {
         self.ranking.is_some()
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn has(&self, piece: Piece) -> bool {
+        !self.without.contains(&piece)
+    }
+
+    /// Refuses settings that are out of range, as [`Network::new`](crate::Network::new) would.
+    pub fn validate(&self) -> Result<(), Error> {
         let Self { mention, pair, .. } = self;
         let mut sizes = vec![
             ("members", self.members),
@@ -102,16 +139,40 @@ impl NetworkConfig {
             sizes.push(("ranking.mention_width", ranking.mention_width));
             sizes.push(("ranking.shortlist", ranking.shortlist));
         }
-        let invalid = |key, rule: String| Err(Error::Config { key, rule });
-        if let Some((key, _)) = sizes.iter().find(|(_, n)| !(1..=MAX_WIDTH).contains(n)) {
-            return invalid(key, format!("from 1 to {MAX_WIDTH}"));
-        }
-        if let Some((key, _)) = rates.iter().find(|(_, rate)| !(0.0..1.0).contains(rate)) {
-            return invalid(key, "at least 0 and below 1".into());
-        }
-        if self.triad.is_some() && self.window.get() < 2 {
-            return invalid("window", "at least 2 for a triad".into());
-        }
-        Ok(())
+        check_ranges(&sizes, &rates)?;
+        let size = self.triad.as_ref().map_or(2, |triad| triad.size);
+        let (key, rule) = if self.triad.is_some() && !(3..=4).contains(&size) {
+            ("triad.size", "3 or 4")
+        } else if self.window.get() < size - 1 {
+            ("window", "at least 2 for a triad, and 3 for a tetrad")
+        } else if self.ranks() && size == 4 {
+            ("triad.size", "3 in a network that ranks")
+        } else if self.ranks() && !self.without.is_empty() {
+            ("without", "empty in a network that ranks")
+        } else if self.triad.is_none() && !self.has(Piece::SharedContext) {
+            (
+                "without",
+                "free of `shared-context` in a dyad, which has none",
+            )
+        } else {
+            return Ok(());
+        };
+        let rule = rule.into();
+        Err(Error::Config { key, rule })
     }
+}
+
+/// Refuses the first of the `sizes` or dropout `rates` that is out of range.
+pub(crate) fn check_ranges(
+    sizes: &[(&'static str, usize)],
+    rates: &[(&'static str, f32)],
+) -> Result<(), Error> {
+    let invalid = |key, rule: String| Err(Error::Config { key, rule });
+    if let Some((key, _)) = sizes.iter().find(|(_, n)| !(1..=MAX_WIDTH).contains(n)) {
+        return invalid(key, format!("from 1 to {MAX_WIDTH}"));
+    }
+    if let Some((key, _)) = rates.iter().find(|(_, rate)| !(0.0..1.0).contains(rate)) {
+        return invalid(key, "at least 0 and below 1".into());
+    }
+    Ok(())
 }

@@ -50,4 +50,13 @@ pub enum Error {
     /// The network gave a score that is not a number.
     #[error("the network's scores cannot be used: {0}")]
     Scores(#[from] triad_clustering::Error),
+    /// The model takes its mentions from trees, and a document has none.
+    #[error("`{0}` has no trees, from which rules could take mentions")]
+    NoTrees(String),
+    /// An ensemble has no members, or they differ in more than their weights.
+    #[error("an ensemble needs one or more networks of the same config")]
+    Ensemble,
+    /// A span lies outside its document.
+    #[error("the span {0:?} lies outside the document")]
+    Outside(triad_data::Span),
 }

@@ -1,10 +1,13 @@
-//! Coreference models over given mentions: the dyad and triad networks of Meng and Rumshisky
-//! (COLING 2018), their ranking forms, and a string-matching baseline.
+//! Coreference models: the dyad and triad networks of Meng and Rumshisky (COLING 2018) and their
+//! ranking forms, the span ranking of Lee et al. (EMNLP 2017), and rule baselines.
 //!
-//! A [`Vocabulary`] is collected from the training documents, each document becomes an
-//! [`Example`], and a [`Network`] turns an example into a loss or into scores for its pairs of
-//! mentions, which `triad-clustering` groups into entities. A [`NetworkConfig`] says which
-//! network it is.
+//! **Given mentions.** A [`Vocabulary`] is collected from the training documents, each document
+//! becomes an [`Example`], and a [`Network`] turns an example into a loss or into scores for its
+//! pairs of mentions, which `triad-clustering` groups into entities. A [`NetworkConfig`] says
+//! which network it is.
+//!
+//! **Its own mentions.** In the same way a [`Lexicon`] is collected, each document becomes a
+//! [`Text`], and a [`SpanRanker`] turns a text into a loss or a [`Ranking`].
 
 mod backend;
 mod batch;
@@ -15,6 +18,7 @@ mod features;
 mod kernels;
 mod layers;
 mod links;
+mod losses;
 mod lstm;
 mod member;
 mod mention_encoder;
@@ -22,8 +26,11 @@ mod network;
 mod noise;
 mod pair_encoder;
 mod parameters;
+mod polyads;
 mod ranking;
+mod rule_mentions;
 mod shortlist;
+mod span_ranking;
 mod string_match;
 #[cfg(test)]
 mod tests;
@@ -39,4 +46,6 @@ pub use kernels::Adam;
 pub use network::Network;
 pub use noise::Noise;
 pub use parameters::Parameter;
+pub use rule_mentions::rule_mentions;
+pub use span_ranking::{Candidates, Lexicon, Ranking, SpanRanker, SpanRankerConfig, Text};
 pub use string_match::string_match;

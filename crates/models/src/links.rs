@@ -3,12 +3,13 @@
 use burn::module::Module;
 use burn::nn::Linear;
 use burn::tensor::Tensor;
-use burn::tensor::activation::log_sigmoid;
 
 use crate::batch::{Batch, Part};
-use crate::config::NetworkConfig;
+use crate::config::{NetworkConfig, TriadConfig};
 use crate::kernels::Activation;
-use crate::layers::{Init, apply, matrix, mean, rows};
+use crate::layers::{Init, apply, rows};
+use crate::losses::binary_loss;
+use crate::polyads::{TETRAD, TRIAD, polyads};
 use crate::triad::TriadHead;
 
 /// Turns pair vectors into logits: alone in a dyad, and three at a time in a triad.
@@ -30,7 +31,7 @@ impl LinkHead {
     pub(crate) fn new(config: &NetworkConfig, init: &mut Init<'_>) -> Self {
         let [_, pair] = config.pair.layers;
         match &config.triad {
-            Some(triad) => Self::Triad(TriadHead::new(triad, pair, 3, init)),
+            Some(triad) => Self::Triad(TriadHead::new(config, triad, triad.sides(), init)),
             None => Self::Dyad(init.linear(pair, 1)),
         }
     }
@@ -51,49 +52,37 @@ impl LinkHead {
                 })
             }
             Self::Triad(head) => {
-                let (nearest, mut triads) = (config.triad.as_ref()?.nearest, Vec::new());
-                (batch.parts.iter()).for_each(|part| add_triads(part, nearest, &mut triads));
-                (!triads.is_empty()).then(|| Links {
-                    logits: head.forward(pairs, &triads),
-                    pairs: triads.into_flattened(),
-                })
+                let TriadConfig { size, nearest, .. } = *config.triad.as_ref()?;
+                match size {
+                    3 => Links::among(head, pairs, &polyads(batch, nearest, TRIAD)),
+                    _ => Links::among(head, pairs, &polyads(batch, nearest, TETRAD)),
+                }
             }
         }
     }
 }
 
 impl Links {
+    fn among<const SIDES: usize>(
+        head: &TriadHead,
+        pairs: Tensor<2>,
+        polyads: &[[usize; SIDES]],
+    ) -> Option<Self> {
+        (!polyads.is_empty()).then(|| Self {
+            logits: head.forward(pairs, polyads),
+            pairs: polyads.as_flattened().to_vec(),
+        })
+    }
+
     /// The mean binary cross-entropy.
     pub(crate) fn loss(self, batch: &Batch<'_>) -> Tensor<1> {
-        let mut signs = Vec::with_capacity(batch.pairs);
+        let mut links = Vec::with_capacity(batch.pairs);
         for Part {
             example, excerpt, ..
         } in &batch.parts
         {
-            let links = (excerpt.pairs.iter()).map(|&[one, other]| example.corefer(one, other));
-            signs.extend(links.map(|is_link| if is_link { 1.0 } else { -1.0 }));
+            links.extend((excerpt.pairs.iter()).map(|&[one, other]| example.corefer(one, other)));
         }
-        let [_, width] = self.logits.dims();
-        let signs = self.pairs.iter().map(|&pair| signs[pair]).collect();
-        let signs = matrix(signs, width, &self.logits.device());
-        -mean(log_sigmoid(self.logits * signs), self.pairs.len() / width)
-    }
-}
-
-/// Adds the pairs `ij`, `jk` and `ki` of every triad `i < j < k` that ends in a target, spans at
-/// most the window, and has two mentions at most `nearest` apart.
-fn add_triads(part: &Part<'_>, nearest: usize, triads: &mut Vec<[usize; 3]>) {
-    let excerpt = &part.excerpt;
-    if let [_, [1, 1]] = excerpt.pairs[..] {
-        return triads.push([0, 1, 0].map(|pair| part.first_pair + pair));
-    }
-    for k in excerpt.targets.clone() {
-        for i in excerpt.antecedents(k) {
-            let near_first = i + 1..k.min(i + 1 + nearest);
-            let near_last = near_first.end.max(k.saturating_sub(nearest))..k;
-            let ki = part.pair_row(k, i);
-            let sides = |j| [part.pair_row(i, j), part.pair_row(j, k), ki];
-            triads.extend(near_first.chain(near_last).map(sides));
-        }
+        binary_loss(self.logits, self.pairs.iter().map(|&pair| links[pair]))
     }
 }

@@ -10,6 +10,9 @@ use burn::tensor::Tensor;
 use crate::kernels::{Packing, Rows, Sweep, bilstm};
 use crate::layers::{Init, bias_row};
 
+/// A sequence, and a position in it.
+type Place = (usize, usize);
+
 /// The states to give. Each list holds a position in every sequence, and makes a block of columns.
 pub(crate) struct Reading {
     /// After reading from a sequence's start up to the position.
@@ -40,12 +43,41 @@ impl BiLstm {
         sequences: &[Vec<usize>],
         reading: &Reading,
     ) -> Tensor<2> {
+        let blocks = |lists: &[Vec<usize>]| -> Vec<Vec<_>> {
+            let places = |positions: &Vec<usize>| positions.iter().copied().enumerate().collect();
+            lists.iter().map(places).collect()
+        };
+        let wanted = [blocks(&reading.rightward), blocks(&reading.leftward)];
+        self.states(tables, sequences, wanted)
+    }
+
+    /// Both states at every position of every sequence in turn. The sequences list rows of `table`.
+    pub(crate) fn read_all(&self, table: Tensor<2>, sequences: &[Vec<usize>]) -> Tensor<2> {
+        let unread = Tensor::zeros([1, table.dims()[1]], &table.device());
+        let (mut shifted, mut places) = (Vec::new(), Vec::new());
+        for (index, sequence) in sequences.iter().enumerate() {
+            shifted.push(sequence.iter().map(|row| row + 1).collect());
+            places.extend((0..sequence.len()).map(|position| (index, position)));
+        }
+        self.states(
+            [unread, table],
+            &shifted,
+            [vec![places.clone()], vec![places]],
+        )
+    }
+
+    fn states(
+        &self,
+        tables: [Tensor<2>; 2],
+        sequences: &[Vec<usize>],
+        [rightward, leftward]: [Vec<Vec<Place>>; 2],
+    ) -> Tensor<2> {
         let reverse = |sequence: &Vec<usize>| sequence.iter().rev().copied().collect();
         let reversed: Vec<Vec<usize>> = sequences.iter().map(reverse).collect();
         let from_end = |sequence: usize, position| sequences[sequence].len() - 1 - position;
         let sweeps = [
-            (self.rightward).sweep(sequences, &reading.rightward, |_, position| position),
-            self.leftward.sweep(&reversed, &reading.leftward, from_end),
+            (self.rightward).sweep(sequences, &rightward, |_, position| position),
+            self.leftward.sweep(&reversed, &leftward, from_end),
         ];
         bilstm(tables, sweeps)
     }
@@ -75,19 +107,18 @@ impl Direction {
     fn sweep(
         &self,
         sequences: &[Vec<usize>],
-        positions: &[Vec<usize>],
+        blocks: &[Vec<Place>],
         step: impl Fn(usize, usize) -> usize,
     ) -> Sweep {
         let packing = Packing::new(sequences);
         let row = |(sequence, position)| packing.row(sequence, step(sequence, position));
         let device = self.recurrent.device();
-        let block =
-            |positions: &Vec<_>| Rows::new(positions.iter().copied().enumerate().map(row), &device);
+        let block = |places: &Vec<_>| Rows::new(places.iter().copied().map(row), &device);
         Sweep {
             input: self.input.weight.val(),
             bias: bias_row(&self.input).expect("the layer is made with a bias"),
             recurrent: self.recurrent.val(),
-            wanted: positions.iter().map(block).collect(),
+            wanted: blocks.iter().map(block).collect(),
             packing,
         }
     }

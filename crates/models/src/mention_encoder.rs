@@ -5,7 +5,7 @@ use burn::nn::Linear;
 use burn::tensor::Tensor;
 
 use crate::batch::Batch;
-use crate::config::NetworkConfig;
+use crate::config::{NetworkConfig, Piece};
 use crate::features::Vocabulary;
 use crate::features::cues::Cues;
 use crate::kernels::{Activation, Rows, padded, sum};
@@ -50,7 +50,8 @@ impl MentionEncoder {
     ) -> (Self, usize) {
         let sizes = &config.mention;
         let vector_width = vocabulary.vector_width;
-        let tags = (!vocabulary.tags.is_empty()).then(|| TagReader {
+        let reads_tags = config.has(Piece::Tags) && !vocabulary.tags.is_empty();
+        let tags = reads_tags.then(|| TagReader {
             embeddings: init.table(
                 vocabulary.tags.numbers(),
                 sizes.tag_embedding,

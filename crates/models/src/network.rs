@@ -53,6 +53,11 @@ impl Network {
         })
     }
 
+    /// What it is made of.
+    pub fn config(&self) -> &NetworkConfig {
+        &self.config
+    }
+
     /// The number of training steps that a document takes: one for each member of the network,
     /// and more if it is long.
     pub fn steps(&self, example: &Example<'_>) -> usize {
@@ -153,10 +158,11 @@ impl Network {
 
     fn excerpt(&self, example: &Example<'_>, targets: Range<usize>, window: usize) -> Excerpt {
         let mut excerpt = Excerpt::new(targets, window.min(example.spans.len()));
-        // Two mentions make no triad, so the second also stands in as the third.
-        let needs_three = self.config.triad.is_some() && !self.config.ranks();
-        if needs_three && example.spans.len() == 2 && !excerpt.pairs.is_empty() {
-            excerpt.pairs.push([1, 1]);
+        // In a document too short for one triad, the last mention stands in for those that it lacks.
+        let size = self.config.triad.as_ref().map_or(0, |triad| triad.size);
+        let count = example.spans.len();
+        if !self.config.ranks() && count < size && !excerpt.pairs.is_empty() {
+            excerpt.pairs.push([count - 1; 2]);
         }
         excerpt
     }

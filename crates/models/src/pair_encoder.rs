@@ -6,7 +6,7 @@ use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
 use crate::batch::{Batch, Part};
-use crate::config::NetworkConfig;
+use crate::config::{NetworkConfig, Piece};
 use crate::features::Directions;
 use crate::features::cues::Cues;
 use crate::kernels::{Activation, Rows, padded, product, sum};
@@ -99,6 +99,11 @@ pub(crate) fn cues(config: &NetworkConfig, batch: &Batch<'_>, device: &Device) -
             block.copy_from_slice(&cues.0);
         });
     });
+    for (column, piece) in [Piece::Speaker, Piece::Distance].into_iter().enumerate() {
+        if !config.has(piece) {
+            values.chunks_mut(width).for_each(|cues| cues[column] = 0.0);
+        }
+    }
     matrix(values, width, device)
 }
 

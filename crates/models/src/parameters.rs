@@ -3,8 +3,8 @@
 use burn::module::{Module, ModuleVisitor, Param};
 use burn::tensor::Tensor;
 
-use crate::Network;
 use crate::layers::values;
+use crate::{Network, SpanRanker};
 
 /// One of a network's tensors, or its gradient, copied to the host.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,24 +21,36 @@ pub struct Parameter {
 impl Network {
     /// Every weight.
     pub fn weights(&self) -> Vec<Parameter> {
-        self.collect(Source::Weights)
+        collect(self, Source::Weights)
     }
 
     /// The gradient of a [`loss`](Self::loss), for the weights that it depends on.
     pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
-        self.collect(Source::Gradients(loss.backward()))
+        collect(self, Source::Gradients(loss.backward()))
+    }
+}
+
+impl SpanRanker {
+    /// Every weight.
+    pub fn weights(&self) -> Vec<Parameter> {
+        collect(self, Source::Weights)
     }
 
-    fn collect(&self, source: Source) -> Vec<Parameter> {
-        let (path, found) = (Vec::new(), Vec::new());
-        let mut collector = Collector {
-            source,
-            path,
-            found,
-        };
-        self.visit(&mut collector);
-        collector.found
+    /// The gradient of a [`batch_loss`](Self::batch_loss), for the weights that it depends on.
+    pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
+        collect(self, Source::Gradients(loss.backward()))
     }
+}
+
+fn collect(module: &impl Module, source: Source) -> Vec<Parameter> {
+    let (path, found) = (Vec::new(), Vec::new());
+    let mut collector = Collector {
+        source,
+        path,
+        found,
+    };
+    module.visit(&mut collector);
+    collector.found
 }
 
 enum Source {

@@ -6,13 +6,11 @@ use burn::tensor::Tensor;
 
 use crate::batch::Batch;
 use crate::config::NetworkConfig;
-use crate::kernels::{Activation, Rows, add_at, gather, padded};
-use crate::layers::{Init, apply, log_sum_exp, matrix, mean, rows};
+use crate::kernels::{Activation, add_at};
+use crate::layers::{Init, apply, rows};
+use crate::losses::marginal_loss;
 use crate::shortlist::{Counts, Shortlist};
 use crate::triad::TriadHead;
-
-/// Added to a score to take it out of a softmax.
-const EXCLUDED: f32 = -1e4;
 
 #[derive(Module, Debug)]
 pub(crate) struct RankingHead {
@@ -29,7 +27,7 @@ impl RankingHead {
             link: init.linear(pair, 1),
             new_hidden: init.linear(mention, pair),
             new_entity: init.linear(pair, 1),
-            triad: (config.triad.as_ref()).map(|triad| TriadHead::new(triad, pair, 1, init)),
+            triad: (config.triad.as_ref()).map(|triad| TriadHead::new(config, triad, 1, init)),
         }
     }
 
@@ -63,31 +61,14 @@ impl RankingHead {
     }
 }
 
-/// The mean negative log of the probability that a target's choice is a right one. A new entity
-/// is right where the window holds no mention of the target's own.
+/// The [`marginal_loss`] of every target's choice among the mentions in its window.
 pub(crate) fn loss(margins: Tensor<2>, batch: &Batch<'_>) -> Tensor<1> {
-    let device = margins.device();
-    let choices = padded(1 + batch.most_antecedents(), &device);
-    let (mut cells, mut absent, mut wrong) = (Vec::new(), Vec::new(), Vec::new());
-    let penalty = |is_right: bool| if is_right { 0.0 } else { EXCLUDED };
-    for (part, target) in batch.targets() {
-        let antecedents = part.excerpt.antecedents(target);
-        let is_right = |antecedent| part.example.corefer(antecedent, target);
-        let end = cells.len() + choices;
-        // The margin of a new entity over itself.
-        cells.push(Rows::ZEROS);
-        cells.extend((antecedents.clone()).map(|earlier| part.pair_row(earlier, target)));
-        absent.resize(cells.len(), 0.0);
-        absent.resize(end, EXCLUDED);
-        cells.resize(end, Rows::ZEROS);
-        wrong.push(penalty(!antecedents.clone().any(is_right)));
-        wrong.extend(antecedents.map(is_right).map(penalty));
-        wrong.resize(end, EXCLUDED);
-    }
-    let targets = cells.len() / choices;
-    cells.resize(padded(targets, &device) * choices, Rows::ZEROS);
-    let scores = gather(margins, &Rows::exact(cells)).reshape([-1, choices as i32]);
-    let scores = scores + matrix(absent, choices, &device);
-    let right = scores.clone() + matrix(wrong, choices, &device);
-    mean(log_sum_exp(scores) - log_sum_exp(right), targets)
+    let targets = batch.targets().map(|(part, target)| {
+        let link = move |earlier| {
+            let is_right = part.example.corefer(earlier, target);
+            (part.pair_row(earlier, target), is_right)
+        };
+        part.excerpt.antecedents(target).map(link)
+    });
+    marginal_loss(margins, targets, batch.most_antecedents())
 }

@@ -8,6 +8,7 @@
 mod checkpoint;
 mod error;
 mod given_mentions;
+mod own_mentions;
 mod progress;
 mod schedule;
 mod task;
@@ -16,6 +17,7 @@ mod weights;
 
 pub use error::Error;
 pub use given_mentions::GivenMentions;
+pub use own_mentions::OwnMentions;
 pub use progress::{Curve, Epoch, Progress};
 pub use schedule::Schedule;
 pub use task::Task;

@@ -22,6 +22,9 @@ pub struct Schedule {
     pub documents_per_step: Option<NonZeroUsize>,
     /// Adam's learning rates, each for an equal share of the epochs.
     pub learning_rates: Vec<f64>,
+    /// If set, the learning rate is also multiplied by this after every hundred steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decay_per_hundred_steps: Option<f64>,
     /// The length to which a longer gradient is shortened, over all parameters together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_gradient_norm: Option<f32>,
@@ -32,10 +35,13 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// Refuses settings that are out of range, as [`Trainer::new`](crate::Trainer::new) would.
+    pub fn validate(&self) -> Result<(), Error> {
         let rates = &self.learning_rates;
         let rule = if rates.is_empty() || !rates.iter().all(|&r| r > 0.0 && r.is_finite()) {
             "`learning_rates` must be one or more positive numbers"
+        } else if !(self.decay_per_hundred_steps).is_none_or(|by| by > 0.0 && by <= 1.0) {
+            "`decay_per_hundred_steps` must be above 0 and at most 1"
         } else if !self.max_gradient_norm.is_none_or(|norm| norm > 0.0) {
             "`max_gradient_norm` must be positive"
         } else if !(self.weight_averaging).is_none_or(|share| (0.0..1.0).contains(&share)) {
@@ -46,8 +52,11 @@ impl Schedule {
         Err(Error::Schedule(rule))
     }
 
-    pub(crate) fn learning_rate(&self, epoch: usize) -> f64 {
-        self.learning_rates[epoch * self.learning_rates.len() / self.epochs]
+    /// The rate in an epoch, after so many `steps` of the whole run.
+    pub(crate) fn learning_rate(&self, epoch: usize, steps: usize) -> f64 {
+        let decay = self.decay_per_hundred_steps.unwrap_or(1.0);
+        let rate = self.learning_rates[epoch * self.learning_rates.len() / self.epochs];
+        rate * decay.powi((steps / 100) as i32)
     }
 
     pub(crate) fn batch_size(&self) -> usize {
@@ -78,8 +87,16 @@ mod tests {
 
     #[test]
     fn the_rate_falls_after_each_hundred_of_the_papers_sub_epochs() {
-        let rates = [0, 99, 100, 199, 200, 299].map(|epoch| paper().learning_rate(epoch));
+        let rates = [0, 99, 100, 199, 200, 299].map(|epoch| paper().learning_rate(epoch, 500));
         assert_eq!(rates, [1e-3, 1e-3, 5e-4, 5e-4, 1e-4, 1e-4]);
+    }
+
+    #[test]
+    fn a_decay_compounds_at_every_hundredth_step() {
+        let mut schedule = paper();
+        schedule.decay_per_hundred_steps = Some(0.5);
+        let rates = [99, 100, 299].map(|steps| schedule.learning_rate(0, steps));
+        assert_eq!(rates, [1e-3, 5e-4, 2.5e-4]);
     }
 
     #[test]

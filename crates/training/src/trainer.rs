@@ -180,9 +180,9 @@ impl<M: Module> State<M> {
         if let Some(limit) = schedule.max_gradient_norm {
             clip(&self.model, &mut grads, limit);
         }
-        self.model = self
-            .optimizer
-            .step(schedule.learning_rate(epoch), self.model, grads);
+        self.model =
+            self.optimizer
+                .step(schedule.learning_rate(epoch, self.steps), self.model, grads);
         self.steps += 1;
         if let Some(retained) = schedule.weight_averaging {
             // Early on the average forgets faster, or it would still hold the random start.

@@ -12,4 +12,6 @@ mod wording;
 
 pub(crate) use directions::Directions;
 pub use example::Example;
+pub(crate) use numbering::Numbering;
 pub use vocabulary::Vocabulary;
+pub(crate) use vocabulary::{Names, TARGET_SCALE};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 /// Numbers things in the order in which they are first seen.
-pub(super) struct Numbering<K>(HashMap<K, usize>);
+pub(crate) struct Numbering<K>(HashMap<K, usize>);
 
 impl<K> Default for Numbering<K> {
     fn default() -> Self {
@@ -13,7 +13,7 @@ impl<K> Default for Numbering<K> {
 }
 
 impl<K: Eq + Hash> Numbering<K> {
-    pub(super) fn number(&mut self, key: K) -> usize {
+    pub(crate) fn number(&mut self, key: K) -> usize {
         let next = self.0.len();
         *self.0.entry(key).or_insert(next)
     }

@@ -7,7 +7,7 @@ use triad_data::Document;
 use triad_data::vectors::WordVectors;
 
 /// The root mean square to which the values of any table of vectors are scaled.
-const TARGET_SCALE: f64 = 0.3;
+pub(crate) const TARGET_SCALE: f64 = 0.3;
 
 /// The words, tags and genres of the training documents, and the scale of their word vectors.
 #[derive(Clone, Debug)]
@@ -60,11 +60,11 @@ impl Vocabulary {
 }
 
 /// A sorted set of names, numbered from 1. Number 0 is any other name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Names(Vec<String>);
 
 impl Names {
-    fn new<'a, T: AsRef<str> + ?Sized + 'a>(names: impl Iterator<Item = &'a T>) -> Self {
+    pub(crate) fn new<'a, T: AsRef<str> + ?Sized + 'a>(names: impl Iterator<Item = &'a T>) -> Self {
         let distinct: BTreeSet<&str> = names.map(AsRef::as_ref).collect();
         Self(distinct.into_iter().map(String::from).collect())
     }

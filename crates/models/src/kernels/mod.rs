@@ -15,12 +15,17 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use burn::tensor::Tensor;
 
 pub use adam::Adam;
 pub(crate) use engine::{Engine, padded};
 pub(crate) use packing::Packing;
 pub(crate) use rows::{Computed, Region, Rows};
+
+/// Added to a score to take it out of a softmax.
+pub(crate) const EXCLUDED: f32 = -1e4;
 
 /// What follows a product or a sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +84,20 @@ pub(crate) fn sum<const N: usize>(
     }
 }
 
+/// The [`sum`] of one to five terms, where a config decides how many.
+pub(crate) fn sum_of(terms: Vec<Term>, activation: Activation, mask: Option<Mask>) -> Tensor<2> {
+    fn array<const N: usize>(terms: Vec<Term>) -> [Term; N] {
+        terms.try_into().expect("a sum has one to five terms")
+    }
+    match terms.len() {
+        1 => sum::<1>(array(terms), activation, mask),
+        2 => sum::<2>(array(terms), activation, mask),
+        3 => sum::<3>(array(terms), activation, mask),
+        4 => sum::<4>(array(terms), activation, mask),
+        _ => sum::<5>(array(terms), activation, mask),
+    }
+}
+
 /// The given rows of `table`, in the given order.
 pub(crate) fn gather(table: Tensor<2>, rows: &Rows) -> Tensor<2> {
     sum([(table, Some(rows.clone()))], Activation::Identity, None)
@@ -105,6 +124,23 @@ pub(crate) fn add_at(table: Tensor<2>, rows: &Rows, values: Tensor<2>) -> Tensor
         #[cfg(feature = "cube")]
         Engine::Cube => cube::add_at(table, rows, values),
         _ => plain::add_at(table, rows, values),
+    }
+}
+
+/// For each group of rows, their mean, weighted by the softmax of their `logits`, a column. No
+/// group may be empty.
+pub(crate) fn attend(table: Tensor<2>, logits: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
+    match Engine::of(&table.device()) {
+        Engine::Cpu => cpu::attend(table, logits, groups),
+        _ => plain::attend(table, logits, groups),
+    }
+}
+
+/// For each group of rows, the largest value in each column. No group may be empty.
+pub(crate) fn largest(table: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
+    match Engine::of(&table.device()) {
+        Engine::Cpu => cpu::largest(table, groups),
+        _ => plain::largest(table, groups),
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::ops::{Add, Range};
 
-use burn::tensor::activation::{relu, sigmoid};
+use burn::tensor::activation::{relu, sigmoid, softmax};
 use burn::tensor::{IndexingUpdateOp, Tensor, TensorData};
 
-use super::{Activation, Mask, Packing, Rows, Sweep, Term};
+use super::{Activation, EXCLUDED, Mask, Packing, Rows, Sweep, Term, padded};
 
 pub(super) fn dense(
     input: Tensor<2>,
@@ -44,6 +44,34 @@ pub(super) fn add_at(table: Tensor<2>, rows: &Rows, values: Tensor<2>) -> Tensor
     let indices = rows.tensor(count, &table.device());
     let sums = with_zeros(table, rows).select_assign(0, indices, values, IndexingUpdateOp::Add);
     sums.narrow(0, 0, count)
+}
+
+pub(super) fn attend(table: Tensor<2>, logits: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
+    let logits = grouped(logits, groups);
+    let [count, longest, _] = logits.dims();
+    let mut repeats = vec![0.0; count * longest];
+    for (places, group) in repeats.chunks_mut(longest).zip(groups) {
+        places[group.len()..].fill(EXCLUDED);
+    }
+    let repeats = TensorData::new(repeats, logits.dims());
+    let weights = softmax(logits + Tensor::from_data(repeats, &table.device()), 1);
+    (grouped(table, groups) * weights).sum_dim(1).squeeze_dim(1)
+}
+
+pub(super) fn largest(table: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
+    grouped(table, groups).max_dim(1).squeeze_dim(1)
+}
+
+/// Groups by places by columns. A group that is shorter than the longest repeats its last row.
+fn grouped(table: Tensor<2>, groups: &[Range<usize>]) -> Tensor<3> {
+    let (count, [_, width]) = (padded(groups.len(), &table.device()), table.dims());
+    let longest = groups.iter().map(Range::len).max().unwrap_or(1);
+    let mut rows = Vec::with_capacity(count * longest);
+    for group in groups {
+        rows.extend((0..longest).map(|place| (group.start + place).min(group.end - 1)));
+    }
+    rows.resize(count * longest, Rows::ZEROS);
+    super::gather(table, &Rows::exact(rows)).reshape([count, longest, width])
 }
 
 pub(super) fn activate(input: Tensor<2>, activation: Activation) -> Tensor<2> {

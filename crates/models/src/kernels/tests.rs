@@ -106,6 +106,24 @@ fn a_product_equals_two_gathers_multiplied() {
 }
 
 #[test]
+fn attention_and_maxima_over_groups_equal_those_over_a_padded_table() {
+    for count in [1, 7, 4000] {
+        let group = |(index, start): (usize, usize)| start..start + 1 + index % 5;
+        let groups: Vec<_> = scattered(count, 3, 9).enumerate().map(group).collect();
+        assert_same(
+            [[14, 37], [14, 1]],
+            |[table, logits]| attend(table, logits * 4.0, &groups),
+            |[table, logits]| plain::attend(table, logits * 4.0, &groups),
+        );
+        assert_same(
+            [[14, 37]],
+            |[table]| largest(table, &groups),
+            |[table]| plain::largest(table, &groups),
+        );
+    }
+}
+
+#[test]
 fn the_bilstm_equals_its_steps_one_by_one() {
     let sequences = [
         vec![3, 1],

@@ -5,7 +5,7 @@
 /// `e^x` to about one part in ten million. The standard library's is a call, which stops
 /// vectorisation.
 #[inline(always)]
-fn exp(x: f32) -> f32 {
+pub(super) fn exp(x: f32) -> f32 {
     // Adding 1.5 × 2²³ rounds to an integer and leaves it in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     const LN_2_HIGH: f32 = 355.0 / 512.0;

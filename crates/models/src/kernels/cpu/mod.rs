@@ -7,10 +7,12 @@ mod adam;
 mod cell;
 mod dense;
 mod gather;
+mod groups;
 mod lstm;
 mod matrix;
 
 pub(super) use adam::adam;
 pub(super) use dense::dense;
 pub(super) use gather::{product, sum};
+pub(super) use groups::{attend, largest};
 pub(super) use lstm::bilstm;

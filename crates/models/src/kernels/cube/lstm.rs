@@ -17,6 +17,8 @@ use crate::kernels::{Packing, plain};
 
 /// The units that every device allows in a cube.
 const MAX_WIDTH: usize = 256;
+/// Software Vulkan silently ends a kernel's loops after 65,535 turns in all.
+const MAX_TURNS: usize = 60_000;
 
 pub(in crate::kernels) fn recur(
     packed: Tensor<2>,
@@ -24,7 +26,7 @@ pub(in crate::kernels) fn recur(
     packing: &Packing,
 ) -> Tensor<2> {
     let ([rows, _], [width, _]) = (packed.dims(), recurrent.dims());
-    if width > MAX_WIDTH {
+    if width > MAX_WIDTH || packing.steps().len() * (width + 2) > MAX_TURNS {
         return plain::recur(packed, recurrent, packing);
     }
     operation::<Cube, CubeTensor, 2>([packed, recurrent], |inputs, _| {

@@ -1,21 +1,17 @@
-//! Whole networks against naive computations.
+//! Whole dyads and triads.
 
-use std::collections::BTreeMap;
+mod equations;
 
-use burn::module::Module;
+use burn::module::{Module, ModuleMapper, Param};
 use burn::tensor::Tensor;
-use burn::tensor::activation::{relu, sigmoid};
-use burn::tensor::module::linear;
 use triad_clustering::{Affinities, Pooling};
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, Locations, Span, Split};
 
+use self::equations::naive_scores;
 use crate::batch::Batch;
 use crate::excerpt::Excerpt;
-use crate::layers::{assert_close, matrix, values};
-use crate::links::LinkHead;
-use crate::member::Head;
-use crate::noise::Pass;
+use crate::layers::{assert_close, values};
 use crate::shortlist::{Counts, Shortlist};
 use crate::{Device, Error, Example, Network, NetworkConfig, Noise, Vocabulary, ranking};
 
@@ -24,6 +20,7 @@ const BASE: &str = "window = 7
     mention = { context_words = 5, max_words = 20, word_lstm = 8, tag_embedding = 4, \
                 tag_lstm = 5, input_dropout = 0.5, tune_vectors = true }";
 const TRIAD: &str = "triad = { context = 10, decoder = 6, nearest = 2 }";
+const TETRAD: &str = "triad = { context = 10, decoder = 6, nearest = 2, size = 4 }";
 const RANKING: &str = "ranking = { mention_width = 11, shortlist = 3 }";
 const ALL: [&[&str]; 4] = [&[], &[TRIAD], &[RANKING], &[TRIAD, RANKING]];
 
@@ -60,110 +57,27 @@ impl Fixture {
         Example::new(&self.documents[0], &self.vocabulary, &self.vectors).unwrap()
     }
 
-    /// Biases start at zero, where a misplaced one would not show, so every weight is shaken.
     fn network(&self, parts: &[&str]) -> Network {
-        struct Shake(Noise);
-        impl burn::module::ModuleMapper for Shake {
-            fn map_float<const D: usize>(
-                &mut self,
-                param: burn::module::Param<Tensor<D>>,
-            ) -> burn::module::Param<Tensor<D>> {
-                param.map(|old| {
-                    let change =
-                        self.0
-                            .uniform([old.shape().num_elements(), 1], 0.2, &old.device());
-                    change.reshape(old.dims()) + old
-                })
-            }
-        }
-        let network = Network::new(&config(parts), &self.vocabulary, 1, &Device::flex());
-        network.unwrap().map(&mut Shake(Noise::new(&[2])))
+        shaken(Network::new(&config(parts), &self.vocabulary, 1, &Device::flex()).unwrap())
     }
 }
 
-/// Equation 4 as written: both mentions are encoded anew, alone, and concatenated.
-fn naive_pair(network: &Network, example: &Example<'_>, i: usize, j: usize) -> Tensor<2> {
-    let encode = |at: usize| {
-        let batch = Batch::alone(example, at);
-        (network.members[0].mentions).forward(&network.config, &batch, &mut Pass::Inference)
-    };
-    let same_speaker = example.profiles[i].shares_speaker(&example.profiles[j]);
-    let joint = vec![f32::from(u8::from(same_speaker)), ((j - i) as f32).ln()];
-    let input = Tensor::cat(
-        vec![matrix(joint, 2, &Device::flex()), encode(i), encode(j)],
-        1,
-    );
-    let layer = &network.members[0].pairs;
-    let weight = Tensor::cat(
-        vec![
-            layer.cues.val(),
-            layer.earlier.weight.val(),
-            layer.later.val(),
-        ],
-        0,
-    );
-    let bias = layer.earlier.bias.as_ref().map(|bias| bias.val());
-    relu(layer.second.forward(relu(linear(input, weight, bias))))
-}
-
-/// Every score of every pair, from one triad or pair at a time.
-fn naive_scores(
-    network: &Network,
-    example: &Example<'_>,
-    window: usize,
-) -> BTreeMap<[usize; 2], Vec<f32>> {
-    let mut scores: BTreeMap<[usize; 2], Vec<f32>> = BTreeMap::new();
-    let count = example.mentions().len();
-    let pair = |[i, j]: [usize; 2]| naive_pair(network, example, i, j);
-    for (i, k) in (0..count).flat_map(|i| (i + 1..count.min(i + window + 1)).map(move |k| (i, k))) {
-        let head = match &network.members[0].head {
-            Head::Links(LinkHead::Triad(head)) => head,
-            Head::Links(LinkHead::Dyad(output)) => {
-                scores.insert([i, k], values(sigmoid(output.forward(pair([i, k])))));
-                continue;
-            }
-            Head::Ranking(_) => unreachable!("the paper's networks do not rank"),
-        };
-        for j in (i + 1..k).filter(|j| (j - i).min(k - j) <= 2) {
-            let sides = [[i, j], [j, k], [i, k]];
-            let [ij, jk, ki] = sides.map(pair);
-            let context = relu(head.context.forward(ij.clone() + jk.clone() + ki.clone()));
-            let decoded = [ij, jk, ki].map(|own| {
-                let weight = vec![head.decoder_pair.weight.val(), head.decoder_context.val()];
-                let bias = head.decoder_pair.bias.as_ref().map(|bias| bias.val());
-                let input = Tensor::cat(vec![own, context.clone()], 1);
-                relu(linear(input, Tensor::cat(weight, 0), bias))
-            });
-            let output = sigmoid(head.output.forward(Tensor::cat(decoded.into(), 1)));
-            for (side, score) in sides.into_iter().zip(values(output)) {
-                scores.entry(side).or_default().push(score);
-            }
+/// Biases start at zero, where a misplaced one would not show, so every weight is shaken.
+pub(crate) fn shaken<M: Module>(module: M) -> M {
+    struct Shake(Noise);
+    impl ModuleMapper for Shake {
+        fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+            param.map(|old| {
+                let change = (self.0).uniform([old.shape().num_elements(), 1], 0.2, &old.device());
+                change.reshape(old.dims()) + old
+            })
         }
     }
-    scores
+    module.map(&mut Shake(Noise::new(&[2])))
 }
 
 fn scores(affinities: &Affinities) -> Vec<f32> {
     affinities.pairs().map(|(_, _, score)| score).collect()
-}
-
-#[test]
-fn the_factorised_dyad_and_triad_equal_the_papers_equations() {
-    let fixture = Fixture::sample();
-    let example = fixture.example();
-    for parts in [&[][..], &[TRIAD]] {
-        let network = fixture.network(parts);
-        let fast = network.affinities(&example, 9, Pooling::Mean).unwrap();
-        let naive = naive_scores(&network, &example, 9);
-        assert_eq!(fast.pairs().count(), naive.len());
-        let found: Vec<f32> = naive
-            .keys()
-            .map(|&[i, j]| fast.get(i, j).unwrap())
-            .collect();
-        let mean = |scores: &Vec<f32>| scores.iter().sum::<f32>() / scores.len() as f32;
-        assert_close(&found, &naive.values().map(mean).collect::<Vec<_>>(), 1e-5);
-        assert!(found.iter().any(|score| (score - found[0]).abs() > 1e-2));
-    }
 }
 
 #[test]
@@ -362,18 +276,18 @@ fn the_ranking_loss_is_the_marginal_likelihood() {
 
 #[test]
 fn documents_with_few_mentions_and_no_tags_or_speakers_train_and_predict() {
-    for count in 0..4 {
-        let mut builder = Document::builder("d").sentence(["she", "her", "herself"]);
+    for count in 0..5 {
+        let mut builder = Document::builder("d").sentence(["she", "her", "herself", "hers"]);
         if count > 0 {
             builder = builder.entity((0..count).map(|at| Span::new(at, at + 1)));
         }
         let fixture = Fixture::new(vec![builder.build().unwrap()]);
         let example = fixture.example();
-        for parts in ALL {
+        for parts in ALL.into_iter().chain([&[TETRAD][..]]) {
             let device = Device::flex().autodiff();
             let network = Network::new(&config(parts), &fixture.vocabulary, 1, &device).unwrap();
             let affinities = network.affinities(&example, 40, Pooling::Mean).unwrap();
-            assert_eq!(affinities.pairs().count(), [0, 0, 1, 3][count]);
+            assert_eq!(affinities.pairs().count(), [0, 0, 1, 3, 6][count]);
             let steps = 0..network.steps(&example);
             let losses: Vec<_> = steps
                 .filter_map(|step| network.loss(&example, step, &mut Noise::new(&[1])).unwrap())
@@ -389,18 +303,51 @@ fn documents_with_few_mentions_and_no_tags_or_speakers_train_and_predict() {
 }
 
 #[test]
-fn a_setting_out_of_range_is_named() {
+fn a_network_without_a_feature_cannot_see_it() {
     let fixture = Fixture::sample();
-    let config = config(&["triad = { context = 0, decoder = 6, nearest = 2 }"]);
-    let error = Network::new(&config, &fixture.vocabulary, 1, &Device::flex()).unwrap_err();
-    assert!(
-        matches!(
-            error,
-            Error::Config {
-                key: "triad.context",
-                ..
-            }
+    let dialogue = &fixture.documents[0];
+    let bare = || {
+        let words = Document::builder("d").sentence(dialogue.words().to_vec());
+        (dialogue.clusters().into_iter()).fold(words, |words, spans| words.entity(spans))
+    };
+    let speakers = dialogue.speakers().unwrap().iter().map(Option::as_deref);
+    for (piece, richer) in [
+        ("tags", bare().tags(dialogue.tags().unwrap().to_vec())),
+        ("speaker", bare().speakers(speakers)),
+    ] {
+        let without = format!("without = ['{piece}']");
+        for (parts, is_blind) in [(&[TRIAD][..], false), (&[TRIAD, &without], true)] {
+            let [one, other] = [bare(), richer.clone()].map(|document| {
+                let document = document.build().unwrap();
+                let example = Example::new(&document, &fixture.vocabulary, &fixture.vectors);
+                let network = fixture.network(parts);
+                scores(
+                    &network
+                        .affinities(&example.unwrap(), 7, Pooling::Mean)
+                        .unwrap(),
+                )
+            });
+            assert_eq!(one == other, is_blind, "{piece}");
+        }
+    }
+}
+
+#[test]
+fn a_setting_out_of_range_is_named() {
+    for (parts, named) in [
+        (
+            &["triad = { context = 0, decoder = 6, nearest = 2 }"][..],
+            "triad.context",
         ),
-        "{error}"
-    );
+        (&[&*TETRAD.replace("4", "5")], "triad.size"),
+        (&[TETRAD, RANKING], "triad.size"),
+        (&[RANKING, "without = ['tags']"], "without"),
+        (&["without = ['shared-context']"], "without"),
+    ] {
+        let error = config(parts).validate().unwrap_err();
+        assert!(
+            matches!(error, Error::Config { key, .. } if key == named),
+            "{error}"
+        );
+    }
 }

@@ -1,0 +1,54 @@
+//! A convolution over each word's characters.
+
+use burn::module::{Module, Param};
+use burn::nn::Linear;
+use burn::tensor::Tensor;
+
+use super::config::LstmConfig;
+use super::scorer::EMBEDDING_BOUND;
+use super::text::{Form, Lexicon};
+use crate::kernels::{Activation, Rows, gather, largest, padded};
+use crate::layers::{Init, apply};
+
+/// Stands before a word, and after it as often as the filter needs.
+const EDGE: usize = 0;
+
+#[derive(Module, Debug)]
+pub(super) struct CharacterCnn {
+    embeddings: Param<Tensor<2>>,
+    /// One for each width, over the embeddings of so many neighbours side by side.
+    filters: Vec<Linear>,
+}
+
+impl CharacterCnn {
+    pub(super) fn new(config: &LstmConfig, lexicon: &Lexicon<'_>, init: &mut Init<'_>) -> Self {
+        let embedding = config.character_embedding;
+        Self {
+            embeddings: init.table(lexicon.character_numbers(), embedding, EMBEDDING_BOUND),
+            filters: (config.filter_widths.iter())
+                .map(|width| init.linear(width * embedding, config.filters))
+                .collect(),
+        }
+    }
+
+    /// A block of columns for each width of filter, with a row for each form.
+    pub(super) fn forward(&self, forms: &[&Form<'_>]) -> impl Iterator<Item = Tensor<2>> {
+        self.filters.iter().map(move |filter| {
+            let [inputs, _] = filter.weight.dims();
+            let width = inputs / self.embeddings.dims()[1];
+            let (mut cells, mut groups) = (Vec::new(), Vec::new());
+            for form in forms {
+                let mut spelling = [&[EDGE], &form.characters[..], &[EDGE]].concat();
+                spelling.resize(spelling.len().max(width), EDGE);
+                let first = cells.len() / width;
+                cells.extend(spelling.windows(width).flatten());
+                groups.push(first..cells.len() / width);
+            }
+            let rows = padded(cells.len() / width, &self.embeddings.device());
+            cells.resize(rows * width, Rows::ZEROS);
+            let windows = gather(self.embeddings.val(), &Rows::exact(cells));
+            let windows = windows.reshape([rows, inputs]);
+            largest(apply(filter, windows, Activation::Relu), &groups)
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! What a span ranker is made of.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::config::check_ranges;
+
+/// The most words in a span that is enumerated, and the most that attention reads of any span.
+pub(super) const MAX_SPAN_WORDS: usize = 64;
+/// The most hidden layers in a scorer, and the most widths of filter over characters.
+const MAX_LAYERS: usize = 8;
+/// The most spans that are kept for each word.
+const MAX_PER_WORD: f64 = 2.0;
+
+/// The parts and sizes of a [`SpanRanker`](crate::SpanRanker). Read one from TOML or JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SpanRankerConfig {
+    pub(super) encoder: EncoderConfig,
+    pub(super) spans: SpanConfig,
+    pub(super) pairs: PairConfig,
+    /// The width of the embeddings of span width, distance, speaker and genre.
+    pub(super) feature_embedding: usize,
+    /// On the encoder's states and on every hidden layer.
+    pub(super) dropout: f32,
+    /// A longer training document is cut into stretches of at most so many sentences.
+    pub(super) training_sentences: usize,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) without: BTreeSet<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum EncoderConfig {
+    Lstm(LstmConfig),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LstmConfig {
+    pub(super) width: usize,
+    pub(super) character_embedding: usize,
+    /// How many filters there are of each of the `filter_widths`.
+    pub(super) filters: usize,
+    pub(super) filter_widths: Vec<usize>,
+    pub(super) input_dropout: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SpanConfig {
+    pub(super) candidates: Candidates,
+    /// The paper's L.
+    pub(super) max_width: usize,
+    /// The paper's λ.
+    pub(super) per_word: f64,
+    /// The hidden layers of the mention scorer, and of the head attention.
+    pub(super) layers: Vec<usize>,
+    /// The weight of a loss on the mention scores alone, which the paper does not have.
+    pub(super) mention_loss: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PairConfig {
+    /// The paper's K.
+    pub(super) antecedents: usize,
+    pub(super) layers: Vec<usize>,
+    /// If set, spans are projected to this width before they are paired. Their product then no
+    /// longer compares words, so the cosine of their attended word vectors joins it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) projection: Option<usize>,
+}
+
+/// The spans among which a [`SpanRanker`](crate::SpanRanker) looks for links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Candidates {
+    /// Every short span within a sentence, pruned by its mention score.
+    All,
+    /// The [`rule_mentions`](crate::rule_mentions), unpruned.
+    Rules,
+    /// The annotated mentions.
+    Gold,
+}
+
+/// What an ablation can take out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Piece {
+    Distance,
+    Width,
+    Speaker,
+    Genre,
+    HeadAttention,
+    Characters,
+    FirstVectors,
+    SecondVectors,
+}
+
+impl SpanRankerConfig {
+    /// Where its mentions come from.
+    pub fn candidates(&self) -> Candidates {
+        self.spans.candidates
+    }
+
+    /// The most words in a span that it finds by itself: the paper's L.
+    pub fn max_width(&self) -> usize {
+        self.spans.max_width
+    }
+
+    /// How many spans it keeps for each word: the paper's λ.
+    pub fn spans_per_word(&self) -> f64 {
+        self.spans.per_word
+    }
+
+    pub(super) fn has(&self, piece: Piece) -> bool {
+        !self.without.contains(&piece)
+    }
+
+    /// Refuses settings that are out of range, as [`SpanRanker::new`](crate::SpanRanker::new) would.
+    pub fn validate(&self) -> Result<(), Error> {
+        let (EncoderConfig::Lstm(lstm), Self { spans, pairs, .. }) = (&self.encoder, self);
+        let mut sizes = vec![
+            ("encoder.lstm.width", lstm.width),
+            ("encoder.lstm.character_embedding", lstm.character_embedding),
+            ("encoder.lstm.filters", lstm.filters),
+            ("pairs.antecedents", pairs.antecedents),
+            ("feature_embedding", self.feature_embedding),
+            ("training_sentences", self.training_sentences),
+        ];
+        sizes.extend(pairs.projection.map(|width| ("pairs.projection", width)));
+        let lists = [
+            ("encoder.lstm.filter_widths", &lstm.filter_widths),
+            ("spans.layers", &spans.layers),
+            ("pairs.layers", &pairs.layers),
+        ];
+        for (key, list) in lists {
+            if !(1..=MAX_LAYERS).contains(&list.len()) {
+                let rule = format!("a list of 1 to {MAX_LAYERS} widths");
+                return Err(Error::Config { key, rule });
+            }
+            sizes.extend(list.iter().map(|&width| (key, width)));
+        }
+        let rates = [
+            ("encoder.lstm.input_dropout", lstm.input_dropout),
+            ("dropout", self.dropout),
+        ];
+        check_ranges(&sizes, &rates)?;
+        let inputs = [Piece::Characters, Piece::FirstVectors, Piece::SecondVectors];
+        let (key, rule) = if !(1..=MAX_SPAN_WORDS).contains(&spans.max_width) {
+            ("spans.max_width", format!("from 1 to {MAX_SPAN_WORDS}"))
+        } else if !(spans.per_word > 0.0 && spans.per_word <= MAX_PER_WORD) {
+            (
+                "spans.per_word",
+                format!("above 0 and at most {MAX_PER_WORD}"),
+            )
+        } else if !(0.0..f32::INFINITY).contains(&spans.mention_loss) {
+            ("spans.mention_loss", "0 or more".into())
+        } else if !inputs.into_iter().any(|piece| self.has(piece)) {
+            return Err(nothing_to_read());
+        } else {
+            return Ok(());
+        };
+        Err(Error::Config { key, rule })
+    }
+}
+
+pub(super) fn nothing_to_read() -> Error {
+    Error::Config {
+        key: "without",
+        rule: "short of taking out the characters and every table of vectors".into(),
+    }
+}

@@ -1,0 +1,153 @@
+//! Words in, vectors out. The rest of a span ranker knows only [`Words`] and its [`Widths`], so
+//! another encoder is one more variant here and in the config.
+
+use burn::module::Module;
+use burn::tensor::{Device, Tensor};
+
+use super::characters::CharacterCnn;
+use super::config::{EncoderConfig, LstmConfig, Piece, SpanRankerConfig, nothing_to_read};
+use super::passage::Passage;
+use super::text::{Form, Lexicon};
+use crate::Error;
+use crate::features::Numbering;
+use crate::kernels::{Rows, gather};
+use crate::layers::{Init, matrix};
+use crate::lstm::BiLstm;
+use crate::noise::Pass;
+
+/// A row for each word of a passage.
+pub(super) struct Words {
+    /// The word in its context: the paper's `x*`.
+    pub(super) states: Tensor<2>,
+    /// What head attention averages: the paper's `x`.
+    pub(super) vectors: Tensor<2>,
+    /// The part of those that is not learned, before dropout.
+    pub(super) fixed: Option<Tensor<2>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Widths {
+    pub(super) states: usize,
+    pub(super) vectors: usize,
+    pub(super) fixed: usize,
+}
+
+#[derive(Module, Debug)]
+pub(super) enum Encoder {
+    Lstm(LstmEncoder),
+}
+
+impl Encoder {
+    pub(super) fn new(
+        config: &SpanRankerConfig,
+        lexicon: &Lexicon<'_>,
+        init: &mut Init<'_>,
+    ) -> Result<(Self, Widths), Error> {
+        let EncoderConfig::Lstm(sizes) = &config.encoder;
+        let (encoder, widths) = LstmEncoder::new(config, sizes, lexicon, init)?;
+        Ok((Self::Lstm(encoder), widths))
+    }
+
+    /// The passage may not be empty.
+    pub(super) fn forward(
+        &self,
+        passage: &Passage<'_>,
+        device: &Device,
+        pass: &mut Pass<'_>,
+    ) -> Words {
+        match self {
+            Self::Lstm(encoder) => encoder.forward(passage, device, pass),
+        }
+    }
+}
+
+/// The paper's: fixed vectors and a character CNN, read by a BiLSTM one sentence at a time.
+#[derive(Module, Debug)]
+pub(super) struct LstmEncoder {
+    characters: Option<CharacterCnn>,
+    lstm: BiLstm,
+    /// The width of each table, or 0 if it is not read.
+    #[module(skip)]
+    tables: [usize; 2],
+    #[module(skip)]
+    input_dropout: f32,
+    #[module(skip)]
+    dropout: f32,
+}
+
+impl LstmEncoder {
+    fn new(
+        config: &SpanRankerConfig,
+        sizes: &LstmConfig,
+        lexicon: &Lexicon<'_>,
+        init: &mut Init<'_>,
+    ) -> Result<(Self, Widths), Error> {
+        let tables = [(0, Piece::FirstVectors), (1, Piece::SecondVectors)].map(|(at, piece)| {
+            let table = lexicon.tables[at].filter(|_| config.has(piece));
+            table.map_or(0, |table| table.width())
+        });
+        let (fixed, spells) = (tables.iter().sum(), config.has(Piece::Characters));
+        let widths = Widths {
+            states: 2 * sizes.width,
+            vectors: fixed + usize::from(spells) * sizes.filters * sizes.filter_widths.len(),
+            fixed,
+        };
+        if widths.vectors == 0 {
+            return Err(nothing_to_read());
+        }
+        let encoder = Self {
+            characters: spells.then(|| CharacterCnn::new(sizes, lexicon, init)),
+            lstm: BiLstm::new(widths.vectors, sizes.width, init),
+            tables,
+            input_dropout: sizes.input_dropout,
+            dropout: config.dropout,
+        };
+        Ok((encoder, widths))
+    }
+
+    /// A word that recurs in a stretch is embedded, dropped out and projected only once.
+    fn forward(&self, passage: &Passage<'_>, device: &Device, pass: &mut Pass<'_>) -> Words {
+        let (mut forms, mut numbers) = (Vec::new(), Numbering::default());
+        let mut sentences: Vec<Vec<usize>> = Vec::new();
+        for (index, stretch) in passage.stretches.iter().enumerate() {
+            let mut row = |&form: &usize| {
+                let row = numbers.number((index, form));
+                if row == forms.len() {
+                    forms.push(&stretch.text.forms[form]);
+                }
+                row
+            };
+            for sentence in stretch.sentences {
+                let words = &stretch.text.words[sentence.range()];
+                sentences.push(words.iter().map(&mut row).collect());
+            }
+        }
+        let fixed = self.fixed_vectors(&forms, device);
+        let spellings = self.characters.iter().flat_map(|cnn| cnn.forward(&forms));
+        let vectors = Tensor::cat(fixed.clone().into_iter().chain(spellings).collect(), 1);
+        let vectors = pass.dropout(vectors, forms.len(), self.input_dropout);
+        let states = self.lstm.read_all(vectors.clone(), &sentences);
+        let rows = Rows::new(sentences.into_iter().flatten(), device);
+        Words {
+            states: pass.dropout(states, passage.words, self.dropout),
+            vectors: gather(vectors, &rows),
+            fixed: fixed.map(|fixed| gather(fixed, &rows)),
+        }
+    }
+
+    /// A word that a table lacks has zeros there.
+    fn fixed_vectors(&self, forms: &[&Form<'_>], device: &Device) -> Option<Tensor<2>> {
+        let width = self.tables.iter().sum();
+        let mut values = Vec::with_capacity(forms.len() * width);
+        for (vector, width) in (forms.iter()).flat_map(|form| form.vectors.iter().zip(self.tables))
+        {
+            match vector {
+                Some((vector, scale)) if width > 0 => {
+                    values.extend(vector.iter().map(|value| value * scale));
+                }
+                _ => values.resize(values.len() + width, 0.0),
+            }
+        }
+        (width > 0).then(|| matrix(values, width, device))
+    }
+}

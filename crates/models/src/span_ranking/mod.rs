@@ -1,0 +1,179 @@
+//! The end-to-end model of Lee, He, Lewis and Zettlemoyer (EMNLP 2017).
+//!
+//! Words are encoded, every short span gets a mention score, the best are kept, and each of those
+//! chooses an earlier one or none.
+
+mod antecedents;
+mod characters;
+mod config;
+mod encoder;
+mod inference;
+mod pairs;
+mod passage;
+mod prune;
+mod scorer;
+mod spans;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use burn::module::Module;
+use burn::tensor::{Device, Tensor};
+
+pub use config::{Candidates, SpanRankerConfig};
+pub use inference::Ranking;
+pub use text::{Lexicon, Text};
+
+use self::antecedents::{AntecedentScorer, Inputs};
+use self::config::Piece;
+use self::encoder::Encoder;
+use self::pairs::Block;
+use self::passage::{Candidate, Passage};
+use self::spans::{Reading, SpanEncoder};
+use crate::Error;
+use crate::excerpt::runs;
+use crate::layers::{Init, rows, values};
+use crate::losses::{binary_loss, marginal_loss};
+use crate::noise::{Noise, Pass};
+
+/// A network that finds its own mentions and links them, from words alone.
+#[derive(Module, Debug)]
+pub struct SpanRanker {
+    encoder: Encoder,
+    spans: SpanEncoder,
+    antecedents: AntecedentScorer,
+    #[module(skip)]
+    config: SpanRankerConfig,
+    #[module(skip)]
+    lexicon: u64,
+}
+
+impl SpanRanker {
+    /// Changes whenever the same config and seed would give another result, so that a cache of
+    /// runs can tell that it is stale.
+    pub const VERSION: u32 = 1;
+
+    /// A network whose first weights depend on the `seed` alone. To train it, give a device with
+    /// autodiff.
+    pub fn new(
+        config: &SpanRankerConfig,
+        lexicon: &Lexicon<'_>,
+        seed: u64,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        config.validate()?;
+        let noise = Noise::new(&[seed]);
+        let init = &mut Init { noise, device };
+        let (encoder, words) = Encoder::new(config, lexicon, init)?;
+        let (spans, span) = SpanEncoder::new(config, words, init);
+        let inputs = Inputs {
+            span,
+            has_heads: config.has(Piece::HeadAttention) && words.fixed > 0,
+            genres: lexicon.genres.numbers(),
+        };
+        Ok(Self {
+            encoder,
+            spans,
+            antecedents: AntecedentScorer::new(config, &inputs, init),
+            config: config.clone(),
+            lexicon: lexicon.identity,
+        })
+    }
+
+    /// What it is made of.
+    pub fn config(&self) -> &SpanRankerConfig {
+        &self.config
+    }
+
+    /// The number of training steps that a text takes: one for each stretch of its sentences.
+    pub fn steps(&self, text: &Text<'_>) -> usize {
+        runs(text.sentences.len(), self.config.training_sentences).count()
+    }
+
+    /// The loss, with dropout, on one of the [`steps`](Self::steps) of some texts, or `None` if
+    /// that has nothing to learn from. It is summed over the stretches and divided by the spans
+    /// that they keep. Texts that take fewer steps are left out.
+    pub fn batch_loss(
+        &self,
+        texts: &[&Text<'_>],
+        step: usize,
+        noise: &mut Noise,
+    ) -> Result<Option<Tensor<1>>, Error> {
+        texts.iter().try_for_each(|text| self.admit(text))?;
+        let passage = Passage::new(texts.iter().filter_map(|&text| {
+            let mut stretches = runs(text.sentences.len(), self.config.training_sentences);
+            Some((text, stretches.nth(step)?))
+        }));
+        let candidates = passage.candidates(&self.config.spans)?;
+        if candidates.is_empty() {
+            return Ok(None);
+        }
+        let pass = &mut Pass::Training(noise);
+        let reading = self.read(&passage, pass);
+        let scores = self.spans.mention_scores(&reading, &candidates, pass);
+        let kept = self.keep(&passage, &candidates, || values(scores.clone()));
+        let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
+        let blocks = Block::all(&spans, self.config.pairs.antecedents);
+        let margins = self.antecedents.forward(
+            (&passage, &spans, &blocks),
+            self.spans.represent(&reading, &spans),
+            rows(scores.clone(), kept),
+            pass,
+        );
+        let of_links = margins.map(|margins| link_loss(margins, &passage, &spans, &blocks));
+
+        let weight = self.config.spans.mention_loss;
+        let of_mentions =
+            (weight > 0.0 && self.config.candidates() != Candidates::Gold).then(|| {
+                let answers = candidates.iter().map(|span| passage.entity(span).is_some());
+                binary_loss(scores, answers)
+                    * (weight * candidates.len() as f32 / spans.len() as f32)
+            });
+        Ok((of_links.into_iter().chain(of_mentions)).reduce(|one, other| one + other))
+    }
+
+    fn admit(&self, text: &Text<'_>) -> Result<(), Error> {
+        (text.lexicon == self.lexicon)
+            .then_some(())
+            .ok_or(Error::OtherVocabulary)
+    }
+
+    fn read(&self, passage: &Passage<'_>, pass: &mut Pass<'_>) -> Reading {
+        let words = (self.encoder).forward(passage, &self.spans.end.device(), pass);
+        self.spans.read(words, passage.words, pass)
+    }
+
+    /// The indices of the candidates that go on. Scores are read back only if they decide that.
+    fn keep(
+        &self,
+        passage: &Passage<'_>,
+        candidates: &[Candidate],
+        scores: impl FnOnce() -> Vec<f32>,
+    ) -> Vec<usize> {
+        match self.config.candidates() {
+            Candidates::All => passage.prune(candidates, &scores(), self.config.spans.per_word),
+            Candidates::Rules | Candidates::Gold => (0..candidates.len()).collect(),
+        }
+    }
+}
+
+/// The marginal likelihood. No antecedent is right for a span that is no mention, and for one
+/// whose true antecedents were all pruned or are too far.
+fn link_loss(
+    margins: Tensor<2>,
+    passage: &Passage<'_>,
+    spans: &[Candidate],
+    blocks: &[Block],
+) -> Tensor<1> {
+    let entities = &Vec::from_iter(spans.iter().map(|span| passage.entity(span)));
+    let (mut targets, mut first_row, mut most) = (Vec::new(), 0, 0);
+    for block in blocks {
+        for target in block.targets.clone() {
+            let (antecedents, own) = (block.antecedents(target), entities[target]);
+            let rows = first_row..first_row + antecedents.len();
+            (first_row, most) = (rows.end, most.max(rows.len()));
+            targets.push(rows.zip(antecedents.map(move |at| own.is_some() && entities[at] == own)));
+        }
+    }
+    marginal_loss(margins, targets.into_iter(), most)
+}

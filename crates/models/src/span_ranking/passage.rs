@@ -1,0 +1,130 @@
+//! The sentences that share one pass through a span ranker, and the spans in them.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use triad_data::Span;
+
+use super::config::SpanConfig;
+use super::prune::best_without_crossing;
+use super::text::Text;
+use crate::Error;
+
+/// Stretches of one or more texts, whose words are the rows of one tensor.
+#[derive(Default)]
+pub(super) struct Passage<'a> {
+    pub(super) stretches: Vec<Stretch<'a>>,
+    pub(super) words: usize,
+}
+
+/// Neighbouring sentences of one text. No link leaves it.
+pub(super) struct Stretch<'a> {
+    pub(super) text: &'a Text<'a>,
+    pub(super) sentences: &'a [Span],
+    words: Span,
+    first_row: usize,
+}
+
+/// A span that may be a mention.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub(super) stretch: usize,
+    /// Where it is in its text.
+    pub(super) span: Span,
+    /// Where it is among the passage's words.
+    pub(super) rows: Span,
+}
+
+impl<'a> Passage<'a> {
+    /// Takes the given sentences of each text.
+    pub(super) fn new(parts: impl IntoIterator<Item = (&'a Text<'a>, Range<usize>)>) -> Self {
+        let mut passage = Self::default();
+        for (text, sentences) in parts {
+            let sentences = &text.sentences[sentences];
+            if let Some((first, last)) = sentences.first().zip(sentences.last()) {
+                let (words, first_row) = (Span::new(first.start(), last.end()), passage.words);
+                passage.words += words.len();
+                passage.stretches.push(Stretch {
+                    text,
+                    sentences,
+                    words,
+                    first_row,
+                });
+            }
+        }
+        passage
+    }
+
+    pub(super) fn whole(text: &'a Text<'a>) -> Self {
+        Self::new([(text, 0..text.sentences.len())])
+    }
+
+    /// `None` if the span is not within that stretch.
+    pub(super) fn candidate(&self, stretch: usize, span: Span) -> Option<Candidate> {
+        let own = self.stretches.get(stretch)?;
+        let row = |position: usize| own.first_row + position - own.words.start();
+        own.words.contains(span).then(|| Candidate {
+            stretch,
+            span,
+            rows: Span::new(row(span.start()), row(span.end())),
+        })
+    }
+
+    /// In text order, in which an outer span comes before those that start with it.
+    pub(super) fn candidates(&self, config: &SpanConfig) -> Result<Vec<Candidate>, Error> {
+        let mut candidates = Vec::new();
+        for (index, stretch) in self.stretches.iter().enumerate() {
+            let spans = match stretch.text.given(config.candidates)? {
+                Some(mut given) => {
+                    given.sort_unstable_by_key(|span| (span.start(), Reverse(span.end())));
+                    given
+                }
+                None => stretch.short_spans(config.max_width),
+            };
+            candidates.extend((spans.into_iter()).filter_map(|span| self.candidate(index, span)));
+        }
+        Ok(candidates)
+    }
+
+    /// The indices, in order, of the best `per_word` candidates for each word of each stretch.
+    pub(super) fn prune(
+        &self,
+        candidates: &[Candidate],
+        scores: &[f32],
+        per_word: f64,
+    ) -> Vec<usize> {
+        let (mut kept, mut first) = (Vec::new(), 0);
+        for own in candidates.chunk_by(|one, other| one.stretch == other.stretch) {
+            let words = self.stretches[own[0].stretch].words.len();
+            let spans: Vec<Span> = own.iter().map(|candidate| candidate.span).collect();
+            let count = (per_word * words as f64).ceil() as usize;
+            let best = best_without_crossing(&spans, &scores[first..][..own.len()], count);
+            kept.extend(best.into_iter().map(|at| first + at));
+            first += own.len();
+        }
+        kept.sort_unstable();
+        kept
+    }
+
+    pub(super) fn text(&self, candidate: &Candidate) -> &Text<'a> {
+        self.stretches[candidate.stretch].text
+    }
+
+    /// The entity of a candidate that is an annotated mention.
+    pub(super) fn entity(&self, candidate: &Candidate) -> Option<usize> {
+        self.text(candidate).entities.get(&candidate.span).copied()
+    }
+}
+
+impl Stretch<'_> {
+    fn short_spans(&self, max_width: usize) -> Vec<Span> {
+        let mut spans = Vec::new();
+        for sentence in self.sentences {
+            for start in sentence.range() {
+                let ends = start + 1..=sentence.end().min(start + max_width);
+                spans.extend(ends.rev().map(|end| Span::new(start, end)));
+            }
+        }
+        spans
+    }
+}

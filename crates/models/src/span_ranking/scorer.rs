@@ -1,0 +1,64 @@
+//! The paper's `w · FFNN(·)`, and the embedded features that go into one.
+
+use burn::module::{Module, Param};
+use burn::nn::Linear;
+use burn::tensor::Tensor;
+
+use crate::kernels::{Activation, Term, sum_of};
+use crate::layers::{Init, apply, project};
+use crate::noise::Pass;
+
+/// The range of an embedding's first values, near that of normalised word vectors.
+pub(super) const EMBEDDING_BOUND: f32 = 0.5;
+
+/// All that follows the first layer's products. That layer is over a concatenation, so its owner
+/// keeps a matrix for each part, and computes a word's or a span's share of it only once.
+#[derive(Module, Debug)]
+pub(super) struct Scorer {
+    /// The last gives the score.
+    pub(super) layers: Vec<Linear>,
+    #[module(skip)]
+    dropout: f32,
+}
+
+impl Scorer {
+    pub(super) fn new(hidden: &[usize], dropout: f32, init: &mut Init<'_>) -> Self {
+        let outputs = hidden[1..].iter().chain([&1]);
+        let layers = hidden.iter().zip(outputs);
+        Self {
+            layers: layers.map(|(&from, &to)| init.linear(from, to)).collect(),
+            dropout,
+        }
+    }
+
+    /// For scores that only a softmax reads, to which a last bias would mean nothing.
+    pub(super) fn unbiased(mut self) -> Self {
+        (self.layers.last_mut()).map(|last| last.bias.take());
+        self
+    }
+
+    /// A column of so many scores, from the shares that add up to the first layer.
+    pub(super) fn forward(&self, shares: Vec<Term>, rows: usize, pass: &mut Pass<'_>) -> Tensor<2> {
+        let mut terms = shares;
+        for layer in &self.layers {
+            let mask = pass.mask(rows * layer.weight.dims()[0], self.dropout);
+            let hidden = sum_of(terms, Activation::Relu, mask);
+            terms = vec![(apply(layer, hidden, Activation::Identity), None)];
+        }
+        terms.remove(0).0
+    }
+}
+
+/// An embedding for each value of a feature, and a first layer's rows for it.
+#[derive(Module, Debug)]
+pub(super) struct Feature {
+    pub(super) embeddings: Param<Tensor<2>>,
+    pub(super) weight: Param<Tensor<2>>,
+}
+
+impl Feature {
+    /// Each value's share of the first layer.
+    pub(super) fn shares(&self) -> Tensor<2> {
+        project(self.embeddings.val(), &self.weight)
+    }
+}

@@ -1,0 +1,162 @@
+//! A span's representation `g`: its two ends, its attended head and its width. And its mention
+//! score, which is worked out from those parts without ever joining them.
+
+use std::ops::Range;
+
+use burn::module::{Module, Param};
+use burn::nn::Linear;
+use burn::tensor::Tensor;
+
+use super::config::{MAX_SPAN_WORDS, Piece, SpanRankerConfig};
+use super::encoder::{Widths, Words};
+use super::passage::Candidate;
+use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
+use crate::kernels::{Activation, Rows, attend};
+use crate::layers::{Init, apply, project, rows};
+use crate::noise::Pass;
+
+#[derive(Module, Debug)]
+pub(super) struct SpanEncoder {
+    pub(super) head: Option<Head>,
+    pub(super) width: Option<Feature>,
+    /// The mention scorer's first layer for a span's first word, with the bias, and for its last.
+    pub(super) start: Linear,
+    pub(super) end: Param<Tensor<2>>,
+    pub(super) scorer: Scorer,
+}
+
+#[derive(Module, Debug)]
+pub(super) struct Head {
+    /// These two give each word its claim to be a head: the paper's `α`.
+    pub(super) first: Linear,
+    pub(super) scorer: Scorer,
+    /// The mention scorer's first layer for the attended vector.
+    pub(super) weight: Param<Tensor<2>>,
+}
+
+/// All that is worked out once for each word, whatever the number of spans that hold it.
+pub(super) struct Reading {
+    words: Words,
+    pub(super) claims: Option<Tensor<2>>,
+    /// Each word's shares of the mention scorer's first layer.
+    as_start: Tensor<2>,
+    as_end: Tensor<2>,
+    as_head: Option<Tensor<2>>,
+}
+
+/// A row for each of some spans.
+pub(super) struct Spans {
+    pub(super) representations: Tensor<2>,
+    /// The fixed word vectors, weighted by head attention.
+    pub(super) heads: Option<Tensor<2>>,
+}
+
+impl SpanEncoder {
+    /// The encoder, and the width of a representation.
+    pub(super) fn new(
+        config: &SpanRankerConfig,
+        words: Widths,
+        init: &mut Init<'_>,
+    ) -> (Self, usize) {
+        let (layers, feature) = (&config.spans.layers, config.feature_embedding);
+        let (has_head, has_width) = (config.has(Piece::HeadAttention), config.has(Piece::Width));
+        let whole = 2 * words.states
+            + usize::from(has_head) * words.vectors
+            + usize::from(has_width) * feature;
+        let encoder = Self {
+            head: has_head.then(|| Head {
+                first: init.linear(words.states, layers[0]),
+                scorer: Scorer::new(layers, config.dropout, init).unbiased(),
+                weight: init.weight_part(words.vectors, whole, layers[0]),
+            }),
+            width: has_width.then(|| Feature {
+                embeddings: init.table(config.spans.max_width, feature, EMBEDDING_BOUND),
+                weight: init.weight_part(feature, whole, layers[0]),
+            }),
+            start: init.linear_part(words.states, whole, layers[0]),
+            end: init.weight_part(words.states, whole, layers[0]),
+            scorer: Scorer::new(layers, config.dropout, init),
+        };
+        (encoder, whole)
+    }
+
+    pub(super) fn read(&self, words: Words, count: usize, pass: &mut Pass<'_>) -> Reading {
+        let states = || words.states.clone();
+        let head = self.head.as_ref();
+        Reading {
+            claims: head.map(|head| {
+                let first = apply(&head.first, states(), Activation::Identity);
+                head.scorer.forward(vec![(first, None)], count, pass)
+            }),
+            as_start: apply(&self.start, states(), Activation::Identity),
+            as_end: project(states(), &self.end),
+            as_head: head.map(|head| project(words.vectors.clone(), &head.weight)),
+            words,
+        }
+    }
+
+    /// A column with the paper's `s_m` for each span.
+    pub(super) fn mention_scores(
+        &self,
+        reading: &Reading,
+        spans: &[Candidate],
+        pass: &mut Pass<'_>,
+    ) -> Tensor<2> {
+        let device = self.end.device();
+        let (starts, ends) = (
+            Rows::new(starts(spans), &device),
+            Rows::new(ends(spans), &device),
+        );
+        let head = reading.attended(reading.as_head.as_ref(), spans);
+        let mut shares = Vec::from_iter(head.map(|head| (head, None)));
+        shares.push((reading.as_start.clone(), Some(starts)));
+        shares.push((reading.as_end.clone(), Some(ends)));
+        if let Some(width) = &self.width {
+            shares.push((
+                width.shares(),
+                Some(Rows::new(widths(width, spans), &device)),
+            ));
+        }
+        self.scorer.forward(shares, spans.len(), pass)
+    }
+
+    pub(super) fn represent(&self, reading: &Reading, spans: &[Candidate]) -> Spans {
+        let words = &reading.words;
+        let mut parts = vec![
+            rows(words.states.clone(), starts(spans)),
+            rows(words.states.clone(), ends(spans)),
+        ];
+        parts.extend(reading.attended(Some(&words.vectors), spans));
+        parts.extend((self.width.iter()).map(|w| rows(w.embeddings.val(), widths(w, spans))));
+        Spans {
+            representations: Tensor::cat(parts, 1),
+            heads: reading.attended(words.fixed.as_ref(), spans),
+        }
+    }
+}
+
+impl Reading {
+    fn attended(&self, table: Option<&Tensor<2>>, spans: &[Candidate]) -> Option<Tensor<2>> {
+        let (table, claims) = (table?.clone(), self.claims.clone()?);
+        let groups: Vec<_> = spans.iter().map(attended_rows).collect();
+        Some(attend(table, claims, &groups))
+    }
+}
+
+pub(super) fn attended_rows(Candidate { rows, .. }: &Candidate) -> Range<usize> {
+    rows.start()..rows.end().min(rows.start() + MAX_SPAN_WORDS)
+}
+
+fn starts(spans: &[Candidate]) -> impl Iterator<Item = usize> {
+    spans.iter().map(|span| span.rows.start())
+}
+
+fn ends(spans: &[Candidate]) -> impl Iterator<Item = usize> {
+    spans.iter().map(|span| span.rows.last())
+}
+
+/// A given span may be wider than any that is enumerated, and then counts as the widest.
+fn widths(feature: &Feature, spans: &[Candidate]) -> impl Iterator<Item = usize> {
+    let [widest, _] = feature.embeddings.dims();
+    (spans.iter()).map(move |span| span.rows.len().min(widest) - 1)
+}
