@@ -4,7 +4,7 @@ set positional-arguments
 default:
     @just --list
 
-# Train the networks and write the paper's tables and figures. Takes the flags of `experiments`.
+# Train the networks and write the papers' tables and figures, but for the ablations. Takes the flags of `experiments`.
 reproduce-table2 *flags:
     scripts/experiments table2 table3 figures "$@"
 
@@ -45,4 +45,5 @@ release-check:
     # With DOCS_RS set, CubeCL does not download the LLVM that it would link with.
     DOCS_RS=1 CARGO_TARGET_DIR="$CARGO_TARGET_DIR/cuda" scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
+    XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- table2 --corpus litbank
     git diff --exit-code --stat results

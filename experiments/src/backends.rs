@@ -93,13 +93,13 @@ impl Trial {
         let corpus = Corpus::load(&"sample".into(), &Locations::default())?;
         let documents = corpus.split(Split::Train);
         let vectors = learn(documents.iter().map(Document::words));
+        let catalogue = Catalogue::load(Profile::Smoke)?;
+        let config = catalogue.models["triad"].network.given_mentions();
         Ok(Self {
             document: documents[0].clone(),
             vocabulary: Vocabulary::new(documents, &vectors),
             vectors,
-            config: Catalogue::load(Profile::Smoke)?.models["triad"]
-                .network
-                .clone(),
+            config: config.context("the triad takes given mentions")?.clone(),
         })
     }
 

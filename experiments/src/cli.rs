@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use triad_models::Backend;
 
-/// Trains the dyad and triad networks, scores them, and writes the paper's tables and figures.
+/// Trains the dyad, triad and span-ranking networks, scores them, and writes the papers' tables
+/// and figures.
 ///
 /// Finished runs are reused from the cache, and an interrupted one resumes.
 #[derive(Debug, Parser)]
@@ -28,6 +29,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100))]
     pub(crate) seeds: u64,
+
+    /// Add a row to each table: a TOML file of differences from a named base. May be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(crate) variant: Vec<PathBuf>,
 
     /// Where to write [default: results for a named real corpus with every other setting at its
     /// default, and out otherwise]
@@ -72,15 +77,21 @@ pub(crate) struct Setup {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) device: usize,
 
-    /// Documents in each training step. More keep a GPU busier, and make fewer steps
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// Documents in each training step. More keep a GPU busier, and make fewer steps [default: 1,
+    /// or what a variant sets]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=64))]
-    pub(crate) batch: u16,
+    pub(crate) batch: Option<u16>,
 
-    /// minilm, glove, learned, or a GloVe or word2vec text file [default: minilm, or learned if
+    /// minilm, t5, glove, learned, or a GloVe or word2vec text file [default: minilm, or learned if
     /// that cannot be had]
     #[arg(long, value_name = "NAME|PATH")]
     pub(crate) vectors: Option<PathBuf>,
+
+    /// Span ranking's second table of vectors, named in the same way [default: t5, or learned if
+    /// that cannot be had or --vectors is learned]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) second_vectors: Option<PathBuf>,
 
     /// Do not touch the network
     #[arg(long)]
@@ -89,17 +100,20 @@ pub(crate) struct Setup {
 
 impl Arguments {
     pub(crate) fn wants(&self, target: Target) -> bool {
-        self.targets.contains(&target) || self.targets.contains(&Target::All)
+        let has = |target| self.targets.contains(&target);
+        has(target) || has(Target::All) || (target == Target::Figures && has(Target::Ablation))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Target {
-    /// Our systems beside the paper's published rows
+    /// Our systems beside the published rows
     Table2,
     /// The dyad against the triad, with intervals
     Table3,
-    /// Dendrograms, entity sizes and learning curves
+    /// What each part of span ranking and of the triad is worth, on dev, and every figure
+    Ablation,
+    /// Mention recall, head attention, cuts, dendrograms, entity sizes and learning curves
     Figures,
     /// All of these
     All,
@@ -112,8 +126,13 @@ pub(crate) enum Profile {
     /// The committed results, in minutes on a laptop
     #[default]
     Cpu,
-    /// The published schedule, with trained word vectors
+    /// The published sizes and schedules, for a GPU
     Paper,
+}
+
+impl Target {
+    /// Those that have a page in a corpus's folder, in the order of the index.
+    pub(crate) const PAGES: [Self; 4] = [Self::Table2, Self::Table3, Self::Ablation, Self::Figures];
 }
 
 impl fmt::Display for Target {

@@ -1,6 +1,7 @@
 //! The ways in which a network's scores become groups of mentions.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use triad_clustering::{
@@ -17,6 +18,12 @@ pub(crate) enum Search {
     Paper,
     TunedLinkage,
     TunedRanking,
+    /// Each of these has one method, and chooses only its cut or its thresholds.
+    SingleLinkage,
+    AverageLinkage,
+    CompleteLinkage,
+    BestAntecedent,
+    LikeliestEntity,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,50 +36,63 @@ pub(crate) enum Decoding {
 
 impl Search {
     pub(crate) fn candidates(self) -> Vec<Decoding> {
-        let paper = Decoding::Linkage {
-            linkage: Linkage::Single,
-            cut: PAPER_CUT,
+        let halves = |range: RangeInclusive<i8>| range.map(|halves| f32::from(halves) / 2.0);
+        let best = |threshold| Decoding::BestAntecedent { threshold };
+        let entities = |threshold| {
+            [0.0, 1.5, 3.0, 6.0].map(|singleton_cost| Decoding::Entities {
+                threshold,
+                singleton_cost,
+            })
         };
         match self {
-            Self::Paper => vec![paper],
-            Self::TunedLinkage => {
-                // Single linkage turns on tenths near 1, and the others on coarser steps. At 10
-                // everything is joined.
-                let tenths = || (11..30).chain((30..100).step_by(5));
-                let cuts = |&linkage| {
-                    tenths().map(move |t| Decoding::Linkage {
-                        linkage,
-                        cut: f64::from(t) / 10.0,
-                    })
-                };
-                Linkage::ALL.iter().flat_map(cuts).collect()
-            }
-            Self::TunedRanking => (-2..=5_i8)
-                .map(|halves| f32::from(halves) / 2.0)
-                .flat_map(|threshold| {
-                    let entities = [0.0, 1.5, 3.0, 6.0].map(|singleton_cost| Decoding::Entities {
-                        threshold,
-                        singleton_cost,
-                    });
-                    [Decoding::BestAntecedent { threshold }]
-                        .into_iter()
-                        .chain(entities)
-                })
+            Self::Paper => vec![Decoding::Linkage {
+                linkage: Linkage::Single,
+                cut: PAPER_CUT,
+            }],
+            Self::TunedLinkage => Linkage::ALL.iter().copied().flat_map(cuts).collect(),
+            Self::SingleLinkage => cuts(Linkage::Single).collect(),
+            Self::AverageLinkage => cuts(Linkage::Average).collect(),
+            Self::CompleteLinkage => cuts(Linkage::Complete).collect(),
+            Self::TunedRanking => halves(-2..=5)
+                .flat_map(|threshold| [best(threshold)].into_iter().chain(entities(threshold)))
                 .collect(),
+            Self::BestAntecedent => halves(-5..=4).map(best).collect(),
+            Self::LikeliestEntity => halves(-5..=5).flat_map(entities).collect(),
         }
     }
+}
+
+/// Single linkage turns on tenths near 1, and the others on coarser steps. At 10 everything is
+/// joined.
+fn cuts(linkage: Linkage) -> impl Iterator<Item = Decoding> {
+    let tenths = (11..30).chain((30..100).step_by(5));
+    tenths.map(move |tenths| Decoding::Linkage {
+        linkage,
+        cut: f64::from(tenths) / 10.0,
+    })
+}
+
+/// What a network's scores are. Linkage takes the first kind, and the other decodings the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scale {
+    Probability,
+    LogOdds,
 }
 
 /// Decodes one document's scores in any number of ways, and builds each tree only once in a row.
 pub(crate) struct Decoder<'a> {
     affinities: &'a Affinities,
+    scale: Scale,
+    on_other_scale: Option<Affinities>,
     tree: Option<(Linkage, Dendrogram)>,
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn new(affinities: &'a Affinities) -> Self {
+    pub(crate) fn new(affinities: &'a Affinities, scale: Scale) -> Self {
         Self {
             affinities,
+            scale,
+            on_other_scale: None,
             tree: None,
         }
     }
@@ -82,16 +102,34 @@ impl<'a> Decoder<'a> {
             Decoding::Linkage { linkage, cut } => {
                 let tree = match self.tree.take() {
                     Some((built, tree)) if built == linkage => tree,
-                    _ => Dendrogram::new(self.affinities, linkage)?,
+                    _ => Dendrogram::new(self.on(Scale::Probability)?, linkage)?,
                 };
                 self.tree.insert((linkage, tree)).1.cut(cut)
             }
-            Decoding::BestAntecedent { threshold } => best_antecedents(self.affinities, threshold),
+            Decoding::BestAntecedent { threshold } => {
+                best_antecedents(self.on(Scale::LogOdds)?, threshold)
+            }
             Decoding::Entities {
                 threshold,
                 singleton_cost,
-            } => likeliest_entities(self.affinities, threshold, singleton_cost),
+            } => likeliest_entities(self.on(Scale::LogOdds)?, threshold, singleton_cost),
         })
+    }
+
+    fn on(&mut self, scale: Scale) -> Result<&Affinities, Error> {
+        if scale != self.scale && self.on_other_scale.is_none() {
+            let mut converted = self.affinities.clone();
+            for (earlier, later, score) in self.affinities.pairs() {
+                let score = match scale {
+                    Scale::Probability => 1.0 / (1.0 + (-score).exp()),
+                    Scale::LogOdds => ((score + f32::EPSILON) / (1.0 - score + f32::EPSILON)).ln(),
+                };
+                converted.set(earlier, later, score)?;
+            }
+            self.on_other_scale = Some(converted);
+        }
+        let converted = self.on_other_scale.as_ref().filter(|_| scale != self.scale);
+        Ok(converted.unwrap_or(self.affinities))
     }
 }
 
@@ -109,6 +147,30 @@ impl fmt::Display for Decoding {
                 f,
                 "likeliest entity, threshold {threshold}, singleton cost {singleton_cost}"
             ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn probabilities_and_their_log_odds_decode_alike() {
+        let (mut probabilities, mut log_odds) = (Affinities::new(4, 3), Affinities::new(4, 3));
+        for (earlier, later, odds) in [(0, 1, 9.0_f32), (1, 2, 0.25), (2, 3, 1.2)] {
+            (probabilities.set(earlier, later, odds / (1.0 + odds))).unwrap();
+            log_odds.set(earlier, later, odds.ln()).unwrap();
+        }
+        for (scores, scale) in [
+            (probabilities, Scale::Probability),
+            (log_odds, Scale::LogOdds),
+        ] {
+            let mut decoder = Decoder::new(&scores, scale);
+            let by_paper = decoder.groups(Search::Paper.candidates()[0]).unwrap();
+            assert_eq!(by_paper, [vec![0, 1], vec![2], vec![3]]);
+            let ranked = decoder.groups(Decoding::BestAntecedent { threshold: 0.0 });
+            assert_eq!(ranked.unwrap(), [[0, 1], [2, 3]]);
         }
     }
 }

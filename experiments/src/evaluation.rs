@@ -1,132 +1,148 @@
 //! The protocol: choose a decoding on dev, and only then look at test.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use anyhow::Result;
-use rayon::prelude::*;
-use triad_clustering::{Affinities, Pooling};
+use triad_clustering::Affinities;
 use triad_data::{Corpus, Document, Span, Split};
-use triad_models::{Backend, Error, Example, Network, Vocabulary, string_match};
+use triad_models::{Error, string_match};
 use triad_scoring::Counts;
 
 use crate::catalogue::System;
-use crate::decoding::{Decoder, Decoding, Search};
+use crate::decoding::{Decoder, Decoding, Scale, Search};
+use crate::families::{Prepared, Weights};
 use crate::figures;
-use crate::inputs::Inputs;
+use crate::outcome::Outcome;
 use crate::predictions::{self, Prediction};
-use crate::record::Outcome;
 
 /// Changes whenever the same weights would give another row, so that records can go stale.
 pub(crate) const VERSION: u32 = 1;
 
-/// The corpus as the networks see it, prepared once for all runs.
-pub(crate) struct Prepared<'a> {
-    pub(crate) vocabulary: Vocabulary,
-    pub(crate) train: Vec<Example<'a>>,
-    dev: Vec<Example<'a>>,
-    pub(crate) test: Vec<Example<'a>>,
-    corpus: &'a Corpus,
-    backend: Backend,
+/// One document's mentions and the scores of their pairs.
+pub(crate) struct Scored {
+    pub(crate) mentions: Vec<Span>,
+    pub(crate) affinities: Affinities,
+    pub(crate) scale: Scale,
+    /// Whether each mention is in the response even if it is linked to nothing.
+    pub(crate) stands_alone: Vec<bool>,
 }
 
-impl<'a> Prepared<'a> {
-    pub(crate) fn new(inputs: &'a Inputs) -> Result<Self, Error> {
-        let Inputs {
-            corpus, vectors, ..
-        } = inputs;
-        let vocabulary = Vocabulary::new(corpus.split(Split::Train), vectors);
-        let examples = |split| -> Result<_, Error> {
-            let example = |document| Example::new(document, &vocabulary, vectors);
-            corpus.split(split).iter().map(example).collect()
-        };
-        Ok(Self {
-            train: examples(Split::Train)?,
-            dev: examples(Split::Dev)?,
-            test: examples(Split::Test)?,
-            vocabulary,
-            corpus,
-            backend: inputs.backend,
+/// The first of the best candidates of a search.
+pub(crate) struct Choice {
+    decoding: Decoding,
+    pub(crate) score: f64,
+    /// The score of every candidate in turn.
+    pub(crate) scores: Vec<f64>,
+}
+
+impl Scored {
+    /// The response with each of the `decodings` in turn.
+    fn predictions(
+        &self,
+        document: &Document,
+        decodings: &[Decoding],
+    ) -> impl Iterator<Item = Result<Prediction, Error>> {
+        let mut decoder = Decoder::new(&self.affinities, self.scale);
+        decodings.iter().map(move |&decoding| {
+            let mut groups = decoder.groups(decoding)?;
+            groups.retain(|group| group.len() > 1 || self.stands_alone[group[0]]);
+            Ok(Prediction::new(document, &self.mentions, &groups))
         })
     }
+}
 
-    /// The CoNLL score on dev of the system's best decoding.
-    pub(crate) fn dev_score(&self, network: &Network, system: &System) -> Result<f64, Error> {
-        let scores = self.affinities(network, &self.dev, system.window)?;
-        Ok(self.choose(&scores, system.decoding)?.1)
+pub(crate) fn choose(dev: &[Document], scores: &[Scored], search: Search) -> Result<Choice, Error> {
+    let candidates = search.candidates();
+    let mut totals = vec![Counts::default(); candidates.len()];
+    for (document, scored) in dev.iter().zip(scores) {
+        let key = predictions::key(document);
+        for (total, response) in totals
+            .iter_mut()
+            .zip(scored.predictions(document, &candidates))
+        {
+            *total += response?.score(&key);
+        }
     }
+    let scores: Vec<f64> = totals.iter().map(Counts::conll).collect();
+    let scored = candidates.into_iter().zip(scores.iter().copied());
+    let best = scored.reduce(|best, next| if next.1 > best.1 { next } else { best });
+    let (decoding, score) = best.expect("every search has a candidate");
+    Ok(Choice {
+        decoding,
+        score,
+        scores,
+    })
+}
 
-    pub(crate) fn evaluate(
-        &self,
-        network: &Network,
-        systems: &BTreeMap<String, System>,
-    ) -> Result<BTreeMap<String, Outcome>> {
-        let mut by_window = BTreeMap::new();
-        for window in systems.values().map(|system| system.window) {
-            if let std::collections::btree_map::Entry::Vacant(entry) = by_window.entry(window) {
-                let dev = self.affinities(network, &self.dev, window)?;
-                entry.insert((dev, self.affinities(network, &self.test, window)?));
+/// Scores a network once for all its systems that differ only in their decoding.
+pub(crate) fn evaluate(
+    prepared: &Prepared<'_>,
+    weights: &Weights,
+    systems: &BTreeMap<String, System>,
+) -> Result<BTreeMap<String, Outcome>> {
+    let (mut scores, mut outcomes) = (HashMap::new(), BTreeMap::new());
+    for (name, system) in systems {
+        let key = |split| (split, system.window, system.pooling);
+        for &split in splits(system) {
+            if let Entry::Vacant(entry) = scores.entry(key(split)) {
+                entry.insert(prepared.score(weights, prepared.documents(split), system)?);
             }
         }
-        let mut outcomes = BTreeMap::new();
-        for (name, system) in systems {
-            let (dev, test) = &by_window[&system.window];
-            let (decoding, _) = self.choose(dev, system.decoding)?;
-            let predict = |split, examples: &[Example<'_>], scores: &[Affinities]| {
-                let documents = self.corpus.split(split).iter().zip(examples).zip(scores);
-                let predictions = documents.map(|((document, example), scores)| {
-                    let groups = Decoder::new(scores).groups(decoding)?;
-                    Ok(Prediction::new(document, example.mentions(), &groups))
-                });
-                predictions.collect::<Result<Vec<_>>>()
-            };
-            let predictions = [
-                predict(Split::Dev, &self.dev, dev)?,
-                predict(Split::Test, &self.test, test)?,
-            ];
-            let mut outcome = Outcome::new(self.corpus, predictions, Some(decoding));
-            if name == figures::DENDROGRAM_SYSTEM {
-                let index = figures::dendrogram_document(self.corpus);
-                outcome.drawn = Some(figures::Drawn::new(
-                    self.test[index].mentions(),
-                    &test[index],
-                )?);
-            }
-            outcomes.insert(name.clone(), outcome);
-        }
-        Ok(outcomes)
+        let own = |split| scores.get(&key(split)).map_or(&[][..], Vec::as_slice);
+        let own = [
+            own(Split::Dev),
+            if system.dev_only {
+                &[]
+            } else {
+                own(Split::Test)
+            },
+        ];
+        let (mut outcome, choice) = decode(&prepared.inputs.corpus, system, own)?;
+        figures::keep_sources(name, &mut outcome, (prepared, weights), (&choice, own[1]))?;
+        outcomes.insert(name.clone(), outcome);
     }
+    Ok(outcomes)
+}
 
-    pub(crate) fn affinities(
-        &self,
-        network: &Network,
-        examples: &[Example<'_>],
-        window: usize,
-    ) -> Result<Vec<Affinities>, Error> {
-        let score = |example| network.affinities(example, window, Pooling::Mean);
-        match self.backend {
-            // libtorch has threads of its own.
-            Backend::Torch => examples.iter().map(score).collect(),
-            _ => examples.par_iter().map(score).collect(),
-        }
-    }
-
-    /// The first of the best candidates, and its score.
-    fn choose(&self, scores: &[Affinities], search: Search) -> Result<(Decoding, f64), Error> {
-        let candidates = search.candidates();
-        let mut totals = vec![Counts::default(); candidates.len()];
-        let documents = self.corpus.split(Split::Dev).iter().zip(&self.dev);
-        for ((document, example), scores) in documents.zip(scores) {
-            let key = predictions::key(document);
-            let mut decoder = Decoder::new(scores);
-            for (total, &decoding) in totals.iter_mut().zip(&candidates) {
-                let groups = decoder.groups(decoding)?;
-                *total += Prediction::new(document, example.mentions(), &groups).score(&key);
+/// An ensemble, or a system that links the mentions of its `finder`.
+pub(crate) fn evaluate_joint(
+    prepared: &Prepared<'_>,
+    weights: &Weights,
+    system: &System,
+    finder: Option<&Outcome>,
+) -> Result<Outcome> {
+    let mut scores = [Vec::new(), Vec::new()];
+    for (index, &split) in splits(system).iter().enumerate() {
+        scores[index] = match finder {
+            Some(found) => {
+                prepared.score_found(weights, (split, &found.predictions[index]), system)?
             }
-        }
-        let scored = candidates.into_iter().zip(totals.iter().map(Counts::conll));
-        let best = scored.reduce(|best, next| if next.1 > best.1 { next } else { best });
-        Ok(best.expect("every search has a candidate"))
+            None => prepared.score(weights, prepared.documents(split), system)?,
+        };
     }
+    let scores = scores.each_ref().map(Vec::as_slice);
+    Ok(decode(&prepared.inputs.corpus, system, scores)?.0)
+}
+
+fn splits(system: &System) -> &'static [Split] {
+    &Outcome::SPLITS[..if system.dev_only { 1 } else { 2 }]
+}
+
+/// From the scores on dev and on test, where there may be none.
+fn decode(corpus: &Corpus, system: &System, scores: [&[Scored]; 2]) -> Result<(Outcome, Choice)> {
+    let choice = choose(corpus.split(Split::Dev), scores[0], system.decoding)?;
+    let decoding = [choice.decoding];
+    let [dev, test] = [0, 1].map(|index| {
+        let documents = corpus
+            .split(Outcome::SPLITS[index])
+            .iter()
+            .zip(scores[index]);
+        (documents.flat_map(|(document, scored)| scored.predictions(document, &decoding)))
+            .collect::<Result<Vec<_>, _>>()
+    });
+    let outcome = Outcome::new(corpus, [dev?, test?], Some(choice.decoding));
+    Ok((outcome, choice))
 }
 
 pub(crate) fn evaluate_string_match(corpus: &Corpus) -> Outcome {

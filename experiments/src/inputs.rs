@@ -1,6 +1,7 @@
 //! The corpus, the word vectors and the device, with the fallbacks for those left at their default.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -13,12 +14,15 @@ use crate::catalogue::Catalogue;
 use crate::cli::{Profile, Setup};
 use crate::console::Console;
 
-const DEFAULT_CORPUS: &str = "ontogum";
+pub(crate) const DEFAULT_CORPUS: &str = "ontogum";
 const SAMPLE: &str = "sample";
+const DEFAULT_SECOND_VECTORS: VectorSource = VectorSource::T5;
 
 pub(crate) struct Inputs {
     pub(crate) corpus: Corpus,
     pub(crate) vectors: WordVectors,
+    /// Loaded only for a span ranker.
+    pub(crate) second_vectors: Option<WordVectors>,
     pub(crate) backend: Backend,
     pub(crate) profile: Profile,
     batch: u16,
@@ -27,7 +31,7 @@ pub(crate) struct Inputs {
     /// A sentence for each default that could not be had.
     pub(crate) fallbacks: Vec<String>,
     corpus_source: CorpusSource,
-    vector_source: VectorSource,
+    has_default_vectors: bool,
 }
 
 impl Inputs {
@@ -46,12 +50,6 @@ impl Inputs {
         let fetcher =
             (Fetcher::from_env()?.offline(setup.offline)).on_progress(console.downloads());
         let mut fallbacks = Vec::new();
-        let mut fall_back = |cause: String, instead: &str| {
-            console.note(cause);
-            console.note(instead);
-            fallbacks.push(instead.to_owned());
-        };
-
         let locations = Locations::from_env().with_fetcher(fetcher.clone());
         let mut corpus_source =
             (setup.corpus.as_deref()).map_or(DEFAULT_CORPUS.into(), corpus_source);
@@ -59,7 +57,7 @@ impl Inputs {
             Err(error) if setup.corpus.is_none() && error.is_unavailable() => {
                 let instead =
                     "OntoGUM could not be had, so this run uses the built-in sample corpus.";
-                fall_back(error.to_string(), instead);
+                fall_back(error, instead, console, &mut fallbacks);
                 corpus_source = SAMPLE.into();
                 Corpus::load(&corpus_source, &locations)?
             }
@@ -76,10 +74,8 @@ impl Inputs {
             Err(error) if setup.vectors.is_none() && error.is_unavailable() => {
                 let instead = "The default word vectors could not be had, so this run learns them \
                                from the training text.";
-                fall_back(
-                    format!("{error}. To supply word vectors, give --vectors a file."),
-                    instead,
-                );
+                let cause = format!("{error}. To supply word vectors, give --vectors a file.");
+                fall_back(cause, instead, console, &mut fallbacks);
                 load_vectors(&VectorSource::Learned, &corpus, &fetcher)?
             }
             loaded => loaded.context("cannot load the word vectors")?,
@@ -87,15 +83,49 @@ impl Inputs {
         Ok(Self {
             corpus,
             vectors,
+            second_vectors: None,
             backend: setup.backend,
             profile: setup.profile,
-            batch: setup.batch,
+            batch: setup.batch.unwrap_or(1),
             device: setup.device,
             fetcher,
             fallbacks,
             corpus_source,
-            vector_source,
+            has_default_vectors: vector_source == VectorSource::default(),
         })
+    }
+
+    pub(crate) fn load_second_vectors(&mut self, setup: &Setup, console: &Console) -> Result<()> {
+        let [first, second] = [&setup.vectors, &setup.second_vectors];
+        let source = match [first, second].map(|name| name.as_deref().map(vector_source)) {
+            [_, Some(named)] => named,
+            [Some(VectorSource::Learned), None] => VectorSource::Learned,
+            _ => DEFAULT_SECOND_VECTORS,
+        };
+        self.has_default_vectors &= source == DEFAULT_SECOND_VECTORS;
+        let load = |source| load_vectors(source, &self.corpus, &self.fetcher);
+        self.second_vectors = Some(match load(&source) {
+            Err(error) if second.is_none() && error.is_unavailable() => {
+                let instead = "Span ranking's second word vectors could not be had, so this run \
+                               learns them from the training text.";
+                let cause = format!("{error}. To supply them, give --second-vectors a file.");
+                fall_back(cause, instead, console, &mut self.fallbacks);
+                load(&VectorSource::Learned)?
+            }
+            loaded => loaded.context("cannot load the second word vectors")?,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
+        (Split::ALL.iter()).flat_map(|&split| self.corpus.split(split))
+    }
+
+    /// Whether the corpus marks mentions that corefer with nothing, beyond a few strays.
+    pub(crate) fn marks_singletons(&self) -> bool {
+        let train = self.corpus.split(Split::Train);
+        let sizes = Vec::from_iter(train.iter().flat_map(Document::clusters).map(|e| e.len()));
+        sizes.iter().filter(|&&size| size == 1).count() * 100 > sizes.len()
     }
 
     /// Call this on the threads that will use the device, whose number libtorch follows.
@@ -115,7 +145,7 @@ impl Inputs {
     pub(crate) fn are_standard(&self) -> bool {
         self.corpus_source.is_named()
             && !self.is_sample()
-            && self.vector_source == VectorSource::default()
+            && self.has_default_vectors
             && self.backend == Backend::default()
             && self.profile == Profile::default()
             && self.batch == 1
@@ -123,15 +153,19 @@ impl Inputs {
     }
 
     /// What every table and figure says about how it was made.
-    pub(crate) fn describe(&self, catalogue: &Catalogue) -> String {
+    pub(crate) fn describe(&self, catalogue: &Catalogue, has_span_ranker: bool) -> String {
         let [train, dev, test] =
             [Split::Train, Split::Dev, Split::Test].map(|s| self.corpus.split(s).len());
         let batch = match self.batch {
             1 => String::new(),
             documents => format!(" A training step takes {documents} documents."),
         };
+        let second = self.second_vectors.as_ref().filter(|_| has_span_ranker);
+        let second = second.map_or(String::new(), |vectors| {
+            format!(" Span ranking's second vectors: {}.", vectors.description())
+        });
         format!(
-            "Corpus: {} ({train} training, {dev} dev and {test} test documents). Word vectors: {}. \
+            "Corpus: {} ({train} training, {dev} dev and {test} test documents). Word vectors: {}.{second} \
              Back end: {}. Profile: {} ({}).{batch}",
             self.corpus.name(),
             self.vectors.description(),
@@ -140,6 +174,12 @@ impl Inputs {
             catalogue.summary,
         )
     }
+}
+
+fn fall_back(cause: impl Display, instead: &str, console: &Console, taken: &mut Vec<String>) {
+    console.note(cause);
+    console.note(instead);
+    taken.push(instead.to_owned());
 }
 
 fn corpus_source(argument: &Path) -> CorpusSource {

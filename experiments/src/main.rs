@@ -7,11 +7,14 @@ mod cli;
 mod console;
 mod decoding;
 mod evaluation;
+mod families;
 mod figures;
 mod guard;
 mod inputs;
+mod outcome;
 mod output;
 mod page;
+mod pages;
 mod plot;
 mod predictions;
 mod record;
@@ -25,12 +28,12 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::catalogue::Catalogue;
-use crate::cli::{Arguments, Command, Target};
+use crate::cli::{Arguments, Command};
 use crate::console::Console;
 use crate::guard::guarded;
 use crate::inputs::Inputs;
-use crate::output::{Files, Output};
-use crate::tables::Table;
+use crate::output::Output;
+use crate::pages::Pages;
 
 /// Tensors are large and short-lived. The system's allocator hands their pages back to the
 /// kernel and faults them in again at every step.
@@ -56,32 +59,31 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    let catalogue = Catalogue::load(arguments.setup.profile)?.with_batch(arguments.setup.batch);
-    let inputs = Inputs::load(&arguments.setup, console)?;
+    let setup = &arguments.setup;
+    let catalogue = Catalogue::load(setup.profile)?.with_variants(&arguments.variant)?;
+    let mut catalogue = catalogue.with_batch(setup.batch);
+    let mut inputs = Inputs::load(setup, console)?;
+    if inputs.documents().all(|document| document.tags().is_none()) {
+        catalogue.merge_untagged_models();
+    }
+    let pages = Pages::new(arguments, &catalogue, &inputs)?;
+    let needs = pages.needs();
+    if catalogue.any_span_ranker(&needs) {
+        inputs.load_second_vectors(setup, console)?;
+    }
     let output = Output::open(arguments, &inputs)?;
-    let train = || runner::run_all(arguments, &catalogue, &inputs, &output, console);
+    let kept = output.record_folders();
+    let kept = if arguments.keep { &kept[..] } else { &[] };
+    let train = || runner::run_all(&needs, kept, &catalogue, &inputs, console);
     let runs = guarded(inputs.backend, train)?;
 
-    // Every target shares the runs, so one that is already in the folder is made again rather
-    // than left beside predictions that it does not describe.
     let lock = output.lock(|| console.say("Waiting for another process to write its results."))?;
-    let is_due = |target| arguments.wants(target) || output.has(target);
-    let mut files = Files::new();
-    runs.add_files(&mut files)?;
-    let setup = inputs.describe(&catalogue);
-    let mut printed = Vec::new();
-    for definition in tables::ALL.iter().filter(|table| is_due(table.target)) {
-        let markdown = Table::new(definition, &runs, &inputs, &setup)?.add_files(&mut files)?;
-        printed.extend(arguments.wants(definition.target).then_some(markdown));
-    }
-    if is_due(Target::Figures) {
-        figures::add_files(&runs, &inputs, &setup, &mut files)?;
-    }
-    output.write(&files, lock)?;
+    let made = pages.make(&runs, &inputs, &output)?;
+    output.write(&made.files, lock)?;
 
-    console.print(&printed.join("\n"))?;
-    for fallback in &inputs.fallbacks {
-        console.note(fallback);
+    console.print(&made.printed.join("\n"))?;
+    for note in inputs.fallbacks.iter().chain(&made.notes) {
+        console.note(note);
     }
     console.say(format!(
         "Wrote {}. Start at {}.",

@@ -58,6 +58,15 @@ impl Page {
 }
 
 impl Grid {
+    /// The same, less the columns with these titles.
+    pub(crate) fn without(mut self, titles: &[&str]) -> Self {
+        while let Some(at) = (self.columns.iter()).position(|(title, _)| titles.contains(title)) {
+            self.columns.remove(at);
+            self.rows.iter_mut().for_each(|row| drop(row.remove(at)));
+        }
+        self
+    }
+
     fn cells(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         let titles = self
             .columns
@@ -130,6 +139,7 @@ fn latex_text(text: &str) -> String {
         '|' => "\\textbar{}".into(),
         '³' => "$^3$".into(),
         '−' => "$-$".into(),
+        '†' => "$\\dagger$".into(),
         '±' => "$\\pm$".into(),
         _ if c.is_control() => " ".into(),
         _ => c.into(),

@@ -13,7 +13,6 @@ pub(crate) struct Prediction {
 }
 
 impl Prediction {
-    /// Every given mention is in the response, linked or not, as in the triad paper.
     pub(crate) fn new(document: &Document, mentions: &[Span], groups: &[Vec<usize>]) -> Self {
         let spans = |group: &Vec<usize>| group.iter().map(|&at| inclusive(&mentions[at])).collect();
         Self {

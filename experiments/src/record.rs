@@ -3,19 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use triad_data::{Corpus, Split};
-use triad_scoring::Counts;
+use triad_data::Corpus;
 use triad_training::Curve;
 
 use crate::catalogue::{Model, System};
-use crate::decoding::Decoding;
-use crate::figures::Drawn;
-use crate::output::Files;
-use crate::predictions::{self, Prediction};
+use crate::outcome::Outcome;
 
 const VERSION: u32 = 1;
 
@@ -29,6 +26,8 @@ pub(crate) struct Recipe {
     /// Fingerprints of their content.
     pub(crate) corpus: String,
     pub(crate) vectors: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) second_vectors: Option<String>,
     pub(crate) backend: String,
     pub(crate) model_version: u32,
     pub(crate) evaluation_version: u32,
@@ -49,88 +48,57 @@ impl Recipe {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     version: u32,
-    key: String,
+    pub(crate) key: String,
     pub(crate) recipe: Recipe,
     pub(crate) curve: Curve,
     systems: BTreeMap<String, System>,
     pub(crate) outcomes: BTreeMap<String, Outcome>,
 }
 
-/// How one system did.
+/// The outcome of a system that takes several runs.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
-    /// Absent for a rule.
-    pub(crate) decoding: Option<Decoding>,
-    /// By document id.
-    pub(crate) dev: BTreeMap<String, Counts>,
-    pub(crate) test: BTreeMap<String, Counts>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) drawn: Option<Drawn>,
-    /// For dev and test. They have files of their own, and only the first seed's are written.
-    #[serde(skip)]
-    pub(crate) predictions: [Vec<Prediction>; 2],
+pub(crate) struct JointRecord {
+    version: u32,
+    pub(crate) joint: Joint,
+    pub(crate) outcome: Outcome,
 }
 
-impl Outcome {
-    pub(crate) const SPLITS: [Split; 2] = [Split::Dev, Split::Test];
+/// Everything on which that outcome depends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Joint {
+    pub(crate) name: String,
+    pub(crate) seed: u64,
+    pub(crate) system: System,
+    /// The keys of the runs whose networks it uses.
+    pub(crate) members: Vec<String>,
+    /// The system whose mentions it links, and the key of that one's run.
+    pub(crate) finder: Option<(System, String)>,
+}
 
-    pub(crate) fn new(
-        corpus: &Corpus,
-        predictions: [Vec<Prediction>; 2],
-        decoding: Option<Decoding>,
-    ) -> Self {
-        let [dev, test] = [0, 1].map(|index| {
-            let pairs = corpus
-                .split(Self::SPLITS[index])
-                .iter()
-                .zip(&predictions[index]);
-            pairs
-                .map(|(document, response)| {
-                    (
-                        response.doc_key.clone(),
-                        response.score(&predictions::key(document)),
-                    )
-                })
-                .collect()
-        });
+impl Joint {
+    pub(crate) fn path(&self) -> PathBuf {
+        format!("runs/joint/{}-seed{}.json", self.name, self.seed).into()
+    }
+}
+
+impl JointRecord {
+    pub(crate) fn new(joint: Joint, outcome: Outcome) -> Self {
         Self {
-            decoding,
-            dev,
-            test,
-            drawn: None,
-            predictions,
+            version: VERSION,
+            joint,
+            outcome,
         }
     }
 
-    pub(crate) fn add_predictions(&self, system: &str, files: &mut Files) -> Result<()> {
-        for (split, predictions) in Self::SPLITS.into_iter().zip(&self.predictions) {
-            files.insert(
-                predictions_path(split, system),
-                predictions::to_lines(predictions)?.into(),
-            );
+    /// The record in a corpus's `folder`, or the reason why it cannot stand in.
+    pub(crate) fn read(folder: &Path, joint: &Joint, corpus: &Corpus) -> Result<Self> {
+        let mut record: Self = read_json(&folder.join(joint.path()))?;
+        ensure!(record.joint == *joint, "it was made from other runs");
+        if joint.seed == 1 {
+            (record.outcome).restore_predictions(&joint.name, folder, corpus)?;
         }
-        Ok(())
+        Ok(record)
     }
-
-    /// Reads the predictions back, if they are the ones that gave these counts.
-    fn restore_predictions(&mut self, system: &str, folder: &Path, corpus: &Corpus) -> Result<()> {
-        let [dev, test] = Self::SPLITS.map(|split| {
-            let path = folder.join(predictions_path(split, system));
-            let lines = predictions::from_lines(&fs_err::read_to_string(&path)?);
-            lines.with_context(|| path.display().to_string())
-        });
-        let rescored = Self::new(corpus, [dev?, test?], None);
-        ensure!(
-            (&rescored.dev, &rescored.test) == (&self.dev, &self.test),
-            "the predictions of {system} are not those of this record"
-        );
-        self.predictions = rescored.predictions;
-        Ok(())
-    }
-}
-
-fn predictions_path(split: Split, system: &str) -> PathBuf {
-    format!("predictions/{split}/{system}.jsonl").into()
 }
 
 impl Record {
@@ -154,26 +122,22 @@ impl Record {
         format!("runs/{}-seed{}.json", recipe.chooser.model, recipe.seed).into()
     }
 
-    /// The record in a corpus's `folder`, or the reason why it cannot stand in for this run.
+    /// The record in a corpus's `folder`, or the reason why it cannot stand in for this run
+    /// and these `systems`. Of its other outcomes, those of `known` systems are read too.
     pub(crate) fn read(
         folder: &Path,
         recipe: &Recipe,
-        systems: &BTreeMap<String, System>,
+        [systems, known]: [&BTreeMap<String, System>; 2],
         corpus: &Corpus,
     ) -> Result<Self> {
-        let text = fs_err::read_to_string(folder.join(Self::path(recipe)))?;
-        let version = &serde_json::from_str::<Value>(&text)?["version"];
-        ensure!(
-            *version == VERSION,
-            "it has format {version}, and this release reads {VERSION}"
-        );
-        let mut record: Self = serde_json::from_str(&text)?;
+        let mut record: Self = read_json(&folder.join(Self::path(recipe)))?;
         ensure!(
             record.key == recipe.key()? && record.recipe == *recipe,
             "its key does not match"
         );
         ensure!(
-            record.systems == *systems && record.outcomes.keys().eq(systems.keys()),
+            (systems.iter()).all(|(name, system)| record.systems.get(name) == Some(system))
+                && record.outcomes.keys().eq(record.systems.keys()),
             "it was scored for other systems"
         );
         let epochs = recipe.config.schedule.epochs.get();
@@ -181,6 +145,9 @@ impl Record {
             record.curve.epochs.len() == epochs && (1..=epochs).contains(&record.curve.chosen),
             "its learning curve is damaged"
         );
+        // A name becomes a path, and a row of that name may since have become another system.
+        (record.systems).retain(|name, system| known.get(name) == Some(system));
+        (record.outcomes).retain(|name, _| record.systems.contains_key(name));
         if recipe.seed == 1 {
             for (system, outcome) in &mut record.outcomes {
                 outcome.restore_predictions(system, folder, corpus)?;
@@ -189,12 +156,28 @@ impl Record {
         Ok(record)
     }
 
-    /// JSON with a line for each document, which keeps it short and its changes readable.
-    pub(crate) fn to_json(&self) -> Result<String> {
-        // By way of text, or each `f32` would be widened to seventeen digits.
-        let value: Value = serde_json::from_str(&serde_json::to_string(self)?)?;
-        Ok(indented(&value, 0) + "\n")
+    /// The key of the record that is in a corpus's `folder` in this one's place.
+    pub(crate) fn stored_key(&self, folder: &Path) -> Option<String> {
+        let stored: Value = read_json(&folder.join(Self::path(&self.recipe))).ok()?;
+        Some(stored["key"].as_str()?.to_owned())
     }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = fs_err::read_to_string(path)?;
+    let version = &serde_json::from_str::<Value>(&text)?["version"];
+    ensure!(
+        *version == VERSION,
+        "it has format {version}, and this release reads {VERSION}"
+    );
+    Ok(serde_json::from_str(&text)?)
+}
+
+/// JSON with a line for each document, which keeps it short and its changes readable.
+pub(crate) fn to_json(record: &impl Serialize) -> Result<String> {
+    // By way of text, or each `f32` would be widened to seventeen digits.
+    let value: Value = serde_json::from_str(&serde_json::to_string(record)?)?;
+    Ok(indented(&value, 0) + "\n")
 }
 
 fn indented(value: &Value, depth: usize) -> String {

@@ -1,28 +1,49 @@
 //! The finished runs, by the names of their systems.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
 use anyhow::{Context, Result};
+use triad_data::Split;
 use triad_scoring::{Bootstrap, Difference};
 
 use crate::catalogue::STRING_MATCH;
+use crate::outcome::Outcome;
 use crate::output::Files;
-use crate::record::{Outcome, Record};
+use crate::record::{JointRecord, Record, to_json};
+
+/// The systems that some pages show, each with its number of seeds.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Needs(pub(crate) BTreeMap<String, u64>);
+
+impl<S: Into<String>> FromIterator<(S, u64)> for Needs {
+    fn from_iter<I: IntoIterator<Item = (S, u64)>>(needs: I) -> Self {
+        let mut most = BTreeMap::new();
+        for (system, seeds) in needs {
+            let most = most.entry(system.into()).or_default();
+            *most = seeds.max(*most);
+        }
+        most.remove(STRING_MATCH);
+        Self(most)
+    }
+}
 
 pub(crate) struct Runs {
-    /// Within a model, in the order of their seeds.
+    /// Within a model or a system, both are in the order of their seeds.
     pub(crate) records: Vec<Record>,
+    pub(crate) joint: Vec<JointRecord>,
     pub(crate) string_match: Outcome,
 }
 
 impl Runs {
-    /// A system's outcome with each seed. A rule has only one.
+    /// A system's outcome with each seed. A rule or an ensemble has only one.
     pub(crate) fn outcomes(&self, system: &str) -> Vec<&Outcome> {
         if system == STRING_MATCH {
             return vec![&self.string_match];
         }
-        self.records
-            .iter()
-            .filter_map(|record| record.outcomes.get(system))
-            .collect()
+        let own = (self.records.iter()).filter_map(|record| record.outcomes.get(system));
+        let joint = self.joint.iter().filter(|own| own.joint.name == system);
+        own.chain(joint.map(|record| &record.outcome)).collect()
     }
 
     /// A system's outcome with the first seed.
@@ -33,25 +54,59 @@ impl Runs {
 
     /// The first seed's record of a system's model.
     pub(crate) fn record(&self, system: &str) -> Option<&Record> {
-        self.first_seeds()
-            .find(|record| record.outcomes.contains_key(system))
+        let joint = self.joint.iter().find(|own| own.joint.name == system);
+        self.first_seeds().find(|record| match joint {
+            Some(own) => own.joint.members.first() == Some(&record.key),
+            None => record.outcomes.contains_key(system),
+        })
     }
 
-    /// The system's CoNLL score on test less the baseline's.
-    pub(crate) fn difference(&self, system: &str, baseline: &str) -> Result<Difference> {
-        let by_document =
-            |system| anyhow::Ok(Vec::from_iter(self.outcome(system)?.test.values().cloned()));
+    /// How many networks decide together in an ensemble over seeds.
+    pub(crate) fn members(&self, system: &str) -> Option<usize> {
+        let own = self.joint.iter().find(|own| own.joint.name == system)?;
+        own.joint.system.ensemble.then_some(own.joint.members.len())
+    }
+
+    pub(crate) fn meet(&self, needs: &Needs) -> bool {
+        needs.0.iter().all(|(system, &seeds)| {
+            self.members(system).unwrap_or(self.outcomes(system).len()) as u64 >= seeds
+        })
+    }
+
+    /// Whether one of these systems has a record in a corpus's `folder` that is of another run.
+    pub(crate) fn replace_any(&self, needs: &Needs, folder: &Path) -> bool {
+        let is_replaced = |new: &Record| new.stored_key(folder).is_some_and(|key| key != new.key);
+        (needs.0.keys().filter_map(|system| self.record(system))).any(is_replaced)
+    }
+
+    /// The system's CoNLL score less the baseline's.
+    pub(crate) fn difference(
+        &self,
+        system: &str,
+        baseline: &str,
+        split: Split,
+    ) -> Result<Difference> {
+        let by_document = |system| {
+            let counts = self.outcome(system)?.by_document(split);
+            anyhow::Ok(Vec::from_iter(counts.values().cloned()))
+        };
         Ok(Bootstrap::default().difference(&by_document(system)?, &by_document(baseline)?)?)
     }
 
-    pub(crate) fn first_seeds(&self) -> impl Iterator<Item = &Record> {
+    fn first_seeds(&self) -> impl Iterator<Item = &Record> {
         self.records.iter().filter(|record| record.recipe.seed == 1)
     }
 
     /// Adds the records and the predictions.
     pub(crate) fn add_files(&self, files: &mut Files) -> Result<()> {
         for record in &self.records {
-            files.insert(Record::path(&record.recipe), record.to_json()?.into());
+            files.insert(Record::path(&record.recipe), to_json(record)?.into());
+        }
+        for record in &self.joint {
+            files.insert(record.joint.path(), to_json(record)?.into());
+            if record.joint.seed == 1 {
+                record.outcome.add_predictions(&record.joint.name, files)?;
+            }
         }
         for (system, outcome) in self.first_seeds().flat_map(|record| &record.outcomes) {
             outcome.add_predictions(system, files)?;

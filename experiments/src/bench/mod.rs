@@ -12,18 +12,17 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use triad_data::{Document, Span, Split};
-use triad_models::{Example, Network};
-use triad_training::{GivenMentions, Schedule, Trainer};
+use triad_models::{Example, Text};
 
-use crate::catalogue::{Catalogue, Model};
+use crate::catalogue::{Catalogue, Model, System};
 use crate::cli::Setup;
 use crate::console::Console;
-use crate::evaluation::Prepared;
+use crate::families::{Documents, Prepared, Weights};
 use crate::guard::guarded;
 use crate::inputs::Inputs;
 
 /// The window at which triads are scored.
-const WINDOW: usize = 40;
+const WINDOW: Option<NonZeroUsize> = NonZeroUsize::new(40);
 
 #[derive(Debug, Args)]
 pub(crate) struct Request {
@@ -53,18 +52,25 @@ enum Task {
 
 pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
     let catalogue = Catalogue::load(request.setup.profile)?.with_batch(request.setup.batch);
-    let inputs = Inputs::load(&request.setup, console)?;
+    let model = (catalogue.models.get(&request.model)).context("there is no such model")?;
+    let mut inputs = Inputs::load(&request.setup, console)?;
+    if model.network.span_ranker().is_some() {
+        inputs.load_second_vectors(&request.setup, console)?;
+    }
     let bench = Bench {
-        model: (catalogue.models.get(&request.model)).context("there is no such model")?,
+        model,
+        system: System {
+            window: WINDOW,
+            ..catalogue.choosers[&request.model].clone()
+        },
         prepared: Prepared::new(&inputs)?,
-        inputs: &inputs,
         repeats: request.repeats,
     };
     let times = guarded(inputs.backend, || match &request.task {
         Task::Export { folder } => export::write(&bench, folder).map(|()| Vec::new()),
         Task::Load => Ok(Vec::new()),
-        Task::Train => Ok(bench.train(&bench.prepared.train)?.1),
-        Task::Score => bench.score(&bench.prepared.test),
+        Task::Train => Ok(bench.train(bench.prepared.documents(Split::Train))?.1),
+        Task::Score => bench.time_scoring(bench.prepared.documents(Split::Test)),
         Task::Grow { copies } => bench.grow(*copies),
     })?;
     Ok(console.print(&format!("{}\n", serde_json::to_string(&times)?))?)
@@ -72,66 +78,62 @@ pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
 
 struct Bench<'a> {
     model: &'a Model,
+    system: System,
     prepared: Prepared<'a>,
-    inputs: &'a Inputs,
     repeats: NonZeroUsize,
 }
 
 impl Bench<'_> {
-    fn network(&self) -> Result<Network> {
-        let device = self.inputs.device()?.autodiff();
-        Ok(Network::new(
-            &self.model.network,
-            &self.prepared.vocabulary,
-            1,
-            &device,
-        )?)
-    }
-
     /// An epoch ends when its loss has been read back, which is just before the score on dev.
-    fn train(&self, examples: &[Example<'_>]) -> Result<(Network, Vec<f64>)> {
+    fn train(&self, documents: Documents<'_>) -> Result<(Weights, Vec<f64>)> {
         let (started, times) = (Cell::new(Instant::now()), RefCell::new(Vec::new()));
-        let task = GivenMentions::new(examples, |_| {
-            times
-                .borrow_mut()
-                .push(started.get().elapsed().as_secs_f64());
+        let end_epoch = |_| {
+            let time = started.get().elapsed().as_secs_f64();
+            times.borrow_mut().push(time);
             Ok(0.0)
-        });
-        let mut schedule: Schedule = self.model.schedule.clone();
+        };
+        let mut model = self.model.clone();
+        let schedule = &mut model.schedule;
         (schedule.epochs, schedule.documents_per_epoch) = (self.repeats, NonZeroUsize::MAX);
         let folder = tempfile::tempdir()?;
-        let checkpoint = folder.path().join("checkpoint");
-        let trainer = Trainer::new(&task, self.network()?, &schedule, 1, &checkpoint)?;
-        started.set(Instant::now());
-        let trained = trainer.train(|progress| {
-            if progress.result.is_some() {
+        let run = (&model, 1, &*folder.path().join("checkpoint"));
+        let (weights, _) =
+            (self.prepared).with_trainer_on(documents, run, &end_epoch, |trainer| {
                 started.set(Instant::now());
-            }
-            ControlFlow::Continue(())
-        })?;
-        Ok((trained.model, times.take()))
+                trainer.train(&mut |progress| {
+                    if progress.result.is_some() {
+                        started.set(Instant::now());
+                    }
+                    ControlFlow::Continue(())
+                })
+            })?;
+        Ok((weights, times.take()))
     }
 
-    fn score(&self, examples: &[Example<'_>]) -> Result<Vec<f64>> {
-        let network = self.network()?;
+    fn time_scoring(&self, documents: Documents<'_>) -> Result<Vec<f64>> {
+        let weights = self.prepared.first_weights(&self.model.network, 1)?;
         let time = |_| {
             let started = Instant::now();
-            self.prepared.affinities(&network, examples, WINDOW)?;
+            self.prepared.score(&weights, documents, &self.system)?;
             Ok(started.elapsed().as_secs_f64())
         };
         (0..self.repeats.get()).map(time).collect()
     }
 
     fn grow(&self, copies: usize) -> Result<Vec<f64>> {
-        let mut documents: Vec<_> = self.inputs.corpus.split(Split::Test).iter().collect();
+        let (prepared, inputs) = (&self.prepared, self.prepared.inputs);
+        let mut documents: Vec<_> = inputs.corpus.split(Split::Test).iter().collect();
         documents.sort_by_cached_key(|document| document.clusters().concat().len());
         let document = repeated(documents[documents.len() / 2], copies)?;
-        let example = [Example::new(
-            &document,
-            &self.prepared.vocabulary,
-            &self.inputs.vectors,
-        )?];
-        let (training, scoring) = (self.train(&example)?.1, self.score(&example)?);
+        let documents = Documents {
+            examples: &[Example::new(
+                &document,
+                &prepared.vocabulary,
+                &inputs.vectors,
+            )?],
+            texts: &[Text::new(&document, &prepared.lexicon)],
+        };
+        let (training, scoring) = (self.train(documents)?.1, self.time_scoring(documents)?);
         Ok(training
             .iter()
             .zip(scoring)

@@ -9,18 +9,18 @@ use super::canvas::{Anchor, Canvas, Rect};
 use super::page::{MARGIN, Page};
 use super::style::{INK, MUTED, PALETTE, SMALL};
 
-/// The truth and four systems. More bars would be narrower than the counts written on them.
-const MAX_SERIES: usize = 5;
+/// The truth and five systems. More bars would be narrower than the counts written on them.
+const MAX_SERIES: usize = 6;
 /// The least size in each bin. The last bin has no end.
 const BIN_STARTS: [usize; 12] = [1, 2, 3, 4, 5, 7, 11, 16, 26, 51, 101, 201];
 const MIN_BINS: usize = 5;
-const WIDTH: f64 = 900.0;
+const WIDTH: f64 = 1040.0;
 const PLOT_HEIGHT: f64 = 320.0;
 
 /// Draws grouped bars of entity sizes on a logarithmic count axis.
 ///
 /// A series is a name and the number of mentions in each of its entities. The first holds the
-/// true sizes and is grey. More than five series, or an entity of size 0, is an error.
+/// true sizes and is grey. More than six series, or an entity of size 0, is an error.
 pub(crate) fn entity_sizes(
     title: &str,
     caption: &str,
@@ -220,6 +220,6 @@ mod tests {
     fn impossible_series_are_refused() {
         let error = |series: &[_]| entity_sizes("", "", series).unwrap_err().to_string();
         assert!(error(&[("dyad".into(), vec![2, 0])]).contains("`dyad` has an entity with no"));
-        assert!(error(&vec![(String::new(), vec![1]); 6]).contains("the limit is 5"));
+        assert!(error(&vec![(String::new(), vec![1]); 7]).contains("the limit is 6"));
     }
 }

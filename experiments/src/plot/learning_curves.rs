@@ -8,12 +8,11 @@ use anyhow::{Result, ensure};
 use super::Image;
 use super::axes::{Axis, Frame, X_AXIS_HEIGHT, Y_AXIS_WIDTH, round_step};
 use super::canvas::{Canvas, Point, Rect};
-use super::page::{MARGIN, Page, SWATCH_WIDTH};
+use super::lines::{LINE_WIDTH, WIDTH, draw_swatch};
+use super::page::{MARGIN, Page};
 use super::style::{INK, PALETTE, marker};
 
-const WIDTH: f64 = 900.0;
 const PLOT_HEIGHT: f64 = 300.0;
-const LINE_WIDTH: f64 = 1.5;
 /// More markers on one line would hide it.
 const MAX_MARKERS: usize = 12;
 
@@ -114,11 +113,7 @@ fn draw_legend(page: &mut Page, curves: &[Curve]) {
         if index == curves.len() {
             draw_ring(canvas, (x, y));
         } else {
-            canvas.rect(
-                Rect::around((x, y), SWATCH_WIDTH, LINE_WIDTH),
-                PALETTE[index],
-            );
-            marker(canvas, index, (x, y));
+            draw_swatch(canvas, index, (x, y));
         }
     });
 }

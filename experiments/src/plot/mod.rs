@@ -3,11 +3,14 @@
 //! A figure lays out shapes on a [`canvas::Canvas`], which plotters then paints once for each
 //! format. The font is compiled in, so the bytes do not depend on the fonts of the machine.
 
+mod attention;
 mod axes;
 mod canvas;
 mod dendrograms;
+mod differences;
 mod entity_sizes;
 mod learning_curves;
+mod lines;
 mod page;
 mod raster;
 mod render;
@@ -16,9 +19,12 @@ mod text;
 mod tree;
 mod truth;
 
+pub(crate) use attention::{AttendedSpan, attention};
 pub(crate) use dendrograms::{DendrogramFigure, DendrogramPanel, dendrograms};
+pub(crate) use differences::{DifferenceRow, differences};
 pub(crate) use entity_sizes::entity_sizes;
 pub(crate) use learning_curves::{Curve, learning_curves};
+pub(crate) use lines::{Line, LinePanel, lines};
 
 /// One figure in both formats.
 #[derive(Clone, Debug, PartialEq, Eq)]

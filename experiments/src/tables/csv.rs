@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use triad_data::Split;
 use triad_scoring::Metric;
 
-use super::published::{self, Published};
+use super::published::{self, Ablation, Scores};
 use super::{Measured, Table};
+use crate::catalogue::{Mentions, STRING_MATCH};
+use crate::cli::Target;
 
 const METRICS: [(&str, Metric); 7] = [
     ("muc", Metric::Muc),
@@ -29,7 +32,9 @@ impl Table<'_> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(&columns)?;
         let measured = self.measured.iter().map(|row| self.measured_row(row));
-        for Row(cells) in measured.chain(self.published.iter().map(published_row)) {
+        let scores = self.published.rows.iter().map(published_row);
+        let ablations = self.published.ablations.iter().map(published_ablation);
+        for Row(cells) in measured.chain(scores).chain(ablations) {
             writer.write_record(
                 columns
                     .iter()
@@ -53,6 +58,9 @@ impl Table<'_> {
         columns.extend(names(
             "entities baseline difference difference_low difference_high",
         ));
+        if self.definition.target == Target::Ablation {
+            columns.extend(names("published_difference description"));
+        }
         columns.extend(others.iter().flat_map(scores));
         columns.extend(names(
             "dev_conll epoch decoding corpus vectors backend profile citation",
@@ -60,11 +68,11 @@ impl Table<'_> {
         columns
     }
 
-    fn measured_row(&self, measured: &Measured) -> Row {
+    fn measured_row(&self, measured: &Measured<'_>) -> Row {
         let mut row = Row::new(
             measured.system,
             "measured",
-            "gold",
+            (self.definition.split, measured.mentions),
             self.inputs.corpus.name(),
         );
         for (name, metric) in METRICS {
@@ -74,10 +82,10 @@ impl Table<'_> {
         row.score("conll", measured.counts.conll());
         row.score("dev_conll", measured.dev_conll);
         row.text("entities", measured.counts.response_entities());
-        if let Some((mean, deviation)) = measured.over_seeds {
+        if let Some((mean, deviation)) = measured.over_seeds() {
             row.score("conll_mean", mean);
             row.score("conll_sd", deviation);
-        } else if self.has_seeds() {
+        } else if measured.system == STRING_MATCH {
             // A rule gives one result whatever the seed.
             row.score("conll_mean", measured.counts.conll());
             row.score("conll_sd", 0.0);
@@ -88,8 +96,14 @@ impl Table<'_> {
             row.score("difference_low", difference.low);
             row.score("difference_high", difference.high);
         }
-        if let (Some((epoch, _)), Some(decoding)) = (measured.epoch, measured.decoding) {
+        if let Some(difference) = self.published.difference(measured.system) {
+            row.score("published_difference", difference);
+        }
+        row.text("description", self.change(measured));
+        if let Some((epoch, _)) = measured.epoch {
             row.text("epoch", epoch);
+        }
+        if let Some(decoding) = measured.decoding {
             row.text("decoding", decoding);
             row.text("vectors", self.inputs.vectors.description());
             row.text("backend", self.inputs.backend);
@@ -99,11 +113,11 @@ impl Table<'_> {
     }
 }
 
-fn published_row(published: &Published) -> Row {
+fn published_row(published: &Scores) -> Row {
     let mut row = Row::new(
         &published.system,
         "published",
-        &published.mentions,
+        (Split::Test, published.mentions),
         published::CORPUS,
     );
     row.metric("muc", published.muc);
@@ -117,12 +131,23 @@ fn published_row(published: &Published) -> Row {
     row
 }
 
+fn published_ablation(published: &Ablation) -> Row {
+    let task = (Split::Dev, published.mentions);
+    let mut row = Row::new(&published.system, "published", task, published::CORPUS);
+    row.score("conll", published.conll);
+    if let Some(difference) = published.difference {
+        row.score("difference", difference);
+    }
+    row.text("citation", &published.citation);
+    row
+}
+
 impl Row {
-    fn new(system: &str, source: &str, mentions: &str, corpus: &str) -> Self {
+    fn new(system: &str, source: &str, (split, mentions): (Split, Mentions), corpus: &str) -> Self {
         let mut row = Self::default();
         row.text("system", system);
         row.text("source", source);
-        row.text("split", "test");
+        row.text("split", split);
         row.text("mentions", mentions);
         row.text("corpus", corpus);
         row

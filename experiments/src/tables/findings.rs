@@ -1,7 +1,6 @@
 //! What the differences between systems show, in words.
 
 use anyhow::Result;
-use triad_data::Split;
 use triad_scoring::Difference;
 
 use super::{Measured, Table, published};
@@ -31,7 +30,7 @@ impl Table<'_> {
     pub(super) fn verdict(&self) -> Result<String> {
         let mut sentences = Vec::new();
         for (triad, dyad, setting) in SETTINGS {
-            let difference = self.runs.difference(triad, dyad)?;
+            let difference = self.runs.difference(triad, dyad, self.definition.split)?;
             let finding = match self.finding(&difference) {
                 Finding::Better => "shows here",
                 Finding::Unclear => "does not show here",
@@ -48,8 +47,37 @@ impl Table<'_> {
         Ok(sentences.join(" "))
     }
 
+    /// Span ranking against the triad paper's networks at their best, on the same mentions.
+    pub(super) fn like_with_like(&self) -> Result<Option<String>> {
+        let mut sentences = Vec::new();
+        for (ranker, mentions, suffix) in [
+            ("span-ranking-gold", "On gold mentions", ""),
+            (
+                "span-ranking",
+                "On the mentions that it finds",
+                "-predicted",
+            ),
+        ] {
+            let rivals = ["dyad-40", "triad-40", "dyad-40-tuned", "triad-40-tuned"];
+            let rivals = (rivals.iter()).filter_map(|name| self.row(&format!("{name}{suffix}")));
+            let best = rivals.max_by(|one, other| one.dev_conll.total_cmp(&other.dev_conll));
+            let (Some(_), Some(Measured { system: rival, .. })) = (self.row(ranker), best) else {
+                return Ok(None);
+            };
+            let difference = self.runs.difference(ranker, rival, self.definition.split)?;
+            let (estimate, interval) = (signed(difference.estimate), interval(&difference));
+            sentences.push(format!(
+                "{mentions}, span ranking differs from {rival} by {estimate} ({interval})."
+            ));
+        }
+        sentences.push(
+            "Each of those is the best on dev of the rows that follow the triad paper.".into(),
+        );
+        Ok(Some(sentences.join(" ")))
+    }
+
     pub(super) fn differences(&self) -> Block {
-        let cells = |row: &Measured| {
+        let cells = |row: &Measured<'_>| {
             let (baseline, difference) = row.versus.as_ref()?;
             let finding = match self.finding(difference) {
                 Finding::Better => "better",
@@ -78,17 +106,17 @@ impl Table<'_> {
         })
     }
 
-    fn finding(&self, difference: &Difference) -> Finding {
+    pub(super) fn finding(&self, difference: &Difference) -> Finding {
         Finding::of(
             difference.low,
             difference.high,
-            self.inputs.corpus.split(Split::Test).len(),
+            self.inputs.corpus.split(self.definition.split).len(),
         )
     }
 }
 
 #[derive(Debug, PartialEq)]
-enum Finding {
+pub(super) enum Finding {
     Better,
     Unclear,
     Worse,
@@ -110,11 +138,11 @@ impl Finding {
     }
 }
 
-fn signed(value: f64) -> String {
+pub(super) fn signed(value: f64) -> String {
     format!("{value:+.2}").replace('-', "−")
 }
 
-fn interval(difference: &Difference) -> String {
+pub(super) fn interval(difference: &Difference) -> String {
     format!("{} to {}", signed(difference.low), signed(difference.high))
 }
 

@@ -1,144 +1,129 @@
 //! The score tables: what is in them here, and how they are written in the submodules.
 
+mod ablation;
 mod csv;
+mod definitions;
 mod findings;
+mod methods;
 mod prose;
 mod published;
 
 use anyhow::Result;
+use triad_data::Split;
 use triad_scoring::{Counts, Difference};
 
-use crate::catalogue::STRING_MATCH;
+pub(crate) use self::definitions::Definition;
+use self::definitions::{Group, Row};
+use self::published::Published;
+use crate::catalogue::{Catalogue, Mentions};
 use crate::cli::Target;
 use crate::decoding::Decoding;
+use crate::figures::Sources;
 use crate::inputs::Inputs;
 use crate::output::Files;
-use crate::record::Outcome;
 use crate::runs::Runs;
-use published::Published;
-
-pub(crate) struct Definition {
-    pub(crate) target: Target,
-    label: &'static str,
-    title: &'static str,
-    /// Each system, and the one that it is compared with.
-    rows: &'static [(&'static str, Option<&'static str>)],
-}
-
-pub(crate) const ALL: [Definition; 2] = [TABLE2, TABLE3];
-
-const TABLE2: Definition = Definition {
-    target: Target::Table2,
-    label: "Table 2",
-    title: "Coreference scores",
-    rows: &[
-        (STRING_MATCH, None),
-        ("dyad-40", Some(STRING_MATCH)),
-        ("triad-40", Some(STRING_MATCH)),
-        ("dyad-40-tuned", Some(STRING_MATCH)),
-        ("triad-40-tuned", Some(STRING_MATCH)),
-        ("dyad-plus", Some(STRING_MATCH)),
-        ("triad-plus", Some(STRING_MATCH)),
-    ],
-};
-
-const TABLE3: Definition = Definition {
-    target: Target::Table3,
-    label: "Table 3",
-    title: "The dyad against the triad",
-    rows: &[
-        ("dyad-15", None),
-        ("triad-15", Some("dyad-15")),
-        ("dyad-40", None),
-        ("triad-40", Some("dyad-40")),
-        ("dyad-15-tuned", None),
-        ("triad-15-tuned", Some("dyad-15-tuned")),
-        ("dyad-40-tuned", None),
-        ("triad-40-tuned", Some("dyad-40-tuned")),
-        ("dyad-plus", None),
-        ("triad-plus", Some("dyad-plus")),
-    ],
-};
 
 pub(crate) struct Table<'a> {
     definition: &'a Definition,
+    catalogue: &'a Catalogue,
     inputs: &'a Inputs,
     runs: &'a Runs,
     setup: &'a str,
-    measured: Vec<Measured>,
-    published: Vec<Published>,
+    measured: Vec<Measured<'a>>,
+    published: Published,
 }
 
-/// A system's test scores with the first seed.
-struct Measured {
-    system: &'static str,
+/// A system's scores with the first seed, on the table's split.
+struct Measured<'a> {
+    group: Group,
+    system: &'a str,
+    mentions: Mentions,
     counts: Counts,
     dev_conll: f64,
     decoding: Option<Decoding>,
-    /// The chosen epoch, and the number that were trained.
+    /// The chosen epoch, and the number that were trained. Each of an ensemble has its own.
     epoch: Option<(usize, usize)>,
-    /// The mean and the sample standard deviation of the CoNLL score, with several seeds.
-    over_seeds: Option<(f64, f64)>,
-    versus: Option<(&'static str, Difference)>,
+    /// The CoNLL score with each seed.
+    by_seed: Vec<f64>,
+    versus: Option<(&'a str, Difference)>,
 }
 
 impl<'a> Table<'a> {
     pub(crate) fn new(
         definition: &'a Definition,
-        runs: &'a Runs,
-        inputs: &'a Inputs,
-        setup: &'a str,
+        catalogue: &'a Catalogue,
+        Sources {
+            runs,
+            inputs,
+            setup,
+        }: Sources<'a>,
     ) -> Result<Self> {
-        let measured = definition
-            .rows
-            .iter()
-            .map(|&(system, baseline)| Measured::new(system, baseline, runs));
+        let measure = |row| Measured::new(row, definition.split, catalogue, runs);
         Ok(Self {
             definition,
+            catalogue,
             inputs,
             runs,
             setup,
-            measured: measured.collect::<Result<_>>()?,
-            published: published::rows(&definition.target.to_string())?,
+            measured: definition.rows.iter().map(measure).collect::<Result<_>>()?,
+            published: Published::of(definition.target)?,
         })
     }
 
     /// Adds the table in every format, and returns its Markdown.
     pub(crate) fn add_files(&self, files: &mut Files) -> Result<String> {
-        let page = self.page()?;
+        let (page, figure) = match self.definition.target {
+            Target::Ablation => (self.ablation_page()?, Some(self.ablation_figure()?)),
+            _ => (self.page()?, None),
+        };
         let path = |extension| format!("{}.{extension}", self.definition.target).into();
+        let figure = figure.map_or(String::new(), |figure| figure.add_files(files));
         files.insert(path("csv"), self.csv()?);
         files.insert(path("tex"), page.latex().into());
-        files.insert(path("md"), page.markdown().into());
+        files.insert(path("md"), (page.markdown() + &figure).into());
         Ok(page.markdown())
     }
 
     fn has_seeds(&self) -> bool {
-        self.measured.iter().any(|row| row.over_seeds.is_some())
+        self.measured.iter().any(|row| row.by_seed.len() > 1)
+    }
+
+    fn row(&self, system: &str) -> Option<&Measured<'a>> {
+        self.measured.iter().find(|row| row.system == system)
     }
 }
 
-impl Measured {
-    fn new(system: &'static str, baseline: Option<&'static str>, runs: &Runs) -> Result<Self> {
+impl<'a> Measured<'a> {
+    fn new(row: &'a Row, split: Split, catalogue: &Catalogue, runs: &Runs) -> Result<Self> {
+        let system = row.system.as_str();
         let outcome = runs.outcome(system)?;
-        let total = |outcome: &Outcome| outcome.test.values().sum::<Counts>();
-        let compare = |baseline| anyhow::Ok((baseline, runs.difference(system, baseline)?));
-        let seeds: Vec<f64> = runs
-            .outcomes(system)
-            .into_iter()
-            .map(|o| total(o).conll())
-            .collect();
+        let compare = |baseline| anyhow::Ok((baseline, runs.difference(system, baseline, split)?));
+        let by_seed = runs.outcomes(system).into_iter().take(row.seeds as usize);
+        let record = runs
+            .record(system)
+            .filter(|_| runs.members(system).is_none());
         Ok(Self {
+            group: row.group,
             system,
-            counts: total(outcome),
-            dev_conll: outcome.dev.values().sum::<Counts>().conll(),
+            mentions: catalogue.mentions(system),
+            counts: outcome.total(split),
+            dev_conll: outcome.total(Split::Dev).conll(),
             decoding: outcome.decoding,
-            epoch: runs
-                .record(system)
-                .map(|record| (record.curve.chosen, record.curve.epochs.len())),
-            over_seeds: mean_and_deviation(&seeds),
-            versus: baseline.map(compare).transpose()?,
+            epoch: record.map(|record| (record.curve.chosen, record.curve.epochs.len())),
+            by_seed: by_seed
+                .map(|outcome| outcome.total(split).conll())
+                .collect(),
+            versus: row.baseline.as_deref().map(compare).transpose()?,
         })
+    }
+
+    fn epoch_cell(&self) -> String {
+        (self.epoch).map_or(String::new(), |(chosen, all)| format!("{chosen} of {all}"))
+    }
+
+    /// The mean and the sample standard deviation of the CoNLL score, with several seeds.
+    fn over_seeds(&self) -> Option<(f64, f64)> {
+        mean_and_deviation(&self.by_seed)
     }
 }
 

@@ -1,11 +1,12 @@
 //! A table for people: measured and published rows apart, and what the differences mean.
 
 use anyhow::Result;
-use triad_data::{Document, Split};
 use triad_scoring::Metric;
 
-use super::published::{self, Published};
+use super::definitions::Group;
+use super::published::{self, Scores};
 use super::{Measured, Table};
+use crate::catalogue::Mentions;
 use crate::page::Align::{Left, Right};
 use crate::page::Block::{self, Heading, Paragraph};
 use crate::page::{Grid, Page};
@@ -16,21 +17,18 @@ const SCORE_COLUMNS: [&str; 11] = [
 
 impl Table<'_> {
     pub(super) fn page(&self) -> Result<Page> {
-        let mut blocks = vec![Paragraph(self.setup.into())];
-        let mut caveats = self.inputs.fallbacks.clone();
-        if self.inputs.is_sample() {
-            caveats.push("Scores on the sample corpus say nothing about real text.".into());
+        let mut blocks = self.opening();
+        blocks.extend(self.scores(Mentions::Gold));
+        blocks.extend([self.systems(), self.conditions()].map(Paragraph));
+        blocks.extend(self.scores(Mentions::Predicted));
+        if self.row("dyad-40-predicted").is_some() {
+            blocks.extend([self.predicted_systems(), self.span_departures()?].map(Paragraph));
         }
-        if !caveats.is_empty() {
-            blocks.push(Paragraph(caveats.join(" ")));
-        }
+        blocks.extend(self.added());
+        blocks.push(Heading("Differences in the CoNLL score".into()));
+        blocks.push(Paragraph(self.verdict()?));
+        blocks.extend(self.like_with_like()?.map(Paragraph));
         blocks.extend([
-            Heading("Measured here, on test, with gold mentions".into()),
-            self.scores(),
-            Paragraph(self.systems()),
-            Paragraph(self.conditions()),
-            Heading("Differences in the CoNLL score".into()),
-            Paragraph(self.verdict()?),
             self.differences(),
             Paragraph(
                 "Intervals are 95% paired bootstraps over the test documents, for the first \
@@ -40,7 +38,7 @@ impl Table<'_> {
             Heading("Chosen on dev".into()),
             self.choices(),
         ]);
-        for mentions in ["gold", "predicted"] {
+        for mentions in [Mentions::Gold, Mentions::Predicted] {
             blocks.extend(self.published_blocks(mentions));
         }
         Ok(Page {
@@ -50,8 +48,19 @@ impl Table<'_> {
         })
     }
 
-    fn scores(&self) -> Block {
-        let cells = |row: &Measured| {
+    /// What the user's variants say of themselves.
+    fn added(&self) -> Option<Block> {
+        let added = self.measured.iter().filter(|row| row.group == Group::Added);
+        let sentences = added.filter_map(|row| {
+            let change = Some(self.change(row)).filter(|change| !change.is_empty())?;
+            Some(format!("{}: {}.", row.system, change.trim_end_matches('.')))
+        });
+        let sentences = Vec::from_iter(sentences);
+        (!sentences.is_empty()).then(|| Paragraph(format!("Added rows. {}", sentences.join(" "))))
+    }
+
+    fn scores(&self, mentions: Mentions) -> Vec<Block> {
+        let cells = |row: &Measured<'_>| {
             let metrics = [Metric::Muc, Metric::Bcub, Metric::Ceafe].map(|metric| {
                 let score = row.counts.score(metric);
                 [score.precision, score.recall, score.f1]
@@ -60,83 +69,26 @@ impl Table<'_> {
             let mut cells = score_cells(row.system, metrics, row.counts.conll(), entities);
             if self.has_seeds() {
                 let spread = |(mean, deviation)| format!("{mean:.2} ± {deviation:.2}");
-                cells.push(row.over_seeds.map(spread).unwrap_or_default());
+                cells.push(row.over_seeds().map(spread).unwrap_or_default());
             }
             cells
         };
-        let mut grid = score_grid(self.measured.iter().map(cells).collect());
+        let own = self.measured.iter().filter(|row| row.mentions == mentions);
+        let mut grid = score_grid(own.map(cells).collect());
+        if grid.rows.is_empty() {
+            return Vec::new();
+        }
         if self.has_seeds() {
             grid.columns.push(("CoNLL over seeds", Right));
         }
-        Block::Grid(grid)
-    }
-
-    fn conditions(&self) -> String {
-        let corpus = &self.inputs.corpus;
-        let test = corpus.split(Split::Test);
-        let entities: Vec<_> = test.iter().flat_map(Document::clusters).collect();
-        let singletons = entities.iter().filter(|entity| entity.len() == 1).count();
-        let verb = if singletons == 1 { "has" } else { "have" };
-        let mut sentences = vec![format!(
-            "The key has {} entities, of which {singletons} {verb} one mention.",
-            entities.len()
-        )];
-        if singletons * 100 <= entities.len() {
-            sentences.push("So being given a mention also reveals that it corefers.".into());
-        }
-        sentences.push("Every given mention is in the response, linked or not.".into());
-        sentences.push(self.tags().into());
-        let notes = corpus
-            .notes()
-            .iter()
-            .map(String::as_str)
-            .chain(corpus.credit());
-        sentences.extend(notes.map(|note| format!("{}.", note.trim_end_matches('.'))));
-        sentences.join(" ")
-    }
-
-    fn tags(&self) -> &'static str {
-        let documents = || {
-            Split::ALL
-                .iter()
-                .flat_map(|&split| self.inputs.corpus.split(split))
-        };
-        match documents()
-            .filter(|document| document.tags().is_some())
-            .count()
-        {
-            0 => "The corpus has no tags.",
-            tagged if tagged == documents().count() => "The networks see the corpus's tags.",
-            _ => "Only some documents have tags, which can lower the scores.",
-        }
-    }
-
-    fn systems(&self) -> String {
-        let members = self
-            .runs
-            .record("triad-plus")
-            .map_or(1, |record| record.recipe.config.network.members);
-        let ensemble = if members > 1 {
-            format!(", and each is an ensemble of {members}")
-        } else {
-            String::new()
-        };
-        format!(
-            "Rows such as triad-40 follow the paper, and the number is the window. A -tuned row \
-             has the same weights, with the linkage and cut chosen on dev. The -plus rows depart \
-             from the paper: they rank antecedents, with other sizes and schedules and with cues \
-             from rules{ensemble}. Their decoding may charge a cost for leaving a mention alone."
-        )
+        let heading = format!("Measured here, on test, with {mentions} mentions");
+        vec![Heading(heading), Block::Grid(grid)]
     }
 
     fn choices(&self) -> Block {
-        let cells = |row: &Measured| {
-            let ((chosen, epochs), decoding) = (row.epoch?, row.decoding?);
-            let (epoch, dev) = (
-                format!("{chosen} of {epochs}"),
-                format!("{:.2}", row.dev_conll),
-            );
-            Some(vec![row.system.into(), epoch, decoding.to_string(), dev])
+        let cells = |row: &Measured<'_>| {
+            let (decoding, dev) = (row.decoding?.to_string(), format!("{:.2}", row.dev_conll));
+            Some(vec![row.system.into(), row.epoch_cell(), decoding, dev])
         };
         Block::Grid(Grid {
             columns: vec![
@@ -149,16 +101,17 @@ impl Table<'_> {
         })
     }
 
-    fn published_blocks(&self, mentions: &str) -> Vec<Block> {
-        let rows: Vec<&Published> = self
+    fn published_blocks(&self, mentions: Mentions) -> Vec<Block> {
+        let rows: Vec<&Scores> = self
             .published
+            .rows
             .iter()
             .filter(|row| row.mentions == mentions)
             .collect();
         if rows.is_empty() {
             return Vec::new();
         }
-        let cells = |row: &&Published| {
+        let cells = |row: &&Scores| {
             score_cells(
                 &row.system,
                 [row.muc, row.b3, row.ceafe],
@@ -172,7 +125,7 @@ impl Table<'_> {
             .collect();
         citations.sort_unstable();
         citations.dedup();
-        let caveat = if mentions == "gold" {
+        let caveat = if mentions == Mentions::Gold {
             "The first author has since said that these scores merged the parts of each document."
         } else {
             "These systems found their own mentions, which is a harder task."

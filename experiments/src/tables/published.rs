@@ -1,17 +1,31 @@
-//! The rows of `published.toml`.
+//! The figures of `published.toml`.
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-/// The corpus of every published row.
+use crate::catalogue::Mentions;
+use crate::cli::Target;
+
+/// The corpus of every published figure.
 pub(super) const CORPUS: &str = "OntoNotes";
 
+/// Those that belong in one table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Published {
+    #[serde(rename = "row")]
+    pub(super) rows: Vec<Scores>,
+    #[serde(rename = "ablation")]
+    pub(super) ablations: Vec<Ablation>,
+}
+
+/// On test.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Scores {
     tables: Vec<String>,
     pub(super) system: String,
-    pub(super) mentions: String,
+    pub(super) mentions: Mentions,
     /// Precision, recall and F1.
     pub(super) muc: [f64; 3],
     pub(super) b3: [f64; 3],
@@ -21,20 +35,37 @@ pub(super) struct Published {
     pub(super) citation: String,
 }
 
-pub(super) fn rows(table: &str) -> Result<Vec<Published>> {
-    #[derive(Deserialize)]
-    struct File {
-        row: Vec<Published>,
+/// On dev.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ablation {
+    pub(super) system: String,
+    /// Our row that stands for it.
+    pub(super) beside: String,
+    pub(super) mentions: Mentions,
+    pub(super) conll: f64,
+    /// From the single model.
+    pub(super) difference: Option<f64>,
+    pub(super) citation: String,
+}
+
+impl Published {
+    pub(super) fn of(table: Target) -> Result<Self> {
+        let mut all: Self = toml::from_str(include_str!("../../published.toml"))?;
+        (all.rows).retain(|row| row.tables.contains(&table.to_string()));
+        all.ablations.retain(|_| table == Target::Ablation);
+        Ok(all)
     }
-    let mut file: File = toml::from_str(include_str!("../../published.toml"))?;
-    file.row
-        .retain(|row| row.tables.iter().any(|name| name == table));
-    Ok(file.row)
+
+    pub(super) fn difference(&self, beside: &str) -> Option<f64> {
+        let row = self.ablations.iter().find(|row| row.beside == beside);
+        row?.difference
+    }
 }
 
 /// By how much the paper's triad beat its dyad at window 40.
 pub(super) fn triad_gain() -> Result<f64> {
-    let rows = rows("table3")?;
+    let rows = Published::of(Target::Table3)?.rows;
     let conll = |system: &str| {
         let row = rows.iter().find(|row| row.system == system);
         row.map(|row| row.conll)
@@ -45,23 +76,45 @@ pub(super) fn triad_gain() -> Result<f64> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn the_figures_agree_with_each_other() {
-        let rows = ["table2", "table3"].map(|table| super::rows(table).unwrap());
-        assert_eq!(rows.each_ref().map(Vec::len), [6, 4]);
+        let rows = [Target::Table2, Target::Table3].map(|table| Published::of(table).unwrap().rows);
+        assert_eq!(rows.each_ref().map(Vec::len), [8, 4]);
         for row in rows.iter().flatten() {
+            // Lee et al. give one decimal place.
+            let rounding = if row.system.starts_with("Lee") {
+                0.1
+            } else {
+                0.02
+            };
             let metrics = [row.muc, row.b3, row.ceafe];
             for [precision, recall, f1] in metrics {
                 let mean = 2.0 * precision * recall / (precision + recall);
                 let is_misprint = [precision, recall, f1] == [60.35, 71.77, 65.65];
                 assert!(
-                    (mean - f1).abs() < 0.02 || is_misprint,
+                    (mean - f1).abs() < rounding || is_misprint,
                     "{}: {f1}",
                     row.system
                 );
             }
             let mean = metrics.iter().map(|[_, _, f1]| f1).sum::<f64>() / 3.0;
-            assert!((mean - row.conll).abs() < 0.02, "{}", row.system);
+            assert!((mean - row.conll).abs() < rounding, "{}", row.system);
+        }
+    }
+
+    #[test]
+    fn each_ablations_difference_is_from_the_single_model() {
+        let ablations = Published::of(Target::Ablation).unwrap().ablations;
+        assert_eq!(ablations.len(), 10);
+        for row in &ablations[1..] {
+            let difference = row.conll - ablations[0].conll;
+            assert!(
+                (difference - row.difference.unwrap()).abs() < 1e-9,
+                "{}",
+                row.system
+            );
         }
     }
 }

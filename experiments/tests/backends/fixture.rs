@@ -3,7 +3,9 @@
 use triad_clustering::Pooling;
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, Locations, Span, Split};
-use triad_models::{Backend, Device, Example, Network, NetworkConfig, Vocabulary};
+use triad_models::{
+    Backend, Device, Example, Lexicon, Network, NetworkConfig, SpanRanker, Text, Vocabulary,
+};
 
 const BASE: &str = "window = 9
     pair = { layers = [24, 9], dropout = 0.3 }
@@ -11,6 +13,15 @@ const BASE: &str = "window = 9
                 tag_lstm = 5, input_dropout = 0.5, tune_vectors = true }";
 const CONTEXT: &str = "triad = { context = 10, decoder = 8, nearest = 2 }";
 const RANKING: &str = "ranking = { mention_width = 16, shortlist = 3 }";
+const SPAN_RANKER: &str = "
+    encoder.lstm = { width = 12, character_embedding = 3, filters = 5, filter_widths = [2, 4], \
+                     input_dropout = 0.5 }
+    spans = { candidates = 'CANDIDATES', max_width = 5, per_word = 0.4, layers = [9, 7], mention_loss = 1 }
+    pairs = { antecedents = 30, layers = [24, 5], projection = 10 }
+    feature_embedding = 3
+    dropout = 0.2
+    training_sentences = 50";
+pub const TETRAD: &[&str] = &["triad = { context = 10, decoder = 8, nearest = 2, size = 4 }"];
 pub const DYAD: &[&str] = &[];
 pub const TRIAD: &[&str] = &[CONTEXT];
 pub const DYAD_PLUS: &[&str] = &[RANKING];
@@ -95,6 +106,14 @@ impl Fixture {
     pub fn examples(&self) -> Vec<Example<'_>> {
         let example = |document| Example::new(document, &self.vocabulary, &self.vectors).unwrap();
         self.documents.iter().map(example).collect()
+    }
+
+    pub fn span_ranker(&self, candidates: &str, device: &Device) -> (SpanRanker, Vec<Text<'_>>) {
+        let lexicon = Lexicon::new(&self.documents, &self.vectors, None);
+        let config = toml::from_str(&SPAN_RANKER.replace("CANDIDATES", candidates)).unwrap();
+        let network = SpanRanker::new(&config, &lexicon, 1, &device.clone().autodiff());
+        let texts = self.documents.iter().map(|own| Text::new(own, &lexicon));
+        (network.unwrap(), texts.collect())
     }
 
     /// One seed gives the same weights on every device.

@@ -9,7 +9,7 @@ macro_rules! tests {
     ($feature:literal, $module:ident, $backend:ident, $tolerance:expr) => {
         #[cfg(feature = $feature)]
         mod $module {
-            use crate::fixture::{Subject, DYAD, DYAD_PLUS, TRIAD, TRIAD_PLUS};
+            use crate::fixture::{Subject, DYAD, DYAD_PLUS, TETRAD, TRIAD, TRIAD_PLUS};
             use crate::{checkpoints, parity};
 
             fn subject() -> Subject {
@@ -21,6 +21,8 @@ macro_rules! tests {
                 the_triad_agrees: parity::networks_agree(&subject(), TRIAD),
                 dyad_plus_agrees: parity::networks_agree(&subject(), DYAD_PLUS),
                 triad_plus_agrees: parity::networks_agree(&subject(), TRIAD_PLUS),
+                tetrads_agree: parity::networks_agree(&subject(), TETRAD),
+                span_rankers_agree: parity::span_rankers_agree(&subject()),
                 few_mentions_agree: parity::few_mentions_agree(&subject()),
                 large_batches_agree: parity::large_batches_agree(&subject()),
                 wide_lstms_agree: parity::wide_lstms_agree(&subject()),

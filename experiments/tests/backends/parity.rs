@@ -1,9 +1,9 @@
 //! Scores, losses and gradients from the same weights.
 
 use triad_data::{Document, Span};
-use triad_models::{Example, Noise};
+use triad_models::{Device, Example, Noise, Parameter};
 
-use crate::fixture::{DYAD, DYAD_PLUS, Fixture, Subject, TRIAD, TRIAD_PLUS, cpu, scores};
+use crate::fixture::{DYAD, DYAD_PLUS, Fixture, Subject, TETRAD, TRIAD, TRIAD_PLUS, cpu, scores};
 
 pub fn networks_agree(subject: &Subject, parts: &[&str]) {
     assert_agree(subject, &Fixture::sample(), parts, 1);
@@ -28,9 +28,39 @@ pub fn few_mentions_agree(subject: &Subject) {
         let words = Document::builder("d").sentence(["she", "her", "herself"]);
         let document = words.entity((0..count).map(|at| Span::new(at, at + 1)));
         let fixture = Fixture::new(vec![document.build().unwrap()]);
-        for parts in [DYAD, TRIAD, DYAD_PLUS, TRIAD_PLUS] {
+        for parts in [DYAD, TRIAD, TETRAD, DYAD_PLUS, TRIAD_PLUS] {
             assert_agree(subject, &fixture, parts, 1);
         }
+    }
+}
+
+/// On a batch of documents, on one of more than a block of spans, and on a single word.
+pub fn span_rankers_agree(subject: &Subject) {
+    let only = |words: Vec<String>| {
+        let document = Document::builder("d")
+            .sentence(words)
+            .entity([Span::new(0, 1)]);
+        Fixture::new(vec![document.build().unwrap()])
+    };
+    for (fixture, candidates) in [
+        (Fixture::sample(), "all"),
+        (Fixture::long(), "gold"),
+        (only(vec!["Go".into()]), "all"),
+    ] {
+        assert_same_results(subject, |device| {
+            let (network, texts) = fixture.span_ranker(candidates, device);
+            let ranking = network.rank(&texts[0]).unwrap();
+            let loss = network.batch_loss(&Vec::from_iter(&texts), 0, &mut Noise::new(&[1]));
+            let loss = loss.unwrap().unwrap();
+            let links = ranking.affinities.pairs().map(|(_, _, score)| score);
+            let scores = ranking
+                .mention_scores
+                .iter()
+                .copied()
+                .chain(links)
+                .collect();
+            (scores, loss.clone().into_scalar(), network.gradients(loss))
+        });
     }
 }
 
@@ -38,16 +68,34 @@ pub fn few_mentions_agree(subject: &Subject) {
 fn assert_agree(subject: &Subject, fixture: &Fixture, parts: &[&str], copies: usize) {
     let examples = fixture.examples();
     let batch: Vec<&Example<'_>> = (0..copies).flat_map(|_| &examples).collect();
-    let [found, expected] = [&subject.device, &cpu()].map(|device| {
+    assert_same_results(subject, |device| {
         let network = fixture.network(parts, device);
         let loss = network.batch_loss(&batch, network.steps(batch[0]) - 1, &mut Noise::new(&[1]));
         let loss = loss.unwrap().unwrap();
+        (
+            scores(&network, batch[0]),
+            loss.clone().into_scalar(),
+            network.gradients(loss),
+        )
+    });
+}
+
+/// `run` gives scores, a loss and its gradients.
+fn assert_same_results(
+    subject: &Subject,
+    run: impl Fn(&Device) -> (Vec<f32>, f32, Vec<Parameter>),
+) {
+    let [found, expected] = [&subject.device, &cpu()].map(|device| {
+        let (scores, loss, gradients) = run(device);
         let mut results = vec![
-            ("scores".to_owned(), scores(&network, batch[0])),
-            ("loss".to_owned(), vec![loss.clone().into_scalar()]),
+            ("scores".to_owned(), scores),
+            ("loss".to_owned(), vec![loss]),
         ];
-        let gradients = network.gradients(loss).into_iter();
-        results.extend(gradients.map(|tensor| (tensor.name, tensor.values)));
+        results.extend(
+            gradients
+                .into_iter()
+                .map(|tensor| (tensor.name, tensor.values)),
+        );
         results
     });
     assert!(expected.len() > 10 && !expected[0].1.is_empty());

@@ -33,8 +33,8 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_same_files() {
         .matches(", loss ")
         .count();
     assert!(
-        epochs_left <= 18 - 10,
-        "{epochs_left} of 18 epochs were trained after the kills"
+        epochs_left <= 38 - 10,
+        "{epochs_left} of 38 epochs were trained after the kills"
     );
     assert_same_files(&sandbox.tree("out"), &undisturbed().tree("out"));
 }
@@ -46,7 +46,7 @@ fn two_runs_at_once_train_each_epoch_once_and_write_the_same_files() {
     let said = std::thread::scope(|scope| {
         [scope.spawn(run), scope.spawn(run)].map(|run| run.join().unwrap())
     });
-    assert_eq!(said.concat().matches("triad: epoch 6/6").count(), 1);
+    assert_eq!(said.concat().matches("\ntriad: epoch 6/6").count(), 1);
     assert_same_files(&sandbox.tree("out"), &undisturbed().tree("out"));
 }
 

@@ -1,5 +1,6 @@
 //! The `experiments` binary, as its users run it.
 
+mod ablation;
 mod backends;
 mod bad_input;
 mod corpora;
@@ -8,3 +9,4 @@ mod real_data;
 mod sandbox;
 mod stored;
 mod tables;
+mod variants;

@@ -1,10 +1,11 @@
 use std::env;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::sandbox::{Sandbox, assert_has, assert_same_files, ends_with, number};
 
-/// With the real corpora, and with one hub cache for all tests so that MiniLM is downloaded once.
+/// With the real corpora, and with one hub cache for all tests so that vectors are downloaded once.
 fn command(sandbox: &Sandbox, arguments: &str) -> Command {
     let mut command = sandbox.command(arguments);
     command.env(
@@ -21,11 +22,17 @@ fn command(sandbox: &Sandbox, arguments: &str) -> Command {
 #[test]
 #[ignore = "needs the real corpora in TRIAD_DATA, and downloads a model from the hub"]
 fn on_real_corpora_even_the_smallest_ranking_networks_beat_string_matching() {
-    for corpus in ["ontogum", "litbank"] {
+    for (corpus, targets) in [
+        ("ontogum", "table2 ablation"),
+        ("litbank", "table2 figures"),
+    ] {
         let sandbox = Sandbox::new();
         ends_with(
             0,
-            &mut command(&sandbox, &format!("all --corpus {corpus} --profile smoke")),
+            &mut command(
+                &sandbox,
+                &format!("{targets} --corpus {corpus} --profile smoke"),
+            ),
         );
         let rows = sandbox.rows(&format!("out/{corpus}/table2.csv"));
         let conll = |system| number(&rows, system, "conll");
@@ -34,6 +41,13 @@ fn on_real_corpora_even_the_smallest_ranking_networks_beat_string_matching() {
             &sandbox.read(&format!("out/{corpus}/figures/dendrograms.svg")),
             &["CC BY"],
         );
+        assert!(conll("span-ranking") > 20.0);
+        if corpus == "ontogum" {
+            let rows = sandbox.rows("out/ontogum/ablation.csv");
+            assert!(number(&rows, "span-ranking-rules", "conll") > 20.0);
+            let figure = sandbox.read("out/ontogum/figures/head-attention.svg");
+            assert_has(&figure, &["CC BY", "the most attended word"]);
+        }
     }
 }
 
@@ -41,12 +55,33 @@ fn on_real_corpora_even_the_smallest_ranking_networks_beat_string_matching() {
 #[ignore = "needs the real corpora in TRIAD_DATA, and downloads a model from the hub"]
 fn the_committed_results_are_what_this_code_makes_of_the_committed_records() {
     let sandbox = Sandbox::new();
-    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("../results/ontogum");
-    let committed = sandbox.tree(committed.to_str().unwrap());
-    for (path, content) in &committed {
-        sandbox.write(&format!("results/ontogum/{}", path.display()), content);
+    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("../results");
+    let mut committed = sandbox.tree(committed.to_str().unwrap());
+    committed.remove(Path::new(".triad.lock"));
+    let is_record = |path: &Path| {
+        path.extension()
+            .is_some_and(|own| own == "json" || own == "jsonl")
+    };
+    for (path, content) in committed.iter().filter(|(path, _)| is_record(path)) {
+        sandbox.write(&format!("results/{}", path.display()), content);
     }
-    let said = ends_with(0, &mut command(&sandbox, "all --corpus ontogum --keep"));
-    assert_eq!(said.matches(": kept from").count(), 4, "{said}");
-    assert_same_files(&sandbox.tree("results/ontogum"), &committed);
+    for arguments in [
+        "all --corpus ontogum --keep",
+        "table2 --corpus litbank --keep",
+    ] {
+        // A record that no longer matches would start hours of training.
+        let mut child = command(&sandbox, arguments);
+        let mut child = (child.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()).unwrap();
+        let mut said = BufReader::new(child.stderr.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
+        let stale = said.find(|line| line.contains("is not kept") || line.contains("to train"));
+        if stale.is_some() {
+            child.kill().unwrap();
+        }
+        assert!(child.wait().unwrap().success(), "{stale:?}");
+    }
+    let mut made = sandbox.tree("results");
+    made.remove(Path::new(".triad.lock"));
+    assert_same_files(&made, &committed);
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
+use triad_data::{Corpus, Document, Locations, Span, Split};
+use triad_scoring::{Counts, score};
 
 pub const QUICK: &str = "--corpus sample --vectors learned --profile smoke";
 
@@ -60,6 +62,35 @@ impl Sandbox {
         reader.deserialize().map(Result::unwrap).collect()
     }
 
+    /// A system's entities for each document of the sample corpus.
+    pub fn predictions(&self, system: &str, split: Split) -> Vec<Vec<Vec<Span>>> {
+        let lines = self.read(&format!("out/sample/predictions/{split}/{system}.jsonl"));
+        assert_eq!(lines.lines().count(), sample(split).len());
+        let entities = |(document, line): (Document, &str)| {
+            let mut line: serde_json::Value = line.parse().unwrap();
+            assert_eq!(line["doc_key"], document.id());
+            let clusters: Vec<Vec<[usize; 2]>> =
+                serde_json::from_value(line["predicted_clusters"].take()).unwrap();
+            let spans =
+                |own: Vec<[usize; 2]>| own.iter().map(|&[a, b]| Span::inclusive(a, b)).collect();
+            clusters.into_iter().map(spans).collect()
+        };
+        sample(split)
+            .into_iter()
+            .zip(lines.lines())
+            .map(entities)
+            .collect()
+    }
+
+    pub fn rescore(&self, system: &str, split: Split) -> Counts {
+        let pairs = sample(split)
+            .into_iter()
+            .zip(self.predictions(system, split));
+        pairs
+            .map(|(document, own)| score(&document.clusters(), &own))
+            .sum()
+    }
+
     /// Every file under a folder, by its path from there.
     pub fn tree(&self, relative: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         let root = self.path(relative);
@@ -88,6 +119,11 @@ impl Sandbox {
             self.write(&ontonotes_file(name, folder), content);
         }
     }
+}
+
+fn sample(split: Split) -> Vec<Document> {
+    let corpus = Corpus::load(&"sample".into(), &Locations::default());
+    corpus.unwrap().split(split).to_vec()
 }
 
 pub fn ontonotes_file(name: &str, split: &str) -> String {
@@ -120,6 +156,10 @@ pub fn assert_same_files(one: &BTreeMap<PathBuf, Vec<u8>>, other: &BTreeMap<Path
 
 #[track_caller]
 pub fn number(rows: &[Row], system: &str, column: &str) -> f64 {
-    let row = rows.iter().find(|row| row["system"] == system).unwrap();
-    row[column].parse().unwrap()
+    cell(rows, system, column).parse().unwrap()
+}
+
+#[track_caller]
+pub fn cell<'a>(rows: &'a [Row], system: &str, column: &str) -> &'a str {
+    &rows.iter().find(|row| row["system"] == system).unwrap()[column]
 }

@@ -1,9 +1,8 @@
 use std::fs;
 
-use triad_data::{Corpus, Locations, Span, Split};
-use triad_scoring::{Counts, score};
+use triad_data::Split;
 
-use crate::sandbox::{QUICK, Sandbox, assert_has, assert_same_files, number};
+use crate::sandbox::{QUICK, Row, Sandbox, assert_has, assert_same_files, number};
 
 #[test]
 fn without_a_corpus_or_vectors_it_falls_back_says_so_and_writes_everything() {
@@ -24,21 +23,28 @@ fn without_a_corpus_or_vectors_it_falls_back_says_so_and_writes_everything() {
         &[
             "### Table 2",
             "### Table 3",
+            "### Ablations",
             "Corpus: sample",
             "Back end: cpu",
             "OntoGUM could not be had",
             "the triad's gain over the dyad",
             "Published, on OntoNotes",
-            "](sample/figures/dendrograms.svg)",
         ],
     );
     assert_has(&sandbox.read("out/sample/table3.tex"), &["triad-15 & "]);
-    for figure in ["dendrograms", "entity-sizes", "learning-curves"] {
+    for (figure, text) in [
+        ("dendrograms", "triad-40"),
+        ("entity-sizes", "span-ranking, predicted mentions"),
+        ("learning-curves", "span-ranking, predicted mentions"),
+        ("mention-recall", "Spans kept per word"),
+        ("head-attention", "of the attention"),
+        ("clustering-cut", "average linkage"),
+        ("ablation", "without the character CNN"),
+    ] {
+        let link = format!("](sample/figures/{figure}.svg)");
+        assert_has(&sandbox.read("out/README.md"), &[&link]);
         let path = format!("out/sample/figures/{figure}");
-        assert_has(
-            &sandbox.read(&format!("{path}.svg")),
-            &["triad-40", "</svg>"],
-        );
+        assert_has(&sandbox.read(&format!("{path}.svg")), &[text, "</svg>"]);
         assert!(
             fs::read(sandbox.path(&format!("{path}.png")))
                 .unwrap()
@@ -51,33 +57,7 @@ fn without_a_corpus_or_vectors_it_falls_back_says_so_and_writes_everything() {
 fn every_measured_row_is_the_score_of_its_predictions() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("table2 table3 {QUICK}"));
-    let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
-    let rescore = |system: &str, split: Split| {
-        let lines = sandbox.read(&format!("out/sample/predictions/{split}/{system}.jsonl"));
-        assert_eq!(lines.lines().count(), corpus.split(split).len());
-        let counts = corpus
-            .split(split)
-            .iter()
-            .zip(lines.lines())
-            .map(|(document, line)| {
-                let mut line: serde_json::Value = serde_json::from_str(line).unwrap();
-                assert_eq!(line["doc_key"], document.id());
-                let clusters: Vec<Vec<[usize; 2]>> =
-                    serde_json::from_value(line["predicted_clusters"].take()).unwrap();
-                let spans = |cluster: Vec<[usize; 2]>| {
-                    cluster
-                        .iter()
-                        .map(|&[a, b]| Span::inclusive(a, b))
-                        .collect()
-                };
-                score(
-                    &document.clusters(),
-                    &clusters.into_iter().map(spans).collect::<Vec<_>>(),
-                )
-            });
-        counts.sum::<Counts>()
-    };
-    for (table, measured, published) in [("table2", 7, 6), ("table3", 10, 4)] {
+    for (table, measured, published) in [("table2", 13, 8), ("table3", 10, 4)] {
         let rows = sandbox.rows(&format!("out/sample/{table}.csv"));
         assert_eq!(rows.len(), measured + published);
         assert!(
@@ -86,17 +66,18 @@ fn every_measured_row_is_the_score_of_its_predictions() {
                 .all(|row| row["source"] == "published" && !row["citation"].is_empty())
         );
         for row in &rows[..measured] {
-            let (system, test) = (&row["system"], rescore(&row["system"], Split::Test));
+            let (system, test) = (&row["system"], sandbox.rescore(&row["system"], Split::Test));
             assert_eq!(row["conll"], format!("{:.2}", test.conll()));
             assert_eq!(row["b3_recall"], format!("{:.2}", test.bcub.score().recall));
             assert_eq!(row["entities"], test.response_entities().to_string());
-            assert_eq!(row["mention_f1"], "100.00");
+            assert_eq!(row["mention_f1"] == "100.00", row["mentions"] == "gold");
             assert_eq!(
                 row["dev_conll"],
-                format!("{:.2}", rescore(system, Split::Dev).conll())
+                format!("{:.2}", sandbox.rescore(system, Split::Dev).conll())
             );
             if !row["baseline"].is_empty() {
-                let expected = test.conll() - rescore(&row["baseline"], Split::Test).conll();
+                let expected =
+                    test.conll() - sandbox.rescore(&row["baseline"], Split::Test).conll();
                 assert!((number(&rows, system, "difference") - expected).abs() < 0.006);
             }
         }
@@ -121,17 +102,24 @@ fn more_seeds_add_a_mean_and_leave_the_first_seeds_scores() {
     let [first, mean, deviation] =
         ["conll", "conll_mean", "conll_sd"].map(|c| number(&two, "triad-plus", c));
     assert_eq!(number(&one, "triad-plus", "conll"), first);
+    let has_ensemble = |rows: &[Row]| rows.iter().any(|r| r["system"] == "span-ranking-ensemble");
+    assert_eq!([has_ensemble(&one), has_ensemble(&two)], [false, true]);
+    assert_has(
+        &sandbox.read("two/sample/table2.md"),
+        &["The ensemble has 2 members"],
+    );
+    assert!(number(&two, "triad-40-predicted", "conll_mean") >= 0.0);
     assert!(deviation > 0.0 && ((first - mean).abs() * 2.0_f64.sqrt() - deviation).abs() < 0.03);
 }
 
 #[test]
 fn a_kept_record_stands_in_for_its_run_only_while_it_matches() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("all {QUICK} --out results"));
+    sandbox.run(&format!("table2 table3 figures {QUICK} --out results"));
     let original = sandbox.tree("results");
     fs::remove_dir_all(sandbox.path("cache")).unwrap();
-    let said = sandbox.run(&format!("all {QUICK} --keep"));
-    assert_eq!(said.matches(": kept from results").count(), 4, "{said}");
+    let said = sandbox.run(&format!("table2 table3 figures {QUICK} --keep"));
+    assert_eq!(said.matches(": kept from results").count(), 12, "{said}");
     assert!(!said.contains("epoch"), "{said}");
     assert_same_files(&sandbox.tree("out"), &original);
 
@@ -148,7 +136,9 @@ fn a_kept_record_stands_in_for_its_run_only_while_it_matches() {
             .read(record)
             .replace("\"chosen\": ", "\"chosen\": 9"),
     );
-    let said = sandbox.run(&format!("all {QUICK} --keep --out results"));
+    let said = sandbox.run(&format!(
+        "table2 table3 figures {QUICK} --keep --out results"
+    ));
     assert_has(
         &said,
         &[
@@ -172,4 +162,37 @@ fn other_vectors_train_anew_and_a_table_already_in_the_folder_is_made_again() {
     assert_has(&said, &["triad: 6 epochs to train"]);
     assert_has(&sandbox.read("out/sample/table3.md"), &["3 wide"]);
     assert!(!sandbox.path("out/sample/figures").exists());
+
+    // Table 3 does not take every run of table 2, which it must not leave looking current.
+    let before = sandbox.read("out/sample/table2.md");
+    assert!(!sandbox.run(&table("table3")).contains("earlier runs"));
+    sandbox.write("v.txt", "the 1\n");
+    assert_has(
+        &sandbox.run(&table("table3")),
+        &["table2.md describes earlier runs"],
+    );
+    assert_eq!(sandbox.read("out/sample/table2.md"), before);
+}
+
+#[test]
+fn the_predicted_rows_link_span_rankings_mentions_and_drop_singletons() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("table2 {QUICK}"));
+    let found = sandbox.predictions("span-ranking", Split::Test);
+    assert!(found.iter().any(|entities| !entities.is_empty()));
+    for system in [
+        "span-ranking",
+        "dyad-40-predicted",
+        "triad-40-tuned-predicted",
+    ] {
+        for (own, found) in sandbox.predictions(system, Split::Test).iter().zip(&found) {
+            assert!(own.iter().all(|entity| entity.len() > 1), "{system}");
+            assert!(
+                own.concat()
+                    .iter()
+                    .all(|span| found.concat().contains(span)),
+                "{system}"
+            );
+        }
+    }
 }

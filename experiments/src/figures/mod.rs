@@ -1,0 +1,114 @@
+//! What each figure shows, and what a run must keep for it. `plot` draws them.
+
+mod cuts;
+mod dendrograms;
+mod inspection;
+mod models;
+mod spans;
+
+use anyhow::Result;
+use triad_data::{Corpus, Document};
+
+pub(crate) use self::dendrograms::Drawn;
+use self::dendrograms::{DENDROGRAM_SYSTEM, dendrogram_document};
+pub(crate) use self::inspection::Inspection;
+use crate::evaluation::{Choice, Scored};
+use crate::families::{Prepared, Weights};
+use crate::inputs::Inputs;
+use crate::outcome::Outcome;
+use crate::output::Files;
+use crate::page::markdown_text;
+use crate::plot::Image;
+use crate::runs::{Needs, Runs};
+
+/// One for each model, in one order, so that it has one colour in every figure.
+const MODELS: [&str; 5] = [
+    "dyad-40",
+    "triad-40",
+    "dyad-plus",
+    "triad-plus",
+    SPAN_RANKING,
+];
+const SPAN_RANKING: &str = "span-ranking";
+const TUNED: [&str; 2] = ["dyad-40-tuned", "triad-40-tuned"];
+
+pub(crate) struct Sources<'a> {
+    pub(crate) runs: &'a Runs,
+    pub(crate) inputs: &'a Inputs,
+    /// How the runs were made, for the captions.
+    pub(crate) setup: &'a str,
+}
+
+pub(crate) struct Figure {
+    /// Of its files.
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    /// What it shows, in a few sentences that are made from its numbers.
+    pub(crate) finding: String,
+    pub(crate) image: Image,
+}
+
+pub(crate) fn needs() -> Needs {
+    let systems = MODELS.into_iter().chain(TUNED);
+    systems.map(|system| (system, 1)).collect()
+}
+
+/// A figure is left out if a kept record is from before there was one.
+pub(crate) fn add_files(sources: &Sources<'_>, files: &mut Files) -> Result<()> {
+    let mut page = format!("# Figures\n\n{}\n", markdown_text(sources.setup));
+    for draw in [
+        spans::mention_recall,
+        spans::head_attention,
+        cuts::draw,
+        models::learning_curves,
+        models::entity_sizes,
+        dendrograms::draw,
+    ] {
+        page.extend(draw(sources)?.map(|figure| figure.add_files(files)));
+    }
+    files.insert("figures.md".into(), page.into());
+    Ok(())
+}
+
+impl Figure {
+    /// Adds the image in both formats, and returns the Markdown that shows it.
+    pub(crate) fn add_files(self, files: &mut Files) -> String {
+        let Self { name, title, .. } = self;
+        files.insert(format!("figures/{name}.svg").into(), self.image.svg.into());
+        files.insert(format!("figures/{name}.png").into(), self.image.png);
+        let finding = markdown_text(&self.finding);
+        format!("\n## {title}\n\n{finding}\n\n![{title}](figures/{name}.svg)\n")
+    }
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+/// Adds to a system's outcome whatever a figure will need once the weights are gone.
+pub(crate) fn keep_sources(
+    system: &str,
+    outcome: &mut Outcome,
+    (prepared, weights): (&Prepared<'_>, &Weights),
+    (choice, test): (&Choice, &[Scored]),
+) -> Result<()> {
+    if system == DENDROGRAM_SYSTEM {
+        let scored = &test[dendrogram_document(&prepared.inputs.corpus)];
+        outcome.drawn = Some(Drawn::new(&scored.mentions, &scored.affinities)?);
+    }
+    if TUNED.contains(&system) {
+        let rounded = |score: &f64| (score * 100.0).round() / 100.0;
+        outcome.searched = Some(choice.scores.iter().map(rounded).collect());
+    }
+    if let (SPAN_RANKING, Weights::SpanRanking(networks)) = (system, weights) {
+        outcome.inspection = Some(Inspection::new(prepared, &networks[0])?);
+    }
+    Ok(())
+}
+
+/// A sentence for a figure that quotes a document.
+fn credit(corpus: &Corpus, document: &Document) -> String {
+    let credit = (corpus.quotable(document))
+        .unwrap_or_else(|| "Check the licence of this text before you publish the figure".into());
+    format!("{}.", credit.trim_end_matches('.'))
+}

@@ -1,0 +1,158 @@
+//! What a reader must know of how a table's rows were made.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use toml::{Table as Settings, Value};
+use triad_data::{Document, Split};
+
+use super::Table;
+use super::definitions::SPAN_RANKING;
+use crate::catalogue::Catalogue;
+use crate::cli::Profile;
+use crate::page::Block;
+
+impl Table<'_> {
+    /// The inputs, and any reason to doubt them.
+    pub(super) fn opening(&self) -> Vec<Block> {
+        let mut caveats = self.inputs.fallbacks.clone();
+        if self.inputs.is_sample() {
+            caveats.push("Scores on the sample corpus say nothing about real text.".into());
+        }
+        let caveats = (!caveats.is_empty()).then(|| caveats.join(" "));
+        let paragraphs = [self.setup.to_owned()].into_iter().chain(caveats);
+        paragraphs.map(Block::Paragraph).collect()
+    }
+
+    pub(super) fn conditions(&self) -> String {
+        let corpus = &self.inputs.corpus;
+        let test = corpus.split(Split::Test);
+        let entities: Vec<_> = test.iter().flat_map(Document::clusters).collect();
+        let singletons = entities.iter().filter(|entity| entity.len() == 1).count();
+        let verb = if singletons == 1 { "has" } else { "have" };
+        let mut sentences = vec![format!(
+            "The key has {} entities, of which {singletons} {verb} one mention.",
+            entities.len()
+        )];
+        if singletons * 100 <= entities.len() {
+            sentences.push("So being given a mention also reveals that it corefers.".into());
+        }
+        sentences.push("Every given mention is in the response, linked or not.".into());
+        sentences.push(self.tags().into());
+        sentences.push(self.credit());
+        sentences.join(" ").trim_end().to_owned()
+    }
+
+    pub(super) fn credit(&self) -> String {
+        let corpus = &self.inputs.corpus;
+        let notes = corpus
+            .notes()
+            .iter()
+            .map(String::as_str)
+            .chain(corpus.credit());
+        Vec::from_iter(notes.map(|note| format!("{}.", note.trim_end_matches('.')))).join(" ")
+    }
+
+    fn tags(&self) -> &'static str {
+        let documents = || self.inputs.documents();
+        match documents()
+            .filter(|document| document.tags().is_some())
+            .count()
+        {
+            0 => "The corpus has no tags.",
+            tagged if tagged == documents().count() => {
+                "The dyad and the triad see the corpus's tags."
+            }
+            _ => "Only some documents have tags, which can lower the scores.",
+        }
+    }
+
+    pub(super) fn systems(&self) -> String {
+        let network = self.catalogue.network_of("triad-plus");
+        let members = network
+            .and_then(|n| n.given_mentions())
+            .map_or(1, |n| n.members);
+        let ensemble = if members > 1 {
+            format!(", and each is an ensemble of {members}")
+        } else {
+            String::new()
+        };
+        format!(
+            "Rows such as triad-40 follow the paper, and the number is the window. A -tuned row \
+             has the same weights, with the linkage and cut chosen on dev. The -plus rows depart \
+             from the paper: they rank antecedents, with other sizes and schedules and with cues \
+             from rules{ensemble}. Their decoding may charge a cost for leaving a mention alone."
+        )
+    }
+
+    /// How the rows on predicted mentions were made.
+    pub(super) fn predicted_systems(&self) -> String {
+        let mut sentences = vec![
+            "Span ranking finds its own mentions, with no tags or trees. A -predicted row links the \
+             mentions in span-ranking's entities, with a network that was trained on gold mentions \
+             and without tags."
+                .to_owned(),
+        ];
+        let ensemble = self.row("span-ranking-ensemble");
+        if let Some(members) = ensemble.and_then(|row| self.runs.members(row.system)) {
+            sentences.push(format!(
+                "The ensemble has {members} members, one for each seed."
+            ));
+        }
+        sentences.push(self.singletons().into());
+        sentences.push("These rows are not comparable with those on gold mentions.".into());
+        sentences.join(" ")
+    }
+
+    pub(super) fn singletons(&self) -> &'static str {
+        if self.inputs.marks_singletons() {
+            "The corpus marks singletons, so a predicted mention that is linked to nothing stays in \
+             the response if it is likelier than not to be one."
+        } else {
+            "The corpus marks no singletons, so a predicted mention that is linked to nothing is \
+             dropped."
+        }
+    }
+
+    /// Every way in which the span ranker that was trained is not the paper's.
+    pub(super) fn span_departures(&self) -> Result<String> {
+        let [own, published] =
+            [self.catalogue, &Catalogue::load(Profile::Paper)?].map(|catalogue| {
+                let mut settings = BTreeMap::new();
+                let model = Settings::try_from(&catalogue.models[SPAN_RANKING])?;
+                flatten("", &model, &mut settings);
+                anyhow::Ok(settings)
+            });
+        let (own, published) = (own?, published?);
+        let mut keys: Vec<&String> = own.keys().chain(published.keys()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys.retain(|&key| own.get(key) != published.get(key));
+        let difference = |&key: &&String| {
+            let [own, published] = [&own, &published].map(|s| s.get(key).map_or("none", |v| v));
+            let key = key
+                .trim_start_matches("network.")
+                .trim_start_matches("schedule.");
+            format!("{key} {own} ({published})")
+        };
+        let mut text = "Span ranking departs from Lee et al. in having a loss on mention scores, \
+                        and in choosing on dev the margin that a link needs."
+            .to_owned();
+        if !keys.is_empty() {
+            let differences = Vec::from_iter(keys.iter().map(difference)).join("; ");
+            text += &format!(" These settings differ from the paper profile's: {differences}.");
+        }
+        Ok(text)
+    }
+}
+
+fn flatten(prefix: &str, settings: &Settings, flat: &mut BTreeMap<String, String>) {
+    for (key, value) in settings {
+        match value {
+            Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, flat),
+            // Many were `f32`, whose last digits are noise once widened.
+            Value::Float(x) => drop(flat.insert(format!("{prefix}{key}"), (*x as f32).to_string())),
+            _ => drop(flat.insert(format!("{prefix}{key}"), value.to_string())),
+        }
+    }
+}
