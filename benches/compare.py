@@ -11,7 +11,7 @@ from statistics import median
 
 from programs import PYTHON, Run, build, run
 
-MODELS = ["dyad", "triad"]
+MODELS = ["dyad", "triad", "span-ranking"]
 ON_CPU = ["cpu", "torch"]
 # As a share of a tensor's largest value. CubeCL's CUDA products may round to TF32.
 TOLERANCE, TF32_TOLERANCE = 1e-3, 1e-2
@@ -20,6 +20,8 @@ MEASUREMENTS = {
     "Dyad, an epoch": ("dyad", "train", 2),
     "Triad, an epoch": ("triad", "train", 2),
     "All test triads": ("triad", "score", 6),
+    "Span ranking, an epoch": ("span-ranking", "train", 2),
+    "Span ranking, the test split": ("span-ranking", "score", 4),
 }
 # How many copies of a document are joined, and how often that is timed.
 COPIES = {1: 61, 10: 12, 100: 4}
@@ -29,6 +31,7 @@ class Comparison:
     def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
         self.arguments, self.folder = arguments, folder
         self.backends: list[str] = arguments.backend or ON_CPU
+        self.models: list[str] = arguments.model or MODELS
         # `cpu` is measured as most users have it, with no other back end linked in.
         others = ",".join(backend for backend in self.backends if backend != "cpu")
         self.programs = {b: build(b if b == "cpu" else others) for b in self.backends}
@@ -52,7 +55,7 @@ class Comparison:
     def check(self) -> bool:
         rows, agree = [], True
         for backend in self.backends:
-            for model in MODELS:
+            for model in self.models:
                 self.ours(backend, model, 2, "export", str(self.folder / model))
                 answers = [self.twin(lstm, model, 1, "check").answer for lstm in self.twins]
                 differences = [max(answer[key] for answer in answers) for key in answers[0]]
@@ -64,15 +67,17 @@ class Comparison:
 
     def time(self) -> None:
         seconds: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-        peaks: dict[str, float] = defaultdict(float)
+        peaks: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        wanted = {name: own for name, own in MEASUREMENTS.items() if own[0] in self.models}
         for number in range(self.arguments.rounds):
             print(f"Round {number + 1} of {self.arguments.rounds}.", file=sys.stderr)
-            for name, (model, task, repeats) in MEASUREMENTS.items():
+            for name, (model, task, repeats) in wanted.items():
+                family = "span ranking" if model == "span-ranking" else "dyad and triad"
                 for side in self.twins + self.backends:
                     measure = self.twin if side in self.twins else self.ours
                     result = measure(side, model, repeats, task)
                     seconds[name][side] += result.answer[1:]
-                    peaks[side] = max(peaks[side], result.megabytes)
+                    peaks[family][side] = max(peaks[family][side], result.megabytes)
 
         def row(name: str, values: dict[str, float], form: str) -> list[str]:
             best = min(values[lstm] for lstm in self.twins)
@@ -83,7 +88,7 @@ class Comparison:
             row(name, {side: median(times) for side, times in sides.items()}, "{:.3g} s")
             for name, sides in seconds.items()
         ]
-        rows.append(row("Peak memory of the host", peaks, "{:.0f} MB"))
+        rows += [row(f"Peak host memory, {of}", own, "{:.0f} MB") for of, own in peaks.items()]
         twins = [f"PyTorch, {lstm}" for lstm in self.twins]
         table([f"PyTorch on {self.twin_device}", *twins, *map("`{}`".format, self.backends)], rows)
 
@@ -91,8 +96,8 @@ class Comparison:
         """Memory is what a process takes beyond one that only loads the corpus."""
         rows = []
         for backend in self.backends:
-            loaded = self.ours(backend, "dyad", 1, "load").megabytes
-            for model in [*MODELS, "triad-plus"]:
+            for model in self.models + ["triad-plus"] * ("triad" in self.models):
+                loaded = self.ours(backend, model, 1, "load").megabytes
                 runs = [self.ours(backend, model, r, "grow", str(n)) for n, r in COPIES.items()]
                 seconds = [median(result.answer[1:]) for result in runs]
                 megabytes = [max(1, result.megabytes - loaded) for result in runs]
@@ -123,6 +128,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="just bench", description=__doc__)
     backends = [*ON_CPU, "wgpu", "cuda", "torch-cuda"]
     parser.add_argument("--backend", action="append", choices=backends, help="default: cpu, torch")
+    parser.add_argument("--model", action="append", choices=MODELS, help="default: all")
     parser.add_argument("--device", type=int, default=0, help="its number in `backends`")
     parser.add_argument("--twin-device", help="PyTorch's name; default: cuda beside an NVIDIA GPU")
     parser.add_argument("--corpus", default="ontogum", help="it must have tags")
@@ -142,7 +148,7 @@ def main() -> None:
         comparison.time()
         if comparison.on_cpu:
             comparison.grow()
-            rate = comparison.twin("packed", "triad", 20, "rate").answer
+            rate = comparison.twin("packed", comparison.models[0], 20, "rate").answer
             print(f"PyTorch's best on one large product: {rate:.0f} GFLOP/s.")
 
 

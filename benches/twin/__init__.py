@@ -1,1 +1,1 @@
-"""The dyad and triad networks in PyTorch: an oracle for Triad's, and the speed to beat."""
+"""The networks in PyTorch: an oracle for Triad's, and the speed to beat."""

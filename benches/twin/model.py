@@ -88,12 +88,3 @@ class Network(nn.Module):
         parameters = dict(self.named_parameters())
         name = name if name in parameters else f"{name}.weight"
         return parameters[name], "weight" in name
-
-    @torch.no_grad()
-    def load(self, weights: dict[str, Tensor]) -> None:
-        """Takes Triad's weights. Its LSTM has one bias, so PyTorch's second is zero."""
-        for parameter in self.parameters():
-            parameter.zero_()
-        for name, values in weights.items():
-            parameter, is_transposed = self.counterpart(name)
-            parameter.copy_(values.T if is_transposed else values)
