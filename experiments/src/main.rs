@@ -26,9 +26,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use triad_data::Split;
 
 use crate::catalogue::Catalogue;
-use crate::cli::{Arguments, Command};
+use crate::cli::{Arguments, Command, Target};
 use crate::console::Console;
 use crate::guard::guarded;
 use crate::inputs::Inputs;
@@ -60,7 +61,10 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let setup = &arguments.setup;
-    let catalogue = Catalogue::load(setup.profile)?.with_variants(&arguments.variant)?;
+    let shows_test = arguments.wants(Target::Table2) || arguments.wants(Target::Table3);
+    let last_split = if shows_test { Split::Test } else { Split::Dev };
+    let catalogue =
+        Catalogue::load(setup.profile)?.with_variants(&arguments.variant, last_split)?;
     let mut catalogue = catalogue.with_batch(setup.batch);
     let mut inputs = Inputs::load(setup, console)?;
     if inputs.documents().all(|document| document.tags().is_none()) {

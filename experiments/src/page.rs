@@ -12,6 +12,7 @@ pub(crate) struct Page {
 pub(crate) enum Block {
     Heading(String),
     Paragraph(String),
+    List(Vec<String>),
     Grid(Grid),
 }
 
@@ -32,6 +33,9 @@ impl Page {
         let block = |block: &Block| match block {
             Block::Heading(text) => format!("## {}\n", markdown_text(text)),
             Block::Paragraph(text) => markdown_text(text) + "\n",
+            Block::List(items) => (items.iter())
+                .map(|item| format!("- {}\n", markdown_text(item)))
+                .collect(),
             Block::Grid(grid) => grid.markdown(),
         };
         let blocks: Vec<String> = self.blocks.iter().map(block).collect();
@@ -46,6 +50,15 @@ impl Page {
                 format!("\\medskip\\noindent\\textbf{{{}}}\n", latex_text(text))
             }
             Block::Paragraph(text) => format!("\\smallskip\\noindent {}\n", latex_text(text)),
+            Block::List(items) => {
+                let items = items
+                    .iter()
+                    .map(|item| format!("\\item{{}} {}\n", latex_text(item)));
+                format!(
+                    "\\begin{{itemize}}\n{}\\end{{itemize}}\n",
+                    String::from_iter(items)
+                )
+            }
             Block::Grid(grid) => grid.latex(),
         };
         let blocks: Vec<String> = self.blocks.iter().map(block).collect();
@@ -140,6 +153,7 @@ fn latex_text(text: &str) -> String {
         '³' => "$^3$".into(),
         '−' => "$-$".into(),
         '†' => "$\\dagger$".into(),
+        '‡' => "$\\ddagger$".into(),
         '±' => "$\\pm$".into(),
         _ if c.is_control() => " ".into(),
         _ => c.into(),

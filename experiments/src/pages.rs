@@ -39,10 +39,13 @@ impl<'a> Pages<'a> {
     ) -> Result<Self> {
         let mut all = Vec::new();
         for target in Target::PAGES {
-            let table = Definition::new(target, arguments.seeds, catalogue, inputs)?;
+            let is_wanted = arguments.wants(target);
+            // A table that is only made again must not show a variant on test unasked.
+            let added = if is_wanted { &catalogue.added[..] } else { &[] };
+            let table = Definition::new(target, arguments.seeds, added, catalogue, inputs)?;
             all.push(Planned {
                 target,
-                is_wanted: arguments.wants(target),
+                is_wanted,
                 needs: table
                     .as_ref()
                     .map_or_else(figures::needs, Definition::needs),
@@ -71,7 +74,7 @@ impl<'a> Pages<'a> {
         runs.add_files(&mut made.files)?;
         for page in (self.all.iter()).filter(|page| page.is_wanted || output.has(page.target)) {
             let Planned { target, needs, .. } = page;
-            if !runs.meet(needs) {
+            if !page.is_wanted && !runs.meet(needs) {
                 made.notes
                     .extend(runs.replace_any(needs, &output.folder).then(|| {
                         format!(
@@ -92,7 +95,9 @@ impl<'a> Pages<'a> {
                     let markdown = table.add_files(&mut made.files)?;
                     made.printed.extend(page.is_wanted.then_some(markdown));
                 }
-                None => figures::add_files(&sources, &mut made.files)?,
+                None => made
+                    .notes
+                    .extend(figures::add_files(&sources, &mut made.files)?),
             }
         }
         Ok(made)

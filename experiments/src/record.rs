@@ -90,6 +90,11 @@ impl JointRecord {
         }
     }
 
+    /// Whether a corpus's `folder` has a record of other runs in this one's place.
+    pub(crate) fn replaces(&self, folder: &Path) -> bool {
+        read_json(&folder.join(self.joint.path())).is_ok_and(|old: Self| old.joint != self.joint)
+    }
+
     /// The record in a corpus's `folder`, or the reason why it cannot stand in.
     pub(crate) fn read(folder: &Path, joint: &Joint, corpus: &Corpus) -> Result<Self> {
         let mut record: Self = read_json(&folder.join(joint.path()))?;
@@ -123,11 +128,11 @@ impl Record {
     }
 
     /// The record in a corpus's `folder`, or the reason why it cannot stand in for this run
-    /// and these `systems`. Of its other outcomes, those of `known` systems are read too.
+    /// and its `needed` systems. Of its other outcomes, those of `known` systems are read too.
     pub(crate) fn read(
         folder: &Path,
         recipe: &Recipe,
-        [systems, known]: [&BTreeMap<String, System>; 2],
+        [needed, known]: [&BTreeMap<String, System>; 2],
         corpus: &Corpus,
     ) -> Result<Self> {
         let mut record: Self = read_json(&folder.join(Self::path(recipe)))?;
@@ -136,7 +141,7 @@ impl Record {
             "its key does not match"
         );
         ensure!(
-            (systems.iter()).all(|(name, system)| record.systems.get(name) == Some(system))
+            (needed.iter()).all(|(name, system)| record.systems.get(name) == Some(system))
                 && record.outcomes.keys().eq(record.systems.keys()),
             "it was scored for other systems"
         );
@@ -156,10 +161,10 @@ impl Record {
         Ok(record)
     }
 
-    /// The key of the record that is in a corpus's `folder` in this one's place.
-    pub(crate) fn stored_key(&self, folder: &Path) -> Option<String> {
-        let stored: Value = read_json(&folder.join(Self::path(&self.recipe))).ok()?;
-        Some(stored["key"].as_str()?.to_owned())
+    /// Whether a corpus's `folder` has a record of another run in this one's place.
+    pub(crate) fn replaces(&self, folder: &Path) -> bool {
+        let stored = read_json(&folder.join(Self::path(&self.recipe)));
+        stored.is_ok_and(|old: Value| old["key"] != self.key)
     }
 }
 

@@ -69,14 +69,19 @@ impl Runs {
 
     pub(crate) fn meet(&self, needs: &Needs) -> bool {
         needs.0.iter().all(|(system, &seeds)| {
-            self.members(system).unwrap_or(self.outcomes(system).len()) as u64 >= seeds
+            // An ensemble of another size is another system.
+            (self.members(system)).map_or_else(
+                || self.outcomes(system).len() as u64 >= seeds,
+                |members| members as u64 == seeds,
+            )
         })
     }
 
     /// Whether one of these systems has a record in a corpus's `folder` that is of another run.
     pub(crate) fn replace_any(&self, needs: &Needs, folder: &Path) -> bool {
-        let is_replaced = |new: &Record| new.stored_key(folder).is_some_and(|key| key != new.key);
-        (needs.0.keys().filter_map(|system| self.record(system))).any(is_replaced)
+        let mut own = needs.0.keys().filter_map(|system| self.record(system));
+        let mut joint = (self.joint.iter()).filter(|own| needs.0.contains_key(&own.joint.name));
+        own.any(|record| record.replaces(folder)) || joint.any(|record| record.replaces(folder))
     }
 
     /// The system's CoNLL score less the baseline's.

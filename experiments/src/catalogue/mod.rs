@@ -10,6 +10,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use triad_data::Split;
 use triad_models::Candidates;
 
 pub(crate) use self::model::{Architecture, Mentions, Model, System};
@@ -37,10 +38,20 @@ impl Catalogue {
         file::parse(include_str!("../../runs.toml"), profile).context("in runs.toml")
     }
 
-    /// The same, with the variant in each of these files. One may be based on an earlier one.
-    pub(crate) fn with_variants(mut self, paths: &[PathBuf]) -> Result<Self> {
+    /// The same, with the variant in each of these files. One may be based on an earlier one. They
+    /// are scored on test only if that is the `last` split to be shown.
+    pub(crate) fn with_variants(mut self, paths: &[PathBuf], last: Split) -> Result<Self> {
         for path in paths {
-            variant_file::add(&mut self, path)?;
+            let (name, base) = variant_file::add(&mut self, path)?;
+            let mut shown = vec![name.clone()];
+            if last == Split::Test {
+                let finders = [&name, &base].map(|own| self.systems[own].mentions.clone());
+                shown.extend(finders.into_iter().flatten().chain([base.clone()]));
+            }
+            for system in shown {
+                (self.systems.entry(system)).and_modify(|own| own.dev_only = last != Split::Test);
+            }
+            self.added.push((name, base));
         }
         Ok(self)
     }
@@ -78,10 +89,13 @@ impl Catalogue {
         Some(&self.models.get(&self.systems.get(system)?.model)?.network)
     }
 
-    /// Whether any of these systems is a span ranker, or links the mentions of one.
+    /// Whether a system is a span ranker, or links the mentions of one.
+    pub(crate) fn needs_span_ranker(&self, system: &str) -> bool {
+        self.candidates(system).is_some() || self.mentions(system) == Mentions::Predicted
+    }
+
     pub(crate) fn any_span_ranker(&self, needs: &Needs) -> bool {
-        let ranks = |name: &String| self.candidates(name).is_some();
-        (needs.0.keys()).any(|name| ranks(name) || self.mentions(name) == Mentions::Predicted)
+        needs.0.keys().any(|system| self.needs_span_ranker(system))
     }
 
     /// Where a system's mentions come from, if its own network chooses among them.
@@ -110,7 +124,12 @@ impl Catalogue {
                 "a span ranker takes no `mentions`: set `network.spans.candidates`"
             );
         } else {
-            ensure!(system.window.is_some(), "it needs a `window`");
+            let window = system.window.context("it needs a `window`")?.get();
+            let least = network.least_window();
+            ensure!(
+                window >= least,
+                "`window` must be at least {least}, to hold one polyad"
+            );
             ensure!(!system.ensemble, "only span rankers make an `ensemble`");
         }
         if let Some(finder) = &system.mentions {

@@ -97,6 +97,29 @@ impl Architecture {
         }
     }
 
+    /// The value at a path of keys, as `runs.toml` would have it.
+    pub(crate) fn setting(&self, path: &[&str]) -> Option<Value> {
+        let all = Value::try_from(self).ok()?;
+        path.iter()
+            .try_fold(&all, |value, key| value.get(key))
+            .cloned()
+    }
+
+    pub(crate) fn reads_tags(&self) -> bool {
+        let without = self.setting(&["without"]);
+        let without = without.as_ref().and_then(Value::as_array);
+        self.given_mentions().is_some() && !without.is_some_and(|own| own.contains(&"tags".into()))
+    }
+
+    /// The least window at which anything is scored.
+    pub(super) fn least_window(&self) -> usize {
+        match ["triad", "ranking"].map(|part| self.setting(&[part])) {
+            [Some(triad), None] if triad.get("size") == Some(&4.into()) => 3,
+            [Some(_), None] => 2,
+            _ => 1,
+        }
+    }
+
     pub(crate) fn given_mentions(&self) -> Option<&NetworkConfig> {
         match self {
             Self::GivenMentions(config) => Some(config),
@@ -132,12 +155,24 @@ impl fmt::Display for Mentions {
     }
 }
 
-/// Tables merge key by key. `false` removes a setting that is not itself true or false.
+/// The settings that a model can do without.
+const OPTIONAL: [&str; 8] = [
+    "decay_per_hundred_steps",
+    "documents_per_step",
+    "max_gradient_norm",
+    "projection",
+    "ranking",
+    "triad",
+    "weight_averaging",
+    "without",
+];
+
+/// Tables merge key by key, and any other value replaces the old. `false` removes an optional one.
 pub(super) fn merge(settings: &mut Table, differences: &Table) {
     for (key, value) in differences {
         match (settings.get_mut(key), value) {
             (Some(Value::Table(inner)), Value::Table(differences)) => merge(inner, differences),
-            (Some(old), Value::Boolean(false)) if !old.is_bool() => drop(settings.remove(key)),
+            (_, Value::Boolean(false)) if OPTIONAL.contains(&&**key) => drop(settings.remove(key)),
             _ => drop(settings.insert(key.clone(), value.clone())),
         }
     }

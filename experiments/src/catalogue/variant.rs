@@ -84,7 +84,15 @@ impl Catalogue {
         let base_name = self.base(&variant.base)?;
         let base = self.system(base_name)?;
         let base_model = &self.models[&base.model];
-        let mut system = variant.applied_to(base);
+        let mut system = System {
+            model: base.model.clone(),
+            window: variant.window.or(base.window),
+            decoding: variant.decoding.unwrap_or(base.decoding),
+            pooling: variant.pooling.unwrap_or(base.pooling),
+            mentions: variant.mentions.clone().or_else(|| base.mentions.clone()),
+            ensemble: base.ensemble,
+            dev_only: false,
+        };
         let mut model = variant.model(base_model)?;
         self.check(&system, &model.network)?;
         if model == *base_model {
@@ -93,8 +101,7 @@ impl Catalogue {
         // The epoch is chosen as the base's is, so that the two are compared fairly.
         let mut chooser = self.choosers[&base.model].clone();
         if base_name == base_model.choose_epoch_by {
-            chooser = variant.applied_to(&chooser);
-            chooser.mentions = None;
+            chooser.window = system.window;
         }
         for name_of_model in [
             &mut system.model,
@@ -108,18 +115,6 @@ impl Catalogue {
 }
 
 impl Variant {
-    fn applied_to(&self, base: &System) -> System {
-        System {
-            model: base.model.clone(),
-            window: self.window.or(base.window),
-            decoding: self.decoding.unwrap_or(base.decoding),
-            pooling: self.pooling.unwrap_or(base.pooling),
-            mentions: self.mentions.clone().or_else(|| base.mentions.clone()),
-            ensemble: base.ensemble,
-            dev_only: false,
-        }
-    }
-
     fn model(&self, base: &Model) -> Result<Model> {
         let mut settings = Table::try_from(base)?;
         for (key, differences) in [("network", &self.network), ("schedule", &self.schedule)] {

@@ -12,8 +12,11 @@ use super::Catalogue;
 use super::variant::Variant;
 
 const MAX_BYTES: u64 = 64 << 10;
+/// More settings than any model has. Each suspect costs a pass over the file.
+const MAX_SUSPECTS: usize = 100;
 
-pub(super) fn add(catalogue: &mut Catalogue, path: &Path) -> Result<()> {
+/// Gives the variant's name and that of its base.
+pub(super) fn add(catalogue: &mut Catalogue, path: &Path) -> Result<(String, String)> {
     let text = read(path)?;
     let at = |offset: Option<usize>, cause: &str| match offset {
         Some(offset) => {
@@ -37,13 +40,7 @@ pub(super) fn add(catalogue: &mut Catalogue, path: &Path) -> Result<()> {
         let offset = culprit.and_then(|path| offset(&keys, &path));
         return Err(at(offset, &cause));
     }
-    // Any table may compare the variant with its base, on test too.
-    let finder = catalogue.systems[name].mentions.clone();
-    for needed in finder.iter().chain([&base]) {
-        (catalogue.systems.entry(needed.clone())).and_modify(|system| system.dev_only = false);
-    }
-    catalogue.added.push((name.into(), base));
-    Ok(())
+    Ok((name.into(), base))
 }
 
 /// A byte-order mark names the encoding. Without one, what is not UTF-8 is Windows-1252.
@@ -101,9 +98,6 @@ fn culprit<'a>(catalogue: &Catalogue, settings: &'a Table, of: &str) -> Option<V
     };
     alone.or_else(cured).cloned()
 }
-
-/// More settings than any model has. Each suspect costs a pass over the file.
-const MAX_SUSPECTS: usize = 100;
 
 fn leaves(table: &Table) -> Vec<Vec<&str>> {
     let mut paths = Vec::new();

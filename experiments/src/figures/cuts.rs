@@ -30,7 +30,8 @@ pub(super) fn draw(sources: &Sources<'_>) -> Result<Option<Figure>> {
             .into_iter()
             .flat_map(|line| line.points.iter().rev());
         let peak = triad.max_by(|one, other| one.1.total_cmp(&other.1));
-        peaks.extend(peak.map(|(cut, score)| format!("{score:.2} at {cut} with {own} linkage")));
+        peaks
+            .extend(peak.map(|(cut, score)| format!("{score:.2} with {own} linkage cut at {cut}")));
         panels.push(LinePanel {
             heading: format!("{own} linkage"),
             x: "Cut (1 / affinity)",
@@ -44,7 +45,7 @@ pub(super) fn draw(sources: &Sources<'_>) -> Result<Option<Figure>> {
     Ok(Some(Figure {
         name: "clustering-cut",
         title,
-        finding: format!("The triad's dev score peaks at {}.", peaks.join(", ")),
+        finding: format!("The triad's best dev scores are {}.", peaks.join(", ")),
         image: plot::lines(title, &caption, &panels)?,
     }))
 }

@@ -53,9 +53,12 @@ pub(crate) fn needs() -> Needs {
     systems.map(|system| (system, 1)).collect()
 }
 
-/// A figure is left out if a kept record is from before there was one.
-pub(crate) fn add_files(sources: &Sources<'_>, files: &mut Files) -> Result<()> {
-    let mut page = format!("# Figures\n\n{}\n", markdown_text(sources.setup));
+/// Gives a note if a figure is left out, because a kept record is from before there was one.
+pub(crate) fn add_files(sources: &Sources<'_>, files: &mut Files) -> Result<Option<String>> {
+    let (mut page, mut note) = (
+        format!("# Figures\n\n{}\n", markdown_text(sources.setup)),
+        None,
+    );
     for draw in [
         spans::mention_recall,
         spans::head_attention,
@@ -64,10 +67,15 @@ pub(crate) fn add_files(sources: &Sources<'_>, files: &mut Files) -> Result<()> 
         models::entity_sizes,
         dendrograms::draw,
     ] {
-        page.extend(draw(sources)?.map(|figure| figure.add_files(files)));
+        match draw(sources)? {
+            Some(figure) => page += &figure.add_files(files),
+            None => {
+                note = Some("A kept record lacks what one figure needs. Run without --keep for it.")
+            }
+        }
     }
     files.insert("figures.md".into(), page.into());
-    Ok(())
+    Ok(note.map(String::from))
 }
 
 impl Figure {

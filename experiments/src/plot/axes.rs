@@ -50,6 +50,12 @@ impl Axis {
         }
     }
 
+    /// For an axis that counts.
+    pub fn keep_whole_ticks(&mut self) {
+        (self.ticks).retain(|(value, _)| (value - value.round()).abs() < 1e-9);
+        (self.ticks.iter_mut()).for_each(|(value, label)| *label = tick_label(*value, 1.0));
+    }
+
     /// How far along the axis `value` lies, from 0 to 1. A value outside it stays at the end.
     fn share(&self, value: f64) -> f64 {
         let warp = |value: f64| if self.logarithmic { value.ln() } else { value };
@@ -162,6 +168,16 @@ mod tests {
             ["0.0", "0.1", "0.2", "0.3", "0.4", "0.5"]
         );
         assert_eq!(labels(&[0.0, 4.5e9]), ["0", "1e9", "2e9", "3e9", "4e9"]);
+    }
+
+    #[test]
+    fn an_axis_that_counts_has_no_ticks_between_numbers() {
+        let mut axis = Axis::covering("", [2.0, 4.0].into_iter());
+        axis.keep_whole_ticks();
+        assert_eq!(
+            Vec::from_iter(axis.ticks.iter().map(|tick| &tick.1)),
+            ["2", "3", "4"]
+        );
     }
 
     #[test]

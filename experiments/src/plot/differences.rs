@@ -11,7 +11,7 @@ use super::page::{MARGIN, Page};
 use super::style::{BODY, GRID, HEADING, INK, MUTED, PALETTE, marker};
 
 const ROW: f64 = 20.0;
-const NAME_WIDTH: f64 = 290.0;
+const NAME_WIDTH: f64 = 320.0;
 const SEEDS: RGBColor = RGBColor(205, 205, 205);
 const SEEDS_HEIGHT: f64 = 13.0;
 /// The series whose colour and marker each kind of difference has.
@@ -22,7 +22,7 @@ pub(crate) struct DifferenceRow {
     pub name: String,
     pub estimate: f64,
     pub interval: [f64; 2],
-    /// The range of the baseline's seeds, as differences.
+    /// The differences that another seed could make.
     pub seeds: Option<[f64; 2]>,
     pub published: Option<f64>,
 }
@@ -37,7 +37,7 @@ pub(crate) fn differences(
     let names = [
         "measured, with its 95% interval",
         "published, on OntoNotes",
-        "range of the baseline's seeds",
+        "as far as two of the baseline's seeds differ",
     ];
     page.legend(&names, |canvas, index, at| match index {
         MEASURED => draw_swatch(canvas, index, at),

@@ -66,6 +66,10 @@ pub(super) fn draw_panels(page: &mut Page, panels: &[LinePanel]) -> Result<()> {
     for (index, panel) in panels.iter().enumerate() {
         let left = MARGIN + index as f64 * width;
         let marked = panel.mark.iter().map(|&(x, _)| x);
+        let mut across = Axis::covering(panel.x, panel.points().map(|point| point.0).chain(marked));
+        if panel.points().all(|point| point.0.fract() == 0.0) {
+            across.keep_whole_ticks();
+        }
         let frame = Frame {
             area: Rect {
                 left: left + Y_AXIS_WIDTH,
@@ -73,7 +77,7 @@ pub(super) fn draw_panels(page: &mut Page, panels: &[LinePanel]) -> Result<()> {
                 right: left + width,
                 bottom: top + PLOT_HEIGHT,
             },
-            x: Axis::covering(panel.x, panel.points().map(|point| point.0).chain(marked)),
+            x: across,
             y: Axis::covering(
                 panel.y,
                 panels.iter().flat_map(LinePanel::points).map(|p| p.1),

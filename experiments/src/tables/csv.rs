@@ -63,7 +63,7 @@ impl Table<'_> {
         }
         columns.extend(others.iter().flat_map(scores));
         columns.extend(names(
-            "dev_conll epoch decoding corpus vectors backend profile citation",
+            "dev_conll epoch decoding corpus vectors backend profile citation second_vectors",
         ));
         columns
     }
@@ -106,6 +106,12 @@ impl Table<'_> {
         if let Some(decoding) = measured.decoding {
             row.text("decoding", decoding);
             row.text("vectors", self.inputs.vectors.description());
+            let second = self.inputs.second_vectors.as_ref();
+            if let Some(second) =
+                second.filter(|_| self.catalogue.needs_span_ranker(measured.system))
+            {
+                row.text("second_vectors", second.description());
+            }
             row.text("backend", self.inputs.backend);
             row.text("profile", self.inputs.profile);
         }

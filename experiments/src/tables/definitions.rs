@@ -13,6 +13,7 @@ use crate::runs::Needs;
 const BASE_SEEDS: u64 = 3;
 pub(super) const SPAN_RANKING: &str = "span-ranking";
 pub(super) const TRIAD: &str = "triad-40";
+pub(super) const TETRADS_BASELINE: &str = "triad-15";
 const TUNED_TRIAD: &str = "triad-40-tuned";
 
 /// Some systems, and the one that they are compared with.
@@ -52,9 +53,9 @@ const ABLATION: &[Rows] = &[
     (Group::Retrained, None, &[TRIAD]),
     (Group::Retrained, Some(TRIAD), &[
         "triad-no-shared-context", "triad-no-tags", "triad-no-speaker", "triad-no-distance",
-        "triad-no-context-words", "triad-unrestricted", "triad-15",
+        "triad-no-context-words", "triad-unrestricted", TETRADS_BASELINE,
     ]),
-    (Group::Retrained, Some("triad-15"), &["tetrad-15"]),
+    (Group::Retrained, Some(TETRADS_BASELINE), &["tetrad-15"]),
     (Group::Decoded, None, &[TUNED_TRIAD]),
     (Group::Decoded, Some(TUNED_TRIAD), &[
         "triad-max-pooling", "triad-top-3-pooling", "triad-single-linkage", "triad-average-linkage",
@@ -92,10 +93,11 @@ pub(super) enum Group {
 }
 
 impl Definition {
-    /// `None` if the target is not a table.
+    /// `None` if the target is not a table. `added` are variants, each with its base.
     pub(crate) fn new(
         target: Target,
         seeds: u64,
+        added: &[(String, String)],
         catalogue: &Catalogue,
         inputs: &Inputs,
     ) -> Result<Option<Self>> {
@@ -146,21 +148,21 @@ impl Definition {
             let is_base = [SPAN_RANKING, TRIAD]
                 .into_iter()
                 .any(|base| model(base) == model(system));
-            if target == Target::Ablation && is_base {
+            if target == Target::Ablation && (is_base || is_ensemble(system)) {
                 seeds.max(BASE_SEEDS)
             } else {
                 seeds
             }
         };
         rows.retain(|(_, system, _)| !is_ensemble(system) || seeds_of(system) > 1);
-        for (variant, base) in &catalogue.added {
+        for (variant, base) in added {
             for system in [variant, base] {
                 ensure!(
                     !lacks_trees(system),
                     "`{system}` takes its mentions from trees, which this corpus does not have"
                 );
                 ensure!(
-                    !is_ensemble(system) || seeds > 1,
+                    !is_ensemble(system) || seeds_of(system) > 1,
                     "`{system}` is an ensemble, and needs --seeds 2 or more"
                 );
             }

@@ -80,6 +80,7 @@ impl Table<'_> {
         let cells = |row: &Measured<'_>| {
             let (baseline, difference) = row.versus.as_ref()?;
             let finding = match self.finding(difference) {
+                _ if self.catalogue.mentions(baseline) != row.mentions => "another task",
                 Finding::Better => "better",
                 Finding::Unclear => "no clear difference: the interval spans zero",
                 Finding::Worse => "worse",

@@ -7,8 +7,8 @@ use toml::{Table as Settings, Value};
 use triad_data::{Document, Split};
 
 use super::Table;
-use super::definitions::SPAN_RANKING;
-use crate::catalogue::Catalogue;
+use super::definitions::{Group, SPAN_RANKING};
+use crate::catalogue::{Catalogue, Mentions};
 use crate::cli::Profile;
 use crate::page::Block;
 
@@ -87,17 +87,18 @@ impl Table<'_> {
 
     /// How the rows on predicted mentions were made.
     pub(super) fn predicted_systems(&self) -> String {
-        let mut sentences = vec![
-            "Span ranking finds its own mentions, with no tags or trees. A -predicted row links the \
-             mentions in span-ranking's entities, with a network that was trained on gold mentions \
-             and without tags."
-                .to_owned(),
-        ];
+        let mut sentences = Vec::new();
+        if self.row("dyad-40-predicted").is_some() {
+            sentences.push(
+                "Span ranking finds its own mentions, with no tags or trees. A -predicted row links \
+                 the mentions in span-ranking's entities, with a network that was trained on gold \
+                 mentions and without tags."
+                    .to_owned(),
+            );
+        }
         let ensemble = self.row("span-ranking-ensemble");
         if let Some(members) = ensemble.and_then(|row| self.runs.members(row.system)) {
-            sentences.push(format!(
-                "The ensemble has {members} members, one for each seed."
-            ));
+            sentences.push(format!("The ensemble has the networks of {members} seeds."));
         }
         sentences.push(self.singletons().into());
         sentences.push("These rows are not comparable with those on gold mentions.".into());
@@ -106,15 +107,44 @@ impl Table<'_> {
 
     pub(super) fn singletons(&self) -> &'static str {
         if self.inputs.marks_singletons() {
-            "The corpus marks singletons, so a predicted mention that is linked to nothing stays in \
-             the response if it is likelier than not to be one."
+            "The corpus marks singletons, so a span that span ranking links to nothing stays in its \
+             response if it is likelier than not to be a mention. A row that links those mentions \
+             keeps them all."
         } else {
             "The corpus marks no singletons, so a predicted mention that is linked to nothing is \
              dropped."
         }
     }
 
-    /// Every way in which the span ranker that was trained is not the paper's.
+    pub(super) fn has_cosine(&self) -> bool {
+        let network = self.catalogue.network_of(SPAN_RANKING);
+        network.is_some_and(|own| own.setting(&["pairs", "projection"]).is_some())
+    }
+
+    /// What the user's variants say of themselves, and any that is run without its tags.
+    pub(super) fn added(&self) -> Option<Block> {
+        let has_tags = self.inputs.documents().any(|own| own.tags().is_some());
+        let mut sentences = Vec::new();
+        for row in self.measured.iter().filter(|row| row.group == Group::Added) {
+            let (system, change) = (row.system, self.change(row));
+            if !change.is_empty() {
+                sentences.push(format!("{system}: {}.", change.trim_end_matches('.')));
+            }
+            let reads_tags = self
+                .catalogue
+                .network_of(system)
+                .is_some_and(|own| own.reads_tags());
+            if has_tags && reads_tags && row.mentions == Mentions::Predicted {
+                sentences.push(format!(
+                    "{system} is run without the tags that it was trained with."
+                ));
+            }
+        }
+        (!sentences.is_empty())
+            .then(|| Block::Paragraph(format!("Added rows. {}", sentences.join(" "))))
+    }
+
+    /// How the span ranker that was trained is not the paper's.
     pub(super) fn span_departures(&self) -> Result<String> {
         let [own, published] =
             [self.catalogue, &Catalogue::load(Profile::Paper)?].map(|catalogue| {
@@ -135,9 +165,13 @@ impl Table<'_> {
                 .trim_start_matches("schedule.");
             format!("{key} {own} ({published})")
         };
-        let mut text = "Span ranking departs from Lee et al. in having a loss on mention scores, \
-                        and in choosing on dev the margin that a link needs."
+        let mut text = "Span ranking's chief departures from Lee et al. are a loss on mention \
+                        scores, and a margin for links that is chosen on dev."
             .to_owned();
+        if self.has_cosine() {
+            text += " Spans are projected before they are paired, and to make up for it a pair also \
+                     gets the cosine of its two heads' fixed vectors.";
+        }
         if !keys.is_empty() {
             let differences = Vec::from_iter(keys.iter().map(difference)).join("; ");
             text += &format!(" These settings differ from the paper profile's: {differences}.");

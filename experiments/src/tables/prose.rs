@@ -3,7 +3,6 @@
 use anyhow::Result;
 use triad_scoring::Metric;
 
-use super::definitions::Group;
 use super::published::{self, Scores};
 use super::{Measured, Table};
 use crate::catalogue::Mentions;
@@ -18,17 +17,17 @@ const SCORE_COLUMNS: [&str; 11] = [
 impl Table<'_> {
     pub(super) fn page(&self) -> Result<Page> {
         let mut blocks = self.opening();
+        let findings = [self.verdict()?].into_iter().chain(self.like_with_like()?);
+        blocks.push(Block::List(findings.collect()));
         blocks.extend(self.scores(Mentions::Gold));
         blocks.extend([self.systems(), self.conditions()].map(Paragraph));
         blocks.extend(self.scores(Mentions::Predicted));
-        if self.row("dyad-40-predicted").is_some() {
+        if (self.measured.iter()).any(|row| row.mentions == Mentions::Predicted) {
             blocks.extend([self.predicted_systems(), self.span_departures()?].map(Paragraph));
         }
         blocks.extend(self.added());
-        blocks.push(Heading("Differences in the CoNLL score".into()));
-        blocks.push(Paragraph(self.verdict()?));
-        blocks.extend(self.like_with_like()?.map(Paragraph));
         blocks.extend([
+            Heading("Differences in the CoNLL score".into()),
             self.differences(),
             Paragraph(
                 "Intervals are 95% paired bootstraps over the test documents, for the first \
@@ -46,17 +45,6 @@ impl Table<'_> {
             title: self.definition.title.into(),
             blocks,
         })
-    }
-
-    /// What the user's variants say of themselves.
-    fn added(&self) -> Option<Block> {
-        let added = self.measured.iter().filter(|row| row.group == Group::Added);
-        let sentences = added.filter_map(|row| {
-            let change = Some(self.change(row)).filter(|change| !change.is_empty())?;
-            Some(format!("{}: {}.", row.system, change.trim_end_matches('.')))
-        });
-        let sentences = Vec::from_iter(sentences);
-        (!sentences.is_empty()).then(|| Paragraph(format!("Added rows. {}", sentences.join(" "))))
     }
 
     fn scores(&self, mentions: Mentions) -> Vec<Block> {

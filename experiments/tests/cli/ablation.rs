@@ -36,6 +36,7 @@ fn every_row_is_its_dev_predictions_beside_its_baseline_and_the_slides() {
             "With seeds 1 to 3, span-ranking scores",
             "With seeds 1 to 3, triad-40 scores",
             "an ensemble of 3",
+            "without head attention ‡",
             "without the second vectors †",
             "no trees, so span-ranking-rules is left out",
         ],
@@ -56,4 +57,23 @@ fn every_row_is_its_dev_predictions_beside_its_baseline_and_the_slides() {
     let mut after = sandbox.tree("out/sample");
     after.retain(|path, _| !path.to_string_lossy().starts_with("table3"));
     assert_same_files(&after, &before);
+
+    // Nothing that is tried on dev is scored on test, though table 3 is in the folder.
+    sandbox.write("near.toml", "base = 'triad-no-speaker'\nwindow = 5");
+    sandbox.run(&format!("ablation {QUICK} --variant near.toml"));
+    assert_has(
+        &sandbox.read("out/sample/ablation.md"),
+        &["## Added variants", "| near "],
+    );
+    assert!(!sandbox.read("out/sample/table3.csv").contains("\nnear,"));
+    for system in ["near", "triad-no-speaker"] {
+        assert!(
+            !sandbox
+                .path(&format!("out/sample/predictions/test/{system}.jsonl"))
+                .exists()
+        );
+    }
+
+    let said = sandbox.run(&format!("table2 {QUICK} --seeds 2"));
+    assert_has(&said, &["ablation.md describes earlier runs"]);
 }

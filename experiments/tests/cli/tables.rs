@@ -106,7 +106,7 @@ fn more_seeds_add_a_mean_and_leave_the_first_seeds_scores() {
     assert_eq!([has_ensemble(&one), has_ensemble(&two)], [false, true]);
     assert_has(
         &sandbox.read("two/sample/table2.md"),
-        &["The ensemble has 2 members"],
+        &["networks of 2 seeds"],
     );
     assert!(number(&two, "triad-40-predicted", "conll_mean") >= 0.0);
     assert!(deviation > 0.0 && ((first - mean).abs() * 2.0_f64.sqrt() - deviation).abs() < 0.03);

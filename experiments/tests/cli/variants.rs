@@ -11,7 +11,10 @@ fn a_variant_is_a_row_against_its_base_and_is_trained_only_if_it_must_be() {
         "b.toml",
         "name = 'short'\nbase = 'narrow'\nwindow = 3\npooling = 'max'",
     );
-    sandbox.write("same.toml", "base = 'triad'\nnetwork.window = 15");
+    sandbox.write(
+        "same.toml",
+        "base = 'triad'\nnetwork.window = 15\nschedule.weight_averaging = false",
+    );
     sandbox.write(
         "few.toml",
         "base = 'span-ranking'\nnetwork.pairs.projection = false",
@@ -112,6 +115,7 @@ fn a_mistake_is_reported_with_its_line_before_anything_is_written() {
             ":2:",
             "positive numbers",
         ),
+        ("base = 'tetrad-15'\nwindow = 2", ":2:", "at least 3"),
         (
             "base = 'triad'\nmentions = 'dyad-40'",
             ":2:",
@@ -147,4 +151,38 @@ fn a_mistake_is_reported_with_its_line_before_anything_is_written() {
         assert_has(&ends_with(1, &mut command), &[cause]);
     }
     assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn a_variant_on_other_mentions_is_not_ranked_against_its_base() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "found.toml",
+        "base = 'triad-plus'\nmentions = 'span-ranking'",
+    );
+    sandbox.run(&format!("table3 {QUICK} --variant found.toml"));
+    assert_has(
+        &sandbox.read("out/sample/table3.md"),
+        &[
+            "another task",
+            "not comparable with those on gold",
+            "found is run without the tags",
+        ],
+    );
+}
+
+#[test]
+fn a_variants_decoding_does_not_choose_its_epoch() {
+    let sandbox = Sandbox::new();
+    let change = "network.pair.dropout = 0.2";
+    sandbox.write(
+        "a.toml",
+        format!("base = 'triad-40'\ndecoding = 'tuned-linkage'\n{change}"),
+    );
+    sandbox.write("b.toml", format!("base = 'triad-40-tuned'\n{change}"));
+    sandbox.run(&format!("table3 {QUICK} --variant a.toml --variant b.toml"));
+    let rows = sandbox.rows("out/sample/table3.csv");
+    for column in ["epoch", "conll"] {
+        assert_eq!(cell(&rows, "a", column), cell(&rows, "b", column));
+    }
 }

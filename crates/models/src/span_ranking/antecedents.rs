@@ -4,7 +4,7 @@ use burn::module::{Module, Param};
 use burn::nn::Linear;
 use burn::tensor::Tensor;
 
-use super::config::{Piece, SpanRankerConfig};
+use super::config::{Component, SpanRankerConfig};
 use super::pairs::Block;
 use super::passage::{Candidate, Passage};
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
@@ -44,17 +44,17 @@ impl AntecedentScorer {
         let (sizes, embedding) = (&config.pairs, config.feature_embedding);
         let (span, hidden) = (sizes.projection.unwrap_or(inputs.span), sizes.layers[0]);
         let whole = 3 * span + 3 * embedding;
-        let mut feature = |piece, values| {
-            config.has(piece).then(|| Feature {
+        let mut feature = |component, values| {
+            config.has(component).then(|| Feature {
                 embeddings: init.table(values, embedding, EMBEDDING_BOUND),
                 weight: init.weight_part(embedding, whole, hidden),
             })
         };
         let has_cosine = sizes.projection.is_some() && inputs.has_heads;
         Self {
-            distance: feature(Piece::Distance, DISTANCE_BUCKETS),
-            speaker: feature(Piece::Speaker, 2),
-            genre: feature(Piece::Genre, inputs.genres),
+            distance: feature(Component::Distance, DISTANCE_BUCKETS),
+            speaker: feature(Component::Speaker, 2),
+            genre: feature(Component::Genre, inputs.genres),
             projection: sizes.projection.map(|span| init.linear(inputs.span, span)),
             earlier: init.linear_part(span, whole, hidden),
             later: init.weight_part(span, whole, hidden),

@@ -29,7 +29,7 @@ pub struct SpanRankerConfig {
     /// A longer training document is cut into stretches of at most so many sentences.
     pub(super) training_sentences: usize,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub(super) without: BTreeSet<Piece>,
+    pub(super) without: BTreeSet<Component>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,7 +91,7 @@ pub enum Candidates {
 /// What an ablation can take out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Piece {
+pub(super) enum Component {
     Distance,
     Width,
     Speaker,
@@ -118,8 +118,8 @@ impl SpanRankerConfig {
         self.spans.per_word
     }
 
-    pub(super) fn has(&self, piece: Piece) -> bool {
-        !self.without.contains(&piece)
+    pub(super) fn has(&self, component: Component) -> bool {
+        !self.without.contains(&component)
     }
 
     /// Refuses settings that are out of range, as [`SpanRanker::new`](crate::SpanRanker::new) would.
@@ -151,7 +151,11 @@ impl SpanRankerConfig {
             ("dropout", self.dropout),
         ];
         check_ranges(&sizes, &rates)?;
-        let inputs = [Piece::Characters, Piece::FirstVectors, Piece::SecondVectors];
+        let inputs = [
+            Component::Characters,
+            Component::FirstVectors,
+            Component::SecondVectors,
+        ];
         let (key, rule) = if !(1..=MAX_SPAN_WORDS).contains(&spans.max_width) {
             ("spans.max_width", format!("from 1 to {MAX_SPAN_WORDS}"))
         } else if !(spans.per_word > 0.0 && spans.per_word <= MAX_PER_WORD) {
@@ -161,7 +165,7 @@ impl SpanRankerConfig {
             )
         } else if !(0.0..f32::INFINITY).contains(&spans.mention_loss) {
             ("spans.mention_loss", "0 or more".into())
-        } else if !inputs.into_iter().any(|piece| self.has(piece)) {
+        } else if !inputs.into_iter().any(|component| self.has(component)) {
             return Err(nothing_to_read());
         } else {
             return Ok(());

@@ -5,7 +5,7 @@ use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
 use super::characters::CharacterCnn;
-use super::config::{EncoderConfig, LstmConfig, Piece, SpanRankerConfig, nothing_to_read};
+use super::config::{Component, EncoderConfig, LstmConfig, SpanRankerConfig, nothing_to_read};
 use super::passage::Passage;
 use super::text::{Form, Lexicon};
 use crate::Error;
@@ -82,11 +82,12 @@ impl LstmEncoder {
         lexicon: &Lexicon<'_>,
         init: &mut Init<'_>,
     ) -> Result<(Self, Widths), Error> {
-        let tables = [(0, Piece::FirstVectors), (1, Piece::SecondVectors)].map(|(at, piece)| {
-            let table = lexicon.tables[at].filter(|_| config.has(piece));
-            table.map_or(0, |table| table.width())
-        });
-        let (fixed, spells) = (tables.iter().sum(), config.has(Piece::Characters));
+        let tables =
+            [(0, Component::FirstVectors), (1, Component::SecondVectors)].map(|(at, component)| {
+                let table = lexicon.tables[at].filter(|_| config.has(component));
+                table.map_or(0, |table| table.width())
+            });
+        let (fixed, spells) = (tables.iter().sum(), config.has(Component::Characters));
         let widths = Widths {
             states: 2 * sizes.width,
             vectors: fixed + usize::from(spells) * sizes.filters * sizes.filter_widths.len(),

@@ -25,7 +25,7 @@ pub use inference::Ranking;
 pub use text::{Lexicon, Text};
 
 use self::antecedents::{AntecedentScorer, Inputs};
-use self::config::Piece;
+use self::config::Component;
 use self::encoder::Encoder;
 use self::pairs::Block;
 use self::passage::{Candidate, Passage};
@@ -68,7 +68,7 @@ impl SpanRanker {
         let (spans, span) = SpanEncoder::new(config, words, init);
         let inputs = Inputs {
             span,
-            has_heads: config.has(Piece::HeadAttention) && words.fixed > 0,
+            has_heads: config.has(Component::HeadAttention) && words.fixed > 0,
             genres: lexicon.genres.numbers(),
         };
         Ok(Self {

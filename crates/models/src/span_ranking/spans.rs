@@ -7,7 +7,7 @@ use burn::module::{Module, Param};
 use burn::nn::Linear;
 use burn::tensor::Tensor;
 
-use super::config::{MAX_SPAN_WORDS, Piece, SpanRankerConfig};
+use super::config::{Component, MAX_SPAN_WORDS, SpanRankerConfig};
 use super::encoder::{Widths, Words};
 use super::passage::Candidate;
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
@@ -59,7 +59,10 @@ impl SpanEncoder {
         init: &mut Init<'_>,
     ) -> (Self, usize) {
         let (layers, feature) = (&config.spans.layers, config.feature_embedding);
-        let (has_head, has_width) = (config.has(Piece::HeadAttention), config.has(Piece::Width));
+        let (has_head, has_width) = (
+            config.has(Component::HeadAttention),
+            config.has(Component::Width),
+        );
         let whole = 2 * words.states
             + usize::from(has_head) * words.vectors
             + usize::from(has_width) * feature;

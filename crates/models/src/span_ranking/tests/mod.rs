@@ -6,7 +6,7 @@ use burn::module::Module;
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, DocumentBuilder, Locations, Span, Split};
 
-use super::config::Piece;
+use super::config::Component;
 use super::{Candidates, Lexicon, Ranking, SpanRanker, SpanRankerConfig, Text};
 use crate::layers::assert_close;
 use crate::tests::shaken;
@@ -20,15 +20,15 @@ const CONFIG: &str = "
     feature_embedding = 3
     dropout = 0.2
     training_sentences = 50";
-const PIECES: [Piece; 8] = [
-    Piece::Distance,
-    Piece::Width,
-    Piece::Speaker,
-    Piece::Genre,
-    Piece::HeadAttention,
-    Piece::Characters,
-    Piece::FirstVectors,
-    Piece::SecondVectors,
+const COMPONENTS: [Component; 8] = [
+    Component::Distance,
+    Component::Width,
+    Component::Speaker,
+    Component::Genre,
+    Component::HeadAttention,
+    Component::Characters,
+    Component::FirstVectors,
+    Component::SecondVectors,
 ];
 
 fn config() -> SpanRankerConfig {
@@ -134,7 +134,7 @@ fn gold_candidates_are_the_annotated_spans_whatever_their_entities() {
 fn each_ablation_takes_out_weights_and_all_that_stay_are_trained() {
     let fixture = Fixture::new();
     let text = fixture.text(&fixture.documents[0]);
-    let size = |without: &[Piece]| {
+    let size = |without: &[Component]| {
         let config = changed(|config| config.without.extend(without));
         let network = SpanRanker::new(&config, &fixture.lexicon(), 1, &Device::flex().autodiff());
         let network = network.unwrap();
@@ -146,10 +146,10 @@ fn each_ablation_takes_out_weights_and_all_that_stay_are_trained() {
         }
         network.num_params()
     };
-    for piece in PIECES {
-        assert!(size(&[piece]) < size(&[]), "{piece:?}");
+    for component in COMPONENTS {
+        assert!(size(&[component]) < size(&[]), "{component:?}");
     }
-    assert!(size(&PIECES[..7]) < size(&PIECES[6..]));
+    assert!(size(&COMPONENTS[..7]) < size(&COMPONENTS[6..]));
 }
 
 #[test]
@@ -327,8 +327,8 @@ fn misuse_is_named() {
             changed(|c| c.pairs.projection = Some(0)),
             "pairs.projection",
         ),
-        (changed(|c| c.without.extend(PIECES)), "without"),
-        (changed(|c| c.without.extend(&PIECES[5..7])), "without"),
+        (changed(|c| c.without.extend(COMPONENTS)), "without"),
+        (changed(|c| c.without.extend(&COMPONENTS[5..7])), "without"),
     ] {
         let error = SpanRanker::new(&config, &other, 1, &Device::flex()).unwrap_err();
         assert!(

@@ -1,11 +1,12 @@
 //! The ablations for people: each difference beside its interval, the seeds and the slides.
 
+mod judgement;
+
 use anyhow::Result;
 
-use super::definitions::{Group, SPAN_RANKING, TRIAD};
-use super::findings::{Finding, interval, signed};
+use super::definitions::{Group, SPAN_RANKING, TETRADS_BASELINE, TRIAD};
+use super::findings::{interval, signed};
 use super::{Measured, Table, published};
-use crate::catalogue::Mentions;
 use crate::figures::Figure;
 use crate::page::Align::{Left, Right};
 use crate::page::Block::{self, Heading, Paragraph};
@@ -26,10 +27,14 @@ const SUBSTITUTES: [&str; 3] = [
     "span-ranking-rules",
 ];
 
+const NO_ATTENTION: &str = "span-ranking-no-attention";
+const COSINE_NOTE: &str =
+    " ‡ This also takes out the cosine of heads, which Lee et al. do not have.";
+
 impl Table<'_> {
     pub(super) fn ablation_page(&self) -> Result<Page> {
         let mut blocks = self.opening();
-        blocks.push(Paragraph(self.summary()));
+        blocks.push(Block::List(self.summary()));
         for (group, heading) in GROUPS {
             let rows = Vec::from_iter(self.measured.iter().filter(|row| row.group == group));
             if !rows.is_empty() {
@@ -37,6 +42,7 @@ impl Table<'_> {
                 blocks.extend(self.notes(group)?.into_iter().map(Paragraph));
             }
         }
+        blocks.extend(self.added());
         blocks.extend([
             Heading("How to read it".into()),
             Paragraph(
@@ -44,8 +50,8 @@ impl Table<'_> {
                     "Scores are CoNLL F1 on dev with the first seed. Each row's epoch and decoding \
                  were also chosen on dev, so all are a little high. Intervals are 95% paired \
                  bootstraps over the dev documents. A difference is called better or worse if its \
-                 interval is clear of zero and, where the row was trained anew, its score lies \
-                 outside those of its baseline's seeds. {} {}",
+                 interval is clear of zero and, where the row was trained anew, it is larger \
+                 than the gap between its baseline's best and worst seeds. {} {}",
                     self.flatness(),
                     self.credit(),
                 )
@@ -67,6 +73,9 @@ impl Table<'_> {
         let described = self.catalogue.descriptions.get(row.system);
         match (described, self.runs.members(row.system), window(row.system)) {
             (Some(text), ..) if SUBSTITUTES.contains(&row.system) => format!("{text} †"),
+            (Some(text), ..) if row.system == NO_ATTENTION && self.has_cosine() => {
+                format!("{text} ‡")
+            }
             (Some(text), ..) => text.clone(),
             (_, Some(members), _) => format!("an ensemble of {members}"),
             (.., Some(own)) if baseline.is_some_and(|b| window(b) != Some(own)) => {
@@ -116,66 +125,6 @@ impl Table<'_> {
         Block::Grid(Grid { columns, rows }.without(unwanted))
     }
 
-    /// The lowest and the highest of the baseline's seeds, less its first, if the row has other
-    /// weights and so could differ by chance as much.
-    fn seed_range(&self, row: &Measured<'_>) -> Option<[f64; 2]> {
-        let baseline = self.row(row.versus.as_ref()?.0)?;
-        let model = |row: &Measured<'_>| Some(&self.catalogue.systems.get(row.system)?.model);
-        let is_anew = model(row) != model(baseline) || self.runs.members(row.system).is_some();
-        let changes = || (baseline.by_seed.iter()).map(|score| score - baseline.by_seed[0]);
-        (is_anew && baseline.by_seed.len() > 1)
-            .then(|| [changes().fold(0.0, f64::min), changes().fold(0.0, f64::max)])
-    }
-
-    fn judge(&self, row: &Measured<'_>) -> Option<&'static str> {
-        let (baseline, difference) = row.versus.as_ref()?;
-        let is_within = |[low, high]: [f64; 2]| (low..=high).contains(&difference.estimate);
-        Some(match self.finding(difference) {
-            _ if self.catalogue.mentions(baseline) != row.mentions => "another task",
-            Finding::TooFewDocuments => "too few documents to tell",
-            Finding::Unclear => "unclear: the interval spans zero",
-            _ if self.seed_range(row).is_some_and(is_within) => {
-                "unclear: another seed does as much"
-            }
-            Finding::Better => "better",
-            Finding::Worse => "worse",
-        })
-    }
-
-    /// The clear differences, from the largest.
-    fn summary(&self) -> String {
-        let mut sentences = Vec::new();
-        for (group, heading) in GROUPS {
-            let own = || (self.measured.iter()).filter(|row| row.group == group);
-            if own().next().is_none() {
-                continue;
-            }
-            let clear = |finding: &str| {
-                let rows = own().filter(|row| self.judge(row) == Some(finding));
-                let mut rows = Vec::from_iter(
-                    rows.filter_map(|row| Some((row, row.versus.as_ref()?.1.estimate))),
-                );
-                rows.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
-                let named = |&(row, by): &(_, f64)| format!("{} ({})", self.label(row), signed(by));
-                let named = Vec::from_iter(rows.iter().map(named)).join("; ");
-                (!rows.is_empty()).then(|| format!("Clearly {finding}: {named}."))
-            };
-            let findings = Vec::from_iter(["worse", "better"].into_iter().filter_map(clear));
-            let findings = if findings.is_empty() {
-                "No difference is clear.".into()
-            } else {
-                findings.join(" ")
-            };
-            sentences.push(format!("{heading}. {findings}"));
-        }
-        sentences.join(" ")
-    }
-
-    fn label(&self, row: &Measured<'_>) -> String {
-        let change = Some(self.change(row)).filter(|c| !c.is_empty() && row.group != Group::Added);
-        change.unwrap_or_else(|| row.system.into())
-    }
-
     fn notes(&self, group: Group) -> Result<Vec<String>> {
         Ok(match group {
             Group::SpanRanking => vec![
@@ -223,42 +172,18 @@ impl Table<'_> {
             "Published differences are on the dev set of {}, from {citation}. † marks a \
              substitute: the first and second vectors named above stand in for GloVe and \
              Turian's, and rules over the corpus's own trees stand in for a parser, which would \
-             make more mistakes.{}",
+             make more mistakes.{}{}",
             published::CORPUS,
+            if self.has_cosine() { COSINE_NOTE } else { "" },
             String::from_iter(left_out),
         )
-    }
-
-    /// Whether training went on for long enough, as measured.
-    fn flatness(&self) -> String {
-        let late_gain = |row: &Measured<'_>| {
-            let epochs = &self.runs.record(row.system)?.curve.epochs;
-            let best = |count: usize| epochs[..count].iter().map(|e| e.dev).reduce(f64::max);
-            Some((
-                best(epochs.len())? - best(epochs.len() * 3 / 4)?,
-                row.system.to_owned(),
-            ))
-        };
-        let trained = self.measured.iter().filter(|row| {
-            (self.runs.record(row.system))
-                .is_some_and(|r| r.recipe.config.choose_epoch_by == row.system)
-        });
-        let mut gains = Vec::from_iter(trained.filter_map(late_gain));
-        gains.sort_by(|one, other| one.0.total_cmp(&other.0));
-        gains.last().map_or(String::new(), |(most, system)| {
-            format!(
-                "In the last quarter of its epochs, the median run's best dev score rose by {:.2}, \
-                 and none rose by more than {most:.2} ({system}).",
-                gains[gains.len() / 2].0
-            )
-        })
     }
 
     pub(super) fn ablation_figure(&self) -> Result<Figure> {
         let row = |row: &Measured<'_>| {
             let (baseline, difference) = row.versus.as_ref()?;
             let is_same_task = self.catalogue.mentions(baseline) == row.mentions;
-            let against = if row.system == "tetrad-15" {
+            let against = if *baseline == TETRADS_BASELINE {
                 ", against triads there"
             } else {
                 ""
@@ -267,19 +192,17 @@ impl Table<'_> {
                 name: self.label(row) + against,
                 estimate: difference.estimate,
                 interval: [difference.low, difference.high],
-                seeds: self.seed_range(row),
+                seeds: self.seed_gap(row).map(|gap| [-gap, gap]),
                 published: self.published.difference(row.system),
             })
         };
-        let groups = GROUPS.map(|(group, heading)| {
-            let own = self.measured.iter().filter(|row| row.group == group);
-            (heading, own.filter_map(row).collect())
-        });
+        let groups = GROUPS
+            .map(|(group, heading)| (heading, self.changed_rows(group).filter_map(row).collect()));
         let caption = format!(
-            "Span ranking has {} mentions and the triad {} ones. † marks a substitute for what Lee \
-             et al. used. Oracle mentions are another task, and are only in the table. {}",
-            Mentions::Predicted,
-            Mentions::Gold,
+            "Span ranking has predicted mentions and the triad gold ones. Oracle mentions are \
+             another task, and are only in the table. † marks a substitute for what Lee et al. \
+             used.{} {}",
+            if self.has_cosine() { COSINE_NOTE } else { "" },
             self.setup
         );
         let title = "Ablation differences";
@@ -287,7 +210,7 @@ impl Table<'_> {
             name: "ablation",
             title,
             finding: "The same differences, drawn. One is clear if its bar misses the dashed line \
-                      and its dot lies outside the shaded range of the seeds."
+                      and its dot lies outside the grey band."
                 .into(),
             image: plot::differences(title, &caption, &groups)?,
         })

@@ -1,8 +1,8 @@
 //! The one place that knows how each family of models is fed, trained and run.
 
-use std::ops::ControlFlow;
+mod weights;
+
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -10,31 +10,16 @@ use triad_data::{Document, Span, Split};
 use triad_models::{
     Backend, Candidates, Error, Example, Lexicon, Network, SpanRanker, Text, Vocabulary,
 };
-use triad_training::{Curve, GivenMentions, OwnMentions, Progress, Task, Trainer};
+use triad_training::{GivenMentions, OwnMentions, Trainer};
 
+use self::weights::Training;
+pub(crate) use self::weights::Weights;
 use crate::catalogue::{Architecture, Model, System};
 use crate::decoding::Scale;
 use crate::evaluation::{Scored, choose};
 use crate::inputs::Inputs;
 use crate::predictions::Prediction;
 use crate::record::Recipe;
-
-/// A trained model of any family.
-#[derive(Debug)]
-pub(crate) enum Weights {
-    GivenMentions(Network),
-    /// One network, or those of an ensemble.
-    SpanRanking(Vec<SpanRanker>),
-}
-
-pub(crate) type Report<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
-
-/// A [`Trainer`] of any family.
-pub(crate) trait Training {
-    fn epochs_done(&self) -> usize;
-    fn time_an_epoch(self: Box<Self>) -> Result<Duration>;
-    fn train(self: Box<Self>, report: Report<'_>) -> Result<(Weights, Curve)>;
-}
 
 /// The same documents as each family reads them.
 #[derive(Clone, Copy)]
@@ -68,8 +53,9 @@ impl<'a> Prepared<'a> {
                 .map(example)
                 .collect::<Result<_, _>>()
         });
+        let runs_span_ranker = second.is_some();
         let texts = Split::ALL.map(|split| {
-            let documents = corpus.split(split).iter().filter(|_| second.is_some());
+            let documents = corpus.split(split).iter().filter(|_| runs_span_ranker);
             documents
                 .map(|document| Text::new(document, &lexicon))
                 .collect()
@@ -245,48 +231,4 @@ fn with_mentions(document: &Document, found: &Prediction) -> Result<Document> {
         builder = builder.entity([Span::inclusive(first, last)]);
     }
     Ok(builder.build()?)
-}
-
-impl Weights {
-    /// The ensemble of these, or the only one.
-    pub(crate) fn together<'a>(members: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut rankers = Vec::new();
-        for member in members {
-            match member {
-                Self::GivenMentions(network) => return network.clone().into(),
-                Self::SpanRanking(networks) => rankers.extend(networks.iter().cloned()),
-            }
-        }
-        Self::SpanRanking(rankers)
-    }
-}
-
-impl From<Network> for Weights {
-    fn from(network: Network) -> Self {
-        Self::GivenMentions(network)
-    }
-}
-
-impl From<SpanRanker> for Weights {
-    fn from(network: SpanRanker) -> Self {
-        Self::SpanRanking(vec![network])
-    }
-}
-
-impl<T> Training for Trainer<'_, T>
-where
-    T: Task<Model: Into<Weights>, Error = triad_training::Error>,
-{
-    fn epochs_done(&self) -> usize {
-        Trainer::epochs_done(self)
-    }
-
-    fn time_an_epoch(self: Box<Self>) -> Result<Duration> {
-        Ok(Trainer::time_an_epoch(*self)?)
-    }
-
-    fn train(self: Box<Self>, report: Report<'_>) -> Result<(Weights, Curve)> {
-        let trained = Trainer::train(*self, report)?;
-        Ok((trained.model.into(), trained.curve))
-    }
 }
