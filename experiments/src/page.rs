@@ -2,6 +2,10 @@
 
 use std::fmt::Write;
 
+/// What a page of LaTeX's `article` holds in its small type.
+const LINES_IN_A_FLOAT: usize = 54;
+const CHARACTERS_IN_A_LINE: usize = 85;
+
 pub(crate) struct Page {
     /// Such as "Table 2". LaTeX numbers its own tables.
     pub(crate) label: String,
@@ -61,12 +65,46 @@ impl Page {
             }
             Block::Grid(grid) => grid.latex(),
         };
-        let blocks: Vec<String> = self.blocks.iter().map(block).collect();
-        format!(
-            "% Needs \\usepackage{{adjustbox}}.\n\\begin{{table*}}\n\\footnotesize\n\\caption{{{}}}\n\n{}\\end{{table*}}\n",
-            latex_text(&self.title),
-            blocks.join("\n")
-        )
+        let mut text = String::from("% Needs \\usepackage{adjustbox}.\n");
+        for (index, blocks) in self.floats().into_iter().enumerate() {
+            text += "\\begin{table*}\n\\footnotesize\n";
+            if index == 0 {
+                text += &format!("\\caption{{{}}}\n", latex_text(&self.title));
+            }
+            text.extend(blocks.iter().map(|own| format!("\n{}", block(own))));
+            text += "\\end{table*}\n";
+        }
+        text
+    }
+
+    /// LaTeX cuts off a float that is taller than its page, so a long one is divided at headings.
+    fn floats(&self) -> Vec<Vec<&Block>> {
+        let (mut floats, mut lines) = (vec![Vec::new()], 0);
+        for section in (self.blocks).chunk_by(|_, next| !matches!(next, Block::Heading(_))) {
+            let own: usize = section.iter().map(Block::lines).sum();
+            if lines > 0 && lines + own > LINES_IN_A_FLOAT {
+                floats.push(Vec::new());
+                lines = 0;
+            }
+            lines += own;
+            floats
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.extend(section));
+        }
+        floats
+    }
+}
+
+impl Block {
+    /// Roughly how many it takes in LaTeX.
+    fn lines(&self) -> usize {
+        let of_text = |text: &String| 1 + text.len().div_ceil(CHARACTERS_IN_A_LINE);
+        match self {
+            Self::Heading(text) | Self::Paragraph(text) => of_text(text),
+            Self::List(items) => 1 + items.iter().map(of_text).sum::<usize>(),
+            Self::Grid(grid) => 2 + grid.rows.len(),
+        }
     }
 }
 
@@ -174,6 +212,23 @@ pub(crate) fn url_segment(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_page_is_several_floats_with_one_caption() {
+        let section = |_| {
+            [
+                Block::Heading("H".into()),
+                Block::Paragraph("x".repeat(85 * 20)),
+            ]
+        };
+        let page = Page {
+            label: String::new(),
+            title: "T".into(),
+            blocks: (0..5).flat_map(section).collect(),
+        };
+        let count = |part| page.latex().matches(part).count();
+        assert_eq!(["\\end{table*}", "\\caption", "{H}"].map(count), [3, 1, 5]);
+    }
 
     #[test]
     fn markup_in_a_cell_stays_text() {

@@ -34,7 +34,7 @@ pub fn few_mentions_agree(subject: &Subject) {
     }
 }
 
-/// On a batch of documents, on one of more than a block of spans, and on a single word.
+/// On a batch of documents, on one of more than a block of spans, and on one that keeps one span.
 pub fn span_rankers_agree(subject: &Subject) {
     let only = |words: Vec<String>| {
         let document = Document::builder("d")
@@ -45,7 +45,7 @@ pub fn span_rankers_agree(subject: &Subject) {
     for (fixture, candidates) in [
         (Fixture::sample(), "all"),
         (Fixture::long(), "gold"),
-        (only(vec!["Go".into()]), "all"),
+        (only(vec!["Go".into(), "on".into()]), "all"),
     ] {
         assert_same_results(subject, |device| {
             let (network, texts) = fixture.span_ranker(candidates, device);
