@@ -72,26 +72,49 @@ pub(crate) struct Overlap {
 pub(crate) struct Comparison {
     pub key: Side,
     pub response: Side,
-    /// For each response entity, the key's numbers of the mentions that both sides have.
+    /// For each response entity, the key's numbers of the mentions that both sides have, in the
+    /// response's order.
     pub matched: Vec<Vec<usize>>,
+    pub shared_mentions: usize,
     /// The overlaps that are not empty, by key entity and then response entity, so that sums over
     /// them do not depend on a hash order.
     pub overlaps: Vec<Overlap>,
 }
 
 impl Comparison {
+    /// A response mention that is in the key counts only where it first appears.
     pub fn new<M: Eq + Hash>(key: &[Vec<M>], response: &[Vec<M>]) -> Self {
-        let (key, in_key) = Side::number(key, |_| false);
-        let (response, in_response) = Side::number(response, |m| in_key.contains_key(m));
-        let mut matched = vec![Vec::new(); response.sizes.len()];
+        let key = Side::number(key, |_| false);
+        let response = Side::number(response, |mention| key.1.contains_key(mention));
+        Self::of_sides(key, response)
+    }
+
+    /// Every mention counts wherever it appears.
+    pub fn with_repeats<M: Eq + Hash>(key: &[Vec<M>], response: &[Vec<M>]) -> Self {
+        Self::of_sides(
+            Side::number(key, |_| false),
+            Side::number(response, |_| false),
+        )
+    }
+
+    fn of_sides<M: Eq + Hash>(
+        (key, in_key): (Side, HashMap<&M, usize>),
+        (response, in_response): (Side, HashMap<&M, usize>),
+    ) -> Self {
+        let mut partners = vec![None; response.memberships.len()];
         for (mention, number) in in_response {
-            matched[response.memberships[number][0]].extend(in_key.get(mention));
+            partners[number] = in_key.get(mention).copied();
+        }
+        let mut matched = vec![Vec::new(); response.sizes.len()];
+        for (&partner, entities) in partners.iter().zip(&response.memberships) {
+            (entities.iter()).for_each(|&entity| matched[entity].extend(partner));
         }
         let overlaps = overlaps(&key, &matched);
         Self {
             key,
             response,
             matched,
+            shared_mentions: partners.iter().flatten().count(),
             overlaps,
         }
     }

@@ -94,7 +94,8 @@ impl Counts {
             Metric::Bcub => self.bcub.score(),
             Metric::Ceafm => self.ceafm.score(),
             Metric::Ceafe => self.ceafe.score(),
-            Metric::Blanc => self.blanc(),
+            // A kind of pair that the key lacks is left out of the mean.
+            Metric::Blanc => self.blanc_over(|tally| tally.recall.denominator > 0.0),
             Metric::Lea => self.lea.score(),
         }
     }
@@ -114,10 +115,10 @@ impl Counts {
         self.ceafe.precision.denominator as usize
     }
 
-    /// A kind of pair that the key lacks is left out of the mean.
-    fn blanc(&self) -> Score {
-        let in_key = |tally: Tally| (tally.recall.denominator > 0.0).then(|| tally.score());
-        match (in_key(self.blanc_coref), in_key(self.blanc_noncoref)) {
+    /// BLANC, as the mean over the kinds of pair for which `counts` holds.
+    pub(crate) fn blanc_over(&self, counts: fn(Tally) -> bool) -> Score {
+        let score = |tally: Tally| counts(tally).then(|| tally.score());
+        match (score(self.blanc_coref), score(self.blanc_noncoref)) {
             (Some(coref), Some(noncoref)) => Score {
                 recall: (coref.recall + noncoref.recall) / 2.0,
                 precision: (coref.precision + noncoref.precision) / 2.0,

@@ -12,6 +12,7 @@
 //! | LEA | Moosavi and Strube (2016) |
 //!
 //! The counts equal those of the CoNLL reference scorer, and for LEA those of CoVal.
+//! [`Scorer`] adds partial and head matching and the CorefUD scorer's rules, and lists the mistakes.
 //! [`Bootstrap`] says how far the difference between two systems can be trusted.
 //!
 //! # Example
@@ -36,18 +37,29 @@
 //! assert_eq!(corpus.score(Metric::Muc).recall, 70.0);
 //! ```
 
+mod assignment;
 mod blanc;
 mod bootstrap;
 mod ceaf;
 mod comparison;
+mod conll;
+mod corefud;
 mod counts;
+mod extent;
+mod matching;
 mod metrics;
+mod mistakes;
+mod scorer;
 mod tally;
 
 use std::hash::Hash;
 
 pub use bootstrap::{Bootstrap, BootstrapError, Difference};
 pub use counts::{Counts, Metric};
+pub use extent::Extent;
+pub use matching::Matching;
+pub use mistakes::{Mistake, MistakeKind, Place};
+pub use scorer::{Matched, Rules, Scorer, Singletons};
 pub use tally::{Ratio, Score, Tally};
 
 use comparison::Comparison;
@@ -65,16 +77,19 @@ use comparison::Comparison;
 /// on either side, adds to the size of its entity each time. A key with repeats therefore does not
 /// score 100 against itself.
 pub fn score<M: Eq + Hash>(key: &[Vec<M>], response: &[Vec<M>]) -> Counts {
-    let comparison = Comparison::new(key, response);
-    let (blanc_coref, blanc_noncoref) = blanc::links(&comparison);
+    counts_of(&Comparison::new(key, response))
+}
+
+fn counts_of(comparison: &Comparison) -> Counts {
+    let (blanc_coref, blanc_noncoref) = blanc::links(comparison);
     Counts {
-        mentions: metrics::mentions(&comparison),
-        muc: metrics::muc(&comparison),
-        bcub: metrics::bcub(&comparison),
-        ceafm: ceaf::by_mentions(&comparison),
-        ceafe: ceaf::by_entities(&comparison),
+        mentions: metrics::mentions(comparison),
+        muc: metrics::muc(comparison),
+        bcub: metrics::bcub(comparison),
+        ceafm: ceaf::by_mentions(comparison),
+        ceafe: ceaf::by_entities(comparison),
         blanc_coref,
         blanc_noncoref,
-        lea: metrics::lea(&comparison),
+        lea: metrics::lea(comparison),
     }
 }

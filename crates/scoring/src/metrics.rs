@@ -5,9 +5,8 @@ use crate::comparison::{Comparison, Overlap, Side, pairs};
 use crate::tally::total;
 
 pub(crate) fn mentions(comparison: &Comparison) -> Tally {
-    let found: usize = comparison.matched.iter().map(Vec::len).sum();
     Tally::symmetric(
-        found as f64,
+        comparison.shared_mentions as f64,
         comparison.key.distinct_mentions(),
         comparison.response.distinct_mentions(),
     )
@@ -34,20 +33,23 @@ pub(crate) fn bcub(comparison: &Comparison) -> Tally {
     })
 }
 
-/// An entity earns its size times the share of its pairs that the other side has.
 pub(crate) fn lea(comparison: &Comparison) -> Tally {
-    let credit = |shared: u64, size: u64, other_size: u64| match size {
-        // A singleton's one link is to itself, and only another singleton has it.
-        1 => f64::from(shared == 1 && other_size == 1),
-        _ => size as f64 * pairs(shared) as f64 / pairs(size) as f64,
-    };
     per_mention(comparison, |overlap| {
         let (key, response) = comparison.sizes(overlap);
         (
-            credit(overlap.written, key, response),
-            credit(overlap.owned, response, key),
+            lea_credit(overlap.written, key, response),
+            lea_credit(overlap.owned, response, key),
         )
     })
+}
+
+/// An entity earns its size times the share of its pairs that the other side has.
+pub(crate) fn lea_credit(shared: u64, size: u64, other_size: u64) -> f64 {
+    match size {
+        // A singleton's one link is to itself, and only another singleton has it.
+        1 => f64::from(shared == 1 && other_size == 1),
+        _ => size as f64 * pairs(shared) as f64 / pairs(size) as f64,
+    }
 }
 
 /// Sums each overlap's credit for recall and for precision, out of one for every mention.

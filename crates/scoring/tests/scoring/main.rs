@@ -4,3 +4,4 @@ mod bootstrap;
 mod counts;
 mod definitions;
 mod reference;
+mod scorer;
