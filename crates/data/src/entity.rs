@@ -14,6 +14,7 @@ pub struct Mention {
     /// Runs of indices into the document's empty nodes, each as its start and end.
     empty_nodes: Vec<(usize, usize)>,
     head: Option<usize>,
+    empty_head: Option<usize>,
 }
 
 impl Mention {
@@ -36,7 +37,23 @@ impl Mention {
             parts: words,
             empty_nodes: empty_nodes.map(|run| (run.start, run.end)).collect(),
             head,
+            empty_head: None,
         }
+    }
+
+    pub(crate) fn with_empty_head(self, empty_head: Option<usize>) -> Self {
+        Self { empty_head, ..self }
+    }
+
+    /// The same mention among other words. Its head is the first of those that its own becomes.
+    pub(crate) fn moved(&self, place: impl Fn(Span) -> Option<Span>) -> Self {
+        let words = self.parts.iter().filter_map(|&part| place(part)).collect();
+        let empty_nodes = self.empty_nodes.iter().map(|&(start, end)| start..end);
+        let head = self
+            .head
+            .and_then(|head| place(Span::inclusive(head, head)));
+        Self::from_parts(words, empty_nodes.collect(), head.map(Span::start))
+            .with_empty_head(self.empty_head)
     }
 
     /// Its runs of words, in order. There is none if it consists of empty nodes.
@@ -55,6 +72,12 @@ impl Mention {
         self.head
     }
 
+    /// The empty node that the file names as its head, counted as in
+    /// [`empty_nodes`](Self::empty_nodes).
+    pub fn empty_head(&self) -> Option<usize> {
+        self.empty_head
+    }
+
     /// The shortest span that covers all its words, or `None` if it consists of empty nodes.
     pub fn span(&self) -> Option<Span> {
         let (first, last) = (self.parts.first()?, self.parts.last()?);
@@ -68,6 +91,7 @@ impl From<Span> for Mention {
             parts: vec![span],
             empty_nodes: Vec::new(),
             head: None,
+            empty_head: None,
         }
     }
 }

@@ -158,7 +158,7 @@ pub enum Cause {
     /// The file is in none of the formats.
     #[error(
         "not a known format: expected `#begin document` (CoNLL-2012), rows of ten columns \
-         (CoNLL-U) or one JSON object a line (e2e-coref)"
+         (CoNLL-U) or one JSON object a line"
     )]
     UnknownFormat,
     /// The bytes are not text in one known encoding.

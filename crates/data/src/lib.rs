@@ -1,7 +1,8 @@
 //! Documents, file formats, corpora and word vectors.
 //!
 //! Every reader yields the same [`Document`]. [`read_file`] reads one file in any format, and
-//! [`Corpus::load`] reads a whole corpus with its splits.
+//! [`Corpus::load`] reads a whole corpus with its splits. A [`Reader`] keeps the file's lines too,
+//! and a [`Writer`] converts what it read.
 //!
 //! ```
 //! use triad_data::{Corpus, Locations, Split};
@@ -21,17 +22,24 @@ mod corpus;
 mod document;
 mod entity;
 mod error;
+mod folders;
 mod formats;
 mod limits;
+mod source;
 mod span;
 mod syntax;
 mod text;
 pub mod vectors;
 
 pub use corpus::{Corpus, CorpusSource, Locations, Split};
-pub use document::{Document, DocumentBuilder};
+pub use document::{Document, DocumentBuilder, MentionKind};
 pub use entity::{Entity, Mention};
 pub use error::{Cause, Error, LayoutCause};
-pub use formats::{ClusterField, read_conll, read_conllu, read_e2e, read_file};
+pub use folders::list_files;
+pub use formats::{
+    ClusterField, Format, Losses, Report, ReportSide, Writer, read_conll, read_conllu, read_e2e,
+    read_file,
+};
+pub use source::{Aligned, Disagreement, Reader, SourceDocument, SourceFile};
 pub use span::Span;
 pub use syntax::{Constituent, Dependency, EmptyNode};

@@ -25,6 +25,12 @@ pub(crate) const OPEN_BRACKETS: Limit = Limit {
     unit: "brackets open at once",
 };
 
+/// For formats without brackets. A writer repeats a word for each mention that holds it.
+pub(crate) const OPEN_MENTIONS: Limit = Limit {
+    most: 1_000,
+    unit: "mentions that hold one word",
+};
+
 /// A sentence's speaker is copied to each of its words.
 pub(crate) const NAME_BYTES: Limit = Limit {
     most: 1_000,

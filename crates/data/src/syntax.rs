@@ -31,3 +31,15 @@ pub struct EmptyNode {
     /// Its id in that sentence, such as `8.1`.
     pub id: String,
 }
+
+/// The first word that is governed from outside these words, and is not punctuation if possible.
+pub(crate) fn head(parts: &[Span], tree: &[Dependency]) -> Option<usize> {
+    let is_inside = |word: usize| {
+        let part = parts.get(parts.partition_point(|part| part.end() <= word));
+        part.is_some_and(|part| part.start() <= word)
+    };
+    let words = parts.iter().flat_map(|part| part.range());
+    let mut roots = words.filter(|&word| !tree[word].governor.is_some_and(is_inside));
+    let unpunctuated = roots.clone().find(|&word| tree[word].relation != "punct");
+    unpunctuated.or_else(|| roots.next())
+}

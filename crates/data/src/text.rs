@@ -28,8 +28,15 @@ pub(crate) fn read_path(path: &Path) -> Result<String, Error> {
 
 /// Unpacks and decodes all of `reader`. Every line of the result ends in `\n`.
 pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
-    let bytes = read_up_to(reader, FILE_BYTES).map_err(|cause| Error::io(name.as_ref(), cause))?;
-    unpack(bytes, FILE_BYTES)
+    let mut bytes = Vec::new();
+    let within = scan(reader, FILE_BYTES, |chunk| {
+        bytes.try_reserve(chunk.len())?;
+        bytes.extend_from_slice(chunk);
+        Ok(())
+    });
+    within
+        .map_err(|cause| Error::io(name.as_ref(), cause))?
+        .and_then(|()| unpack(bytes, FILE_BYTES))
         .and_then(decode)
         .and_then(|text| normalise_lines(&text))
         .map_err(|fault| fault.in_file(name))
@@ -40,28 +47,61 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
     (1..).zip(text.lines())
 }
 
-/// Stops one byte past the limit, which is enough to tell that it was passed.
-fn read_up_to(reader: impl Read, limit: Limit) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(limit.most as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// Hands on what `reader` gives, and stops as soon as the whole or a line is over its limit.
+fn scan(
+    mut reader: impl Read,
+    limit: Limit,
+    mut keep: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<Result<(), Fault>> {
+    let mut chunk = Vec::new();
+    let (mut total, mut line, mut in_line, mut unit) = (0, 1, 0, 1);
+    loop {
+        chunk.clear();
+        if reader.by_ref().take(1 << 16).read_to_end(&mut chunk)? == 0 {
+            return Ok(Ok(()));
+        }
+        if total == 0 && utf16_variant(&chunk).is_some() {
+            unit = 2;
+        }
+        total += chunk.len();
+        in_line = match chunk
+            .iter()
+            .rev()
+            .position(|byte| matches!(byte, b'\n' | b'\r'))
+        {
+            Some(after_break) => after_break,
+            None => in_line + chunk.len(),
+        };
+        line += chunk.iter().filter(|&&byte| byte == b'\n').count();
+        let checks = (limit.check(total).map_err(Fault::from)).and_then(|()| {
+            LINE_BYTES
+                .check(in_line / unit)
+                .map_err(|cause| cause.at(line))
+        });
+        if checks.is_err() {
+            return Ok(checks);
+        }
+        keep(&chunk)?;
+    }
 }
 
-fn unpack(mut bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, Fault> {
-    limit.check(bytes.len())?;
-    if bytes.starts_with(&GZIP_MAGIC) {
-        bytes =
-            read_up_to(MultiGzDecoder::new(bytes.as_slice()), limit).map_err(
-                |error| match error.kind() {
-                    io::ErrorKind::UnexpectedEof => {
-                        Cause::Truncated("its gzip data stop early".into())
-                    }
-                    _ => Cause::Encoding(format!("its gzip data are damaged ({error})")),
-                },
-            )?;
-        limit.check(bytes.len())?;
+/// Unpacks twice, so that a small file which unpacks past a limit is refused in little memory.
+fn unpack(bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, Fault> {
+    if !bytes.starts_with(&GZIP_MAGIC) {
+        return Ok(bytes);
     }
-    Ok(bytes)
+    let explain = |error: io::Error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => Cause::Truncated("its gzip data stop early".into()),
+        io::ErrorKind::OutOfMemory => {
+            Cause::Encoding("it does not fit in memory, once unpacked".into())
+        }
+        _ => Cause::Encoding(format!("its gzip data are damaged ({error})")),
+    };
+    let decoder = || MultiGzDecoder::new(bytes.as_slice());
+    scan(decoder(), limit, |_| Ok(())).map_err(explain)??;
+    let mut unpacked = Vec::new();
+    decoder().read_to_end(&mut unpacked).map_err(explain)?;
+    Ok(unpacked)
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, Fault> {

@@ -1,10 +1,15 @@
 //! The one type that every reader yields.
 
 mod builder;
+mod cut;
+mod kind;
+mod layout;
 
 use std::collections::HashSet;
 
 pub use builder::DocumentBuilder;
+pub use kind::MentionKind;
+pub(crate) use layout::Layout;
 
 use crate::{Constituent, Dependency, EmptyNode, Entity, Mention, Span};
 
@@ -25,6 +30,7 @@ pub struct Document {
     pub(crate) constituents: Option<Vec<Constituent>>,
     pub(crate) empty_nodes: Vec<EmptyNode>,
     pub(crate) entities: Vec<Entity>,
+    pub(crate) layout: Option<Layout>,
     pub(crate) provenance: Provenance,
 }
 
@@ -55,6 +61,7 @@ impl Document {
             constituents: None,
             empty_nodes: Vec::new(),
             entities: Vec::new(),
+            layout: None,
             provenance: Provenance::default(),
         }
     }

@@ -1,8 +1,8 @@
 //! Conventions of OntoNotes that both CoNLL-2012 and e2e-coref files carry.
 
 /// Undoes the treebank's escapes.
-pub(super) fn unescape(word: &str) -> String {
-    let plain = match word {
+pub(crate) fn unescaped(word: &str) -> &str {
+    match word {
         "-LRB-" => "(",
         "-RRB-" => ")",
         "-LSB-" => "[",
@@ -16,8 +16,7 @@ pub(super) fn unescape(word: &str) -> String {
         "/-" => "-",
         "``" | "''" => "\"",
         word => word,
-    };
-    plain.to_owned()
+    }
 }
 
 /// The genre in an id such as `nw/wsj/00/wsj_0001`.

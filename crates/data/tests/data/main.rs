@@ -1,11 +1,14 @@
 //! The crate as its users call it.
 
+mod align;
 mod conll;
 mod conllu;
+mod conversions;
 mod document;
 #[cfg(feature = "fetch")]
 mod downloads;
 mod e2e;
+mod json;
 mod layouts;
 mod named;
 mod properties;

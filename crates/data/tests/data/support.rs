@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::fs;
 
 use tempfile::TempDir;
-use triad_data::{Cause, Document, Error};
+use triad_data::{Cause, ClusterField, Document, Entity, Error, Reader, SourceFile};
 
 /// A document's clusters, each span as its first and last word.
 pub fn ends(document: &Document) -> Vec<Vec<(usize, usize)>> {
@@ -45,4 +45,21 @@ pub fn folder_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {
         fs::write(path, content).unwrap();
     }
     folder
+}
+
+pub fn source(text: &str) -> Result<SourceFile, Error> {
+    let reader = Reader::default().preferring(ClusterField::Predicted);
+    reader.read(text.as_bytes(), "file")
+}
+
+/// The text of each entity's mentions.
+pub fn quoted(document: &Document, entities: &[Entity]) -> Vec<Vec<String>> {
+    let quote = |entity: &Entity| {
+        entity
+            .mentions()
+            .iter()
+            .map(|at| document.quote(at))
+            .collect()
+    };
+    entities.iter().map(quote).collect()
 }

@@ -1,8 +1,16 @@
 //! What the path of a file says about it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::Split;
+use crate::{Error, Split, folders};
+
+/// The files under a folder that may hold documents, in the order of their paths.
+pub(super) fn candidates(root: &Path) -> Result<Vec<Candidate>, Error> {
+    let mut found = Vec::new();
+    let mut add = |path, folders: &[String]| found.extend(Candidate::new(path, folders));
+    folders::walk(root, split_of_folders, &mut add)?;
+    Ok(found)
+}
 
 /// A file whose name suggests that it holds documents.
 pub(super) struct Candidate {
@@ -75,7 +83,7 @@ fn holds_documents(name: &str) -> bool {
 }
 
 /// The outermost folder that is called after a split.
-pub(super) fn split_of_folders(folders: &[String]) -> Option<Split> {
+fn split_of_folders(folders: &[String]) -> Option<Split> {
     folders.iter().find_map(|folder| Split::named(folder))
 }
 

@@ -1,7 +1,6 @@
 //! A corpus whose splits show in the names of its folders or files, as in OntoNotes.
 
 mod candidate;
-mod walk;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -14,7 +13,7 @@ use crate::error::Fault;
 use crate::{Cause, Error, LayoutCause};
 
 pub(super) fn plan(root: &Path) -> Result<Plan, Error> {
-    let mut files = walk::candidates(root)?;
+    let mut files = candidate::candidates(root)?;
     if files.is_empty() {
         return Err(Error::layout(root, LayoutCause::EmptyFolder));
     }

@@ -14,6 +14,11 @@ pub(super) fn has_brackets(field: &str) -> bool {
     parse_cell(field).is_some_and(|brackets| !brackets.is_empty())
 }
 
+/// Whether a bracket has more than a number, as GUM's `(place-3` does.
+pub(super) fn has_labels(cell: &str) -> bool {
+    cell.contains(char::is_alphabetic)
+}
+
 fn parse_cell(cell: &str) -> Option<Vec<Bracket<'_>>> {
     if matches!(cell, "" | "-" | "_") {
         return Some(Vec::new());

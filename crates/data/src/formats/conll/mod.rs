@@ -2,7 +2,9 @@
 
 mod coreference;
 mod parse_bits;
+pub(super) mod source;
 mod table;
+pub(super) mod write;
 
 use self::table::{Row, Table};
 use super::{Located, known, ontonotes};
@@ -15,27 +17,57 @@ pub(super) fn is_header(line: &str) -> bool {
     after_marker(line, "begin").is_some()
 }
 
+fn is_footer(line: &str) -> bool {
+    after_marker(line, "end").is_some()
+}
+
 pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
-    let mut documents = Vec::new();
+    let read = |block: Result<Block, Fault>| {
+        let block = block?;
+        let document = document(document_id(block.header.trim()), &block.table)?;
+        let word_lines = block.table.rows().iter().map(|row| row.line);
+        Ok(Located {
+            header: Some(
+                block
+                    .header
+                    .strip_prefix(' ')
+                    .unwrap_or(block.header)
+                    .to_owned(),
+            ),
+            word_lines: word_lines.chain([block.last_line]).collect(),
+            comment_lines: block.comment_lines,
+            ..Located::new(block.line, document)
+        })
+    };
+    blocks(text).map(read).collect()
+}
+
+/// The lines of one document.
+struct Block<'a> {
+    line: usize,
+    header: &'a str,
+    table: Table<'a>,
+    comment_lines: Vec<usize>,
+    last_line: usize,
+}
+
+fn blocks(text: &str) -> impl Iterator<Item = Result<Block<'_>, Fault>> {
     let mut lines = text::numbered_lines(text);
-    while let Some((line, content)) = lines.next() {
-        if let Some(header) = after_marker(content, "begin") {
-            let rows = rows_until_end(&mut lines, line)?;
-            let document = document(document_id(header), &Table::new(rows)?)?;
-            documents.push(Located { line, document });
-        } else if after_marker(content, "end").is_some() {
-            return Err(Fault::malformed(
-                line,
-                "`#end document` has no `#begin document`",
-            ));
-        } else if !content.trim().is_empty() && !content.trim_start().starts_with('#') {
-            return Err(Fault::malformed(
-                line,
-                "expected `#begin document` before this row",
-            ));
+    std::iter::from_fn(move || {
+        loop {
+            let (line, content) = lines.next()?;
+            let problem = if let Some(header) = after_marker(content, "begin") {
+                return Some(block(&mut lines, line, header));
+            } else if is_footer(content) {
+                "`#end document` has no `#begin document`"
+            } else if content.trim().is_empty() || content.trim_start().starts_with('#') {
+                continue;
+            } else {
+                "expected `#begin document` before this row"
+            };
+            return Some(Err(Fault::malformed(line, problem)));
         }
-    }
-    Ok(documents)
+    })
 }
 
 /// What follows `#begin document` or `#end document`, however they are spaced.
@@ -45,7 +77,7 @@ fn after_marker<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
         let (start, after) = rest.trim_start().split_at_checked(word.len())?;
         rest = start.eq_ignore_ascii_case(word).then_some(after)?;
     }
-    Some(rest.trim())
+    Some(rest)
 }
 
 /// The id in `(name); part 000`, `(name);` or `name`.
@@ -66,18 +98,25 @@ fn document_id(header: &str) -> String {
     }
 }
 
-fn rows_until_end<'a>(
+fn block<'a>(
     lines: &mut impl Iterator<Item = (usize, &'a str)>,
     header_line: usize,
-) -> Result<Vec<Row<'a>>, Fault> {
+    header: &'a str,
+) -> Result<Block<'a>, Fault> {
     let unfinished = || format!("the document begun at line {header_line} has no `#end document`");
-    let mut rows = Vec::new();
+    let (mut rows, mut comment_lines) = (Vec::new(), Vec::new());
     let mut after_blank = false;
     let mut last_line = header_line;
     for (line, content) in lines {
         last_line = line;
-        if after_marker(content, "end").is_some() {
-            return Ok(rows);
+        if is_footer(content) {
+            return Ok(Block {
+                line: header_line,
+                header,
+                table: Table::new(rows)?,
+                comment_lines,
+                last_line,
+            });
         } else if is_header(content) {
             return Err(Fault::malformed(line, unfinished()));
         } else if content.trim().is_empty() {
@@ -85,6 +124,8 @@ fn rows_until_end<'a>(
         } else if let Some(row) = Row::new(line, content, after_blank) {
             rows.push(row);
             after_blank = false;
+        } else {
+            comment_lines.push(line);
         }
     }
     Err(Cause::Truncated(unfinished()).at(last_line))
@@ -96,7 +137,7 @@ fn document(id: String, table: &Table) -> Result<Document, Fault> {
         document.push_sentence(
             sentence
                 .iter()
-                .map(|row| ontonotes::unescape(table.word(row))),
+                .map(|row| ontonotes::unescaped(table.word(row)).to_owned()),
         );
     }
     if ontonotes::is_skeleton(&document.words) {

@@ -19,7 +19,7 @@ pub(super) struct Row<'a> {
     /// Never empty.
     fields: Vec<&'a str>,
     ends_in_tab: bool,
-    starts_sentence: bool,
+    pub starts_sentence: bool,
 }
 
 impl<'a> Row<'a> {
@@ -34,6 +34,10 @@ impl<'a> Row<'a> {
             ends_in_tab: content.trim_end_matches(' ').ends_with('\t'),
             starts_sentence: after_blank,
         })
+    }
+
+    pub fn fields(&self) -> &[&'a str] {
+        &self.fields
     }
 
     pub fn tag(&self) -> Option<&'a str> {
@@ -95,6 +99,10 @@ impl<'a> Table<'a> {
         &self.rows
     }
 
+    pub fn into_rows(self) -> Vec<Row<'a>> {
+        self.rows
+    }
+
     pub fn sentences(&self) -> impl Iterator<Item = &[Row<'a>]> {
         sentences(&self.rows)
     }
@@ -139,13 +147,15 @@ impl<'a> Table<'a> {
 /// Between tabs a field may hold spaces, as a speaker's name does, or be empty, as a word of OntoGUM
 /// can be. A row that starts out with spaces is split on any run of spaces and tabs.
 fn split_fields(row: &str) -> Vec<&str> {
+    let mut fields = Vec::with_capacity(FIXED_COLUMNS + 1);
     match row.split_once('\t') {
-        Some((first, _)) if !first.trim_end().contains(' ') => row
-            .split('\t')
-            .map(|field| field.trim_matches(' '))
-            .collect(),
-        _ => row.split_ascii_whitespace().collect(),
+        Some((first, _)) if !first.trim_end().contains(' ') => {
+            // On fields this short, a list of characters is searched faster than one character.
+            fields.extend(row.split(['\t']).map(|field| field.trim_matches([' '])));
+        }
+        _ => fields.extend(row.split_ascii_whitespace()),
     }
+    fields
 }
 
 fn sentences<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {

@@ -7,7 +7,7 @@ use super::row::{Id, Row};
 use crate::error::{Fault, excerpt};
 use crate::formats::brackets::{self, Entities, OpenBrackets};
 use crate::limits::OPEN_BRACKETS;
-use crate::{Dependency, Entity, Mention, Span};
+use crate::{Dependency, Entity, Mention, Span, syntax};
 
 /// Which of an opening bracket's hyphen-separated fields hold the entity's id and the head.
 #[derive(Clone, Copy, Default)]
@@ -175,6 +175,7 @@ impl<'a, 'd> Mentions<'a, 'd> {
         let empty_nodes = nodes
             .iter()
             .map(|run| empty_before(run.start)..empty_before(run.end));
+        let mut empty_head = None;
         let head = match opening.head {
             Some(place) => {
                 let mut nodes = nodes.iter().cloned().flatten();
@@ -187,11 +188,13 @@ impl<'a, 'd> Mentions<'a, 'd> {
                             format!("the head {place} is outside its mention"),
                         )
                     })?;
-                self.words_in(&(node..node + 1)).map(Span::start)
+                let word = self.words_in(&(node..node + 1)).map(Span::start);
+                empty_head = word.is_none().then(|| empty_before(node));
+                word
             }
-            None => self.tree.and_then(|tree| syntactic_head(&words, tree)),
+            None => self.tree.and_then(|tree| syntax::head(&words, tree)),
         };
-        Ok(Mention::from_parts(words, empty_nodes.collect(), head))
+        Ok(Mention::from_parts(words, empty_nodes.collect(), head).with_empty_head(empty_head))
     }
 
     fn words_in(&self, nodes: &Range<usize>) -> Option<Span> {
@@ -213,16 +216,4 @@ fn missing_part(opening: &Opening, part: usize) -> Fault {
     let (id, parts) = (excerpt(opening.id), opening.parts);
     let message = format!("this discontinuous mention lacks its part `{id}[{part}/{parts}]`");
     Fault::malformed(opening.line, message)
-}
-
-/// The first word that is governed from outside the mention, and is not punctuation if possible.
-fn syntactic_head(parts: &[Span], tree: &[Dependency]) -> Option<usize> {
-    let is_inside = |word: usize| {
-        let part = parts.get(parts.partition_point(|part| part.end() <= word));
-        part.is_some_and(|part| part.start() <= word)
-    };
-    let words = parts.iter().flat_map(|part| part.range());
-    let mut roots = words.filter(|&word| !tree[word].governor.is_some_and(is_inside));
-    let unpunctuated = roots.clone().find(|&word| tree[word].relation != "punct");
-    unpunctuated.or_else(|| roots.next())
 }

@@ -3,6 +3,9 @@
 mod mentions;
 mod row;
 mod sentence;
+pub(super) mod source;
+mod spacing;
+pub(super) mod write;
 
 use std::mem;
 
@@ -47,6 +50,10 @@ fn comment(line: &str) -> Option<(&str, &str)> {
     Some((key.trim(), value.trim()))
 }
 
+fn is_new_document(key: &str) -> bool {
+    matches!(key, "newdoc" | "newdoc id" | "newdoc_id")
+}
+
 #[derive(Default)]
 struct Parser<'a> {
     documents: Vec<Located>,
@@ -66,7 +73,7 @@ impl<'a> Parser<'a> {
                 .map_err(|cause| cause.at(line))?;
         }
         match key {
-            "newdoc" | "newdoc id" | "newdoc_id" => {
+            _ if is_new_document(key) => {
                 self.finish_document()?;
                 self.document(line).id = value.to_owned();
             }
@@ -76,6 +83,7 @@ impl<'a> Parser<'a> {
             "meta::author" => self.document(line).provenance.author = known(value),
             "meta::sourceURL" => self.document(line).provenance.url = known(value),
             "sent_id" | "text" => self.next.announced_at = Some(line),
+            "newpar" | "newpar id" => self.next.starts_paragraph = true,
             "speaker" => self.next.speaker = value,
             "addressee" => self.next.addressee = value,
             _ => {}
@@ -101,16 +109,16 @@ impl<'a> Parser<'a> {
     }
 
     fn document(&mut self, line: usize) -> &mut Document {
-        let document = || Located {
-            line,
-            document: Document::empty(String::new()),
-        };
+        let document = || Located::new(line, Document::empty(String::new()));
         &mut self.current.get_or_insert_with(document).document
     }
 
     fn finish_document(&mut self) -> Result<(), Fault> {
         if let Some(mut located) = self.current.take() {
-            fill(&mut located.document, &mem::take(&mut self.sentences))?;
+            let sentences = mem::take(&mut self.sentences);
+            fill(&mut located.document, &sentences)?;
+            let words = sentences.iter().flat_map(Sentence::words);
+            located.word_lines = words.map(|row| row.line).collect();
             // Comments before the first `# newdoc` make no document.
             if !(located.document.id.is_empty() && located.document.words.is_empty()) {
                 self.documents.push(located);
@@ -136,6 +144,9 @@ fn fill(document: &mut Document, sentences: &[Sentence]) -> Result<(), Fault> {
         document.empty_nodes.extend(empty_nodes);
     }
     fill_word_layers(document, sentences);
+    if let Some(layout) = spacing::layout(sentences) {
+        document.set_layout(layout);
+    }
     let dependencies: Option<Vec<_>> = dependencies.into_iter().collect();
     document.dependencies = dependencies.filter(|tree| !tree.is_empty());
     let mut mentions = Mentions::new(document.dependencies());

@@ -27,6 +27,14 @@ impl<'a> Id<'a> {
             id.parse().ok().map(Self::Word)
         }
     }
+
+    /// Whether the numbering starts again here, if words came before.
+    pub fn starts_sentence(self) -> bool {
+        match self {
+            Self::Word(first) | Self::Multiword { first, .. } => first == 1,
+            Self::Empty(id) => id.starts_with("0."),
+        }
+    }
 }
 
 pub(super) struct Row<'a> {
@@ -43,13 +51,7 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     pub fn new(line: usize, content: &'a str) -> Result<Self, Fault> {
         let has_tabs = content.contains('\t');
-        let fields = match has_tabs {
-            true => content
-                .split('\t')
-                .map(|field| field.trim_matches(' '))
-                .collect(),
-            false => split_on_spaces(content),
-        };
+        let fields = columns(content);
         let [id, form, _, upos, xpos, _, head, relation, _, misc] = fields[..] else {
             let (found, expected) = (fields.len(), COLUMNS);
             return Err(Cause::RaggedRow { found, expected }.at(line));
@@ -79,11 +81,25 @@ impl<'a> Row<'a> {
         })
     }
 
+    pub fn touches_next(&self) -> bool {
+        self.misc.split('|').any(|item| item == "SpaceAfter=No")
+    }
+
     /// The value of `Entity` in the last column.
     pub fn entity_brackets(&self) -> Option<&'a str> {
         self.misc
             .split('|')
             .find_map(|item| item.strip_prefix("Entity="))
+    }
+}
+
+pub(super) fn columns(row: &str) -> Vec<&str> {
+    match row.contains('\t') {
+        true => row
+            .split('\t')
+            .map(|field| field.trim_matches(' '))
+            .collect(),
+        false => split_on_spaces(row),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::error::{Fault, excerpt};
 pub(super) struct Sentence<'a> {
     /// The line of its `# sent_id` or `# text`.
     pub announced_at: Option<usize>,
+    pub starts_paragraph: bool,
     pub speaker: &'a str,
     pub addressee: &'a str,
     pub entity_fields: EntityFields,
@@ -19,11 +20,7 @@ pub(super) struct Sentence<'a> {
 impl<'a> Sentence<'a> {
     /// Whether `row` belongs here, rather than starting the numbering again.
     pub fn goes_on_with(&self, row: &Row) -> bool {
-        let restarts = match row.id {
-            Id::Word(first) | Id::Multiword { first, .. } => first == 1,
-            Id::Empty(id) => id.starts_with("0."),
-        };
-        self.word_count == 0 || !restarts
+        self.word_count == 0 || !row.id.starts_sentence()
     }
 
     pub fn push(&mut self, row: Row<'a>) -> Result<(), Fault> {
@@ -40,6 +37,28 @@ impl<'a> Sentence<'a> {
 
     pub fn words(&self) -> impl Iterator<Item = &Row<'a>> {
         self.rows.iter().filter(|row| matches!(row.id, Id::Word(_)))
+    }
+
+    /// For each word, whether the next follows it without a space. The words of a multiword token
+    /// do, if together they spell it.
+    pub fn touching(&self) -> Vec<bool> {
+        let forms: Vec<&str> = self.words().map(|row| row.form).collect();
+        let mut touching: Vec<bool> = self.words().map(Row::touches_next).collect();
+        for row in &self.rows {
+            if let Id::Multiword { first, last } = row.id
+                && (1..=last).contains(&first)
+                && let Some(words) = forms.get(first - 1..last)
+            {
+                let rest = words
+                    .iter()
+                    .try_fold(row.form, |rest, word| rest.strip_prefix(word));
+                if rest == Some("") {
+                    touching[first - 1..last - 1].fill(true);
+                }
+                touching[last - 1] |= row.touches_next();
+            }
+        }
+        touching
     }
 
     /// Its words and empty nodes, which are the rows that mentions are made of.

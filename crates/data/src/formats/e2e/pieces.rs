@@ -35,10 +35,11 @@ struct Piece<'a> {
 /// `speakers` has an entry for each piece, or none.
 pub(super) fn join(
     record: &Record,
+    segments: &[Vec<String>],
     word_of_piece: &[usize],
     mut speakers: Vec<Option<String>>,
 ) -> Result<Joined, Cause> {
-    let pieces = pieces(record, word_of_piece)?;
+    let pieces = pieces(record, segments, word_of_piece)?;
     let words: Vec<&[Piece]> = pieces.chunk_by(|a, b| a.word == b.word).collect();
     let originals = record
         .tokens
@@ -74,13 +75,17 @@ pub(super) fn join(
 }
 
 /// The pieces of words, without the encoder's markers at the ends of each segment.
-fn pieces<'a>(record: &'a Record, word_of_piece: &[usize]) -> Result<Vec<Piece<'a>>, Cause> {
-    let count = record.sentences.iter().map(Vec::len).sum();
+fn pieces<'a>(
+    record: &Record,
+    segments: &'a [Vec<String>],
+    word_of_piece: &[usize],
+) -> Result<Vec<Piece<'a>>, Cause> {
+    let count = segments.iter().map(Vec::len).sum();
     check_length("subtoken_map", word_of_piece.len(), count)?;
     if let Some(map) = &record.sentence_map {
         check_length("sentence_map", map.len(), count)?;
     }
-    let segments = record.sentences.iter().enumerate();
+    let segments = segments.iter().enumerate();
     let texts = segments.flat_map(|(segment, texts)| texts.iter().map(move |text| (segment, text)));
     let pieces = texts.enumerate().map(|(index, (segment, text))| Piece {
         index,

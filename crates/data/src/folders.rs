@@ -1,32 +1,52 @@
 //! Listing the files under a folder, through symbolic links.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::candidate::{Candidate, split_of_folders};
+use crate::Error;
 use crate::error::Fault;
 use crate::limits::{FOLDER_DEPTH, FOLDER_ENTRIES};
-use crate::{Error, Split};
 
-/// The files that may hold documents, in the order of their paths. Hidden ones are ignored.
-pub(super) fn candidates(root: &Path) -> Result<Vec<Candidate>, Error> {
-    let mut walk = Walk::default();
-    walk.visit(root, &[])?;
-    Ok(walk.found)
+/// The files under a folder, at any depth, in the order of their paths.
+///
+/// Hidden ones are ignored. Symbolic links are followed, and each folder is listed once.
+pub fn list_files(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    walk(folder.as_ref(), |_| (), &mut |path, _| files.push(path))?;
+    Ok(files)
 }
 
-#[derive(Default)]
-struct Walk {
-    found: Vec<Candidate>,
+/// Calls `found` with each file and the names of the folders that lead to it. A folder that links
+/// lead to in many ways is listed once for each `role` that those names give it.
+pub(crate) fn walk<R: Eq + Hash>(
+    root: &Path,
+    role: fn(&[String]) -> R,
+    found: &mut Found,
+) -> Result<(), Error> {
+    let mut walk = Walk {
+        found,
+        role,
+        folders: Vec::new(),
+        visited: HashSet::new(),
+        entries: 0,
+    };
+    walk.visit(root, &[])
+}
+
+type Found<'a> = dyn FnMut(PathBuf, &[String]) + 'a;
+
+struct Walk<'a, 'f, R> {
+    found: &'a mut Found<'f>,
+    role: fn(&[String]) -> R,
     /// The names, in lower case, of the folders that lead here from the root.
     folders: Vec<String>,
-    /// Links may lead to one folder in many ways. Only a different split makes that matter.
-    visited: HashSet<(PathBuf, Option<Split>)>,
+    visited: HashSet<(PathBuf, R)>,
     entries: usize,
 }
 
-impl Walk {
+impl<R: Eq + Hash> Walk<'_, '_, R> {
     /// `trail` has the real paths of the folders that lead here.
     fn visit(&mut self, folder: &Path, trail: &[&Path]) -> Result<(), Error> {
         let resolved = folder
@@ -36,7 +56,7 @@ impl Walk {
         if leads_back
             || !self
                 .visited
-                .insert((resolved.clone(), split_of_folders(&self.folders)))
+                .insert((resolved.clone(), (self.role)(&self.folders)))
         {
             return Ok(());
         }
@@ -60,7 +80,7 @@ impl Walk {
                 self.folders.pop();
             } else if path.is_file() || !path.exists() {
                 // A broken link is kept, so that reading it reports the missing documents.
-                self.found.extend(Candidate::new(path, &self.folders));
+                (self.found)(path, &self.folders);
             }
         }
         Ok(())

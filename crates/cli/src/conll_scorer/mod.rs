@@ -1,0 +1,175 @@
+//! `triad conll-scorer`: the interface of the CoNLL reference scorer.
+
+mod lines;
+
+use std::cmp::Reverse;
+
+use anyhow::{Context, Result, ensure};
+use triad_data::{Entity, Mention, SourceDocument};
+use triad_scoring::{Counts, Metric, Scorer};
+
+use crate::arguments::{ConllMetric, ConllScorer};
+use crate::console;
+use crate::extents::Positions;
+use crate::pairing::{self, Pairing, Side, place};
+use crate::warnings::Warnings;
+
+type Pair<'a> = (&'a SourceDocument, &'a SourceDocument);
+
+struct Scored {
+    name: String,
+    key: Vec<Entity>,
+    response: Vec<Entity>,
+    counts: Counts,
+}
+
+/// What is printed before the totals.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Nothing,
+    OneDocument,
+    EveryDocument,
+}
+
+pub(crate) fn run(arguments: &ConllScorer) -> Result<()> {
+    let (key, responses) = pairing::read(&arguments.key, &[&arguments.response])?;
+    let (detail, pairs) = match arguments.name.as_deref() {
+        None => (Detail::EveryDocument, all_pairs(&key, &responses[0])?),
+        Some("none") => (Detail::Nothing, all_pairs(&key, &responses[0])?),
+        Some(name) => (
+            Detail::OneDocument,
+            vec![named_pair(name, &key, &responses[0])?],
+        ),
+    };
+    let mut warnings = Warnings::default();
+    let documents = pairs.iter().filter_map(|&pair| score(pair, &mut warnings));
+    let documents: Vec<Scored> = documents.collect();
+    warnings.report()?;
+    console::several("warning", pairs.iter().filter_map(other_header));
+    console::several("warning", pairs.iter().filter_map(counted_comment));
+
+    let mut out = format!("version: 8.01 triad {}\n", env!("CARGO_PKG_VERSION"));
+    for &metric in metrics(arguments.metric) {
+        if arguments.metric == ConllMetric::All {
+            out += &format!("\nMETRIC {metric}:\n");
+        }
+        for document in documents.iter().filter(|_| detail != Detail::Nothing) {
+            out += &lines::document(document, metric, detail);
+        }
+        out += &lines::totals(&documents.iter().map(|at| &at.counts).sum(), metric);
+    }
+    Ok(console::print(&out)?)
+}
+
+fn metrics(choice: ConllMetric) -> &'static [Metric] {
+    use Metric::{Bcub, Blanc, Ceafe, Ceafm, Lea, Muc};
+    match choice {
+        ConllMetric::Muc => &[Muc],
+        ConllMetric::Bcub => &[Bcub],
+        ConllMetric::Ceafm => &[Ceafm],
+        ConllMetric::Ceafe => &[Ceafe],
+        ConllMetric::Blanc => &[Blanc],
+        ConllMetric::Lea => &[Lea],
+        ConllMetric::All => &[Muc, Bcub, Ceafm, Ceafe, Blanc],
+    }
+}
+
+fn all_pairs<'a>(key: &'a Side, response: &'a Side) -> Result<Vec<Pair<'a>>> {
+    let pairing = Pairing::new(key, response);
+    pairing.report("error", key, response);
+    ensure!(
+        pairing.is_complete(),
+        "nothing was scored: `triad score --unpaired skip` scores the documents that both have"
+    );
+    Ok(key
+        .documents
+        .iter()
+        .zip(pairing.partners.into_iter().flatten())
+        .collect())
+}
+
+fn named_pair<'a>(name: &str, key: &'a Side, response: &'a Side) -> Result<Pair<'a>> {
+    let is_it =
+        |at: &SourceDocument| name_of(at).trim() == name.trim() || at.document().id() == name;
+    let index = key.documents.iter().position(is_it).with_context(|| {
+        let first = name_of(&key.documents[0]);
+        format!(
+            "{}: no document is called `{name}`; the first is `{first}`",
+            key.name
+        )
+    })?;
+    let source = &key.documents[index];
+    let partner = Pairing::new(key, response).partners[index].with_context(|| {
+        format!(
+            "{}: the document `{name}` is missing from the response, {}",
+            place(source),
+            response.name
+        )
+    })?;
+    Ok((source, partner))
+}
+
+fn name_of(source: &SourceDocument) -> &str {
+    source.header().unwrap_or(source.document().id())
+}
+
+fn score((key, response): Pair, warnings: &mut Warnings) -> Option<Scored> {
+    let aligned = warnings.align(key, response)?;
+    let positions = Positions::new(&aligned.key, response.document(), false);
+    let (in_key, in_response) = (
+        by_closing(aligned.key.entities()),
+        by_closing(&aligned.response),
+    );
+    let key_extents = positions.extents(&in_key, key.document());
+    let response_extents = positions.extents(&in_response, response.document());
+    Some(Scored {
+        name: console::printable(name_of(key)),
+        counts: Scorer::default()
+            .compare(&key_extents, &response_extents)
+            .counts(),
+        key: in_key,
+        response: in_response,
+    })
+}
+
+/// The original lists and adds up mentions in the order in which their brackets close.
+fn by_closing(entities: &[Entity]) -> Vec<Entity> {
+    let sorted = |entity: &Entity| {
+        let mut mentions = entity.mentions().to_vec();
+        mentions
+            .sort_by_key(|at: &Mention| at.span().map(|span| (span.end(), Reverse(span.start()))));
+        Entity::new(mentions)
+    };
+    entities.iter().map(sorted).collect()
+}
+
+fn other_header(&(key, response): &Pair) -> Option<String> {
+    let (ours, theirs) = key.header().zip(response.header())?;
+    (ours != theirs).then(|| {
+        format!(
+            "{}: `{theirs}` is taken to be the key's `{ours}` ({}); scorer.pl would score it zero",
+            place(response),
+            place(key)
+        )
+    })
+}
+
+/// The first comment that has other words before it than the other side's has.
+fn counted_comment(&(key, response): &Pair) -> Option<String> {
+    key.header().and(response.header())?;
+    let comment = |source: &SourceDocument, index: usize| {
+        let &line = source.comment_lines().get(index)?;
+        Some((source.word_at(line), source.file().to_owned(), line))
+    };
+    let (_, file, line) = (0..)
+        .map(|index| [comment(key, index), comment(response, index)])
+        .take_while(|pair| *pair != [None, None])
+        .find(|[a, b]| a.as_ref().map(|at| at.0) != b.as_ref().map(|at| at.0))?
+        .into_iter()
+        .flatten()
+        .min()?;
+    Some(format!(
+        "{file}:{line}: this comment is skipped; scorer.pl would count it as a word, and shift \
+         every later mention"
+    ))
+}

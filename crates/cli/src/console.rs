@@ -1,0 +1,63 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+/// The most messages of one kind that are shown.
+const MOST: usize = 20;
+
+/// A pipe gets the text as it is, and a terminal without its control codes.
+pub(crate) fn print(results: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    if stdout.is_terminal() {
+        for piece in results.split_inclusive(['\n', '\t']) {
+            let text = piece.trim_end_matches(['\r', '\n', '\t']);
+            write!(stdout, "{}{}", printable(text), &piece[text.len()..])?;
+        }
+    } else {
+        stdout.write_all(results.as_bytes())?;
+    }
+    stdout.flush()
+}
+
+pub(crate) fn note(message: impl Display) {
+    say("note", message);
+}
+
+pub(crate) fn error(message: impl Display) {
+    say("error", message);
+}
+
+/// Says the first few messages of one kind, and how many more there are.
+pub(crate) fn several(level: &str, messages: impl IntoIterator<Item = impl Display>) {
+    let mut messages = messages.into_iter();
+    (messages.by_ref().take(MOST)).for_each(|message| say(level, message));
+    match messages.count() {
+        0 => {}
+        more => say(level, format_args!("and {more} more like these")),
+    }
+}
+
+fn say(level: &str, message: impl Display) {
+    // A closed standard error is no reason to lose the results.
+    let _ = writeln!(io::stderr(), "{level}: {}", printable(&message.to_string()));
+}
+
+/// Text from a file, with what would move the cursor or reorder the line spelled out.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                shown.extend(character.escape_default())
+            }
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+pub(crate) fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

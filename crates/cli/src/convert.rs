@@ -1,0 +1,237 @@
+//! `triad convert`.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use triad_data::{
+    ClusterField, Entity, Format, Mention, Reader, SourceDocument, SourceFile, Writer,
+};
+
+use crate::arguments::Convert;
+use crate::console::{self, counted};
+use crate::input::{self, InputFile};
+use crate::output::{Originals, Output};
+use crate::pairing::place;
+
+pub(crate) fn run(arguments: &Convert) -> Result<()> {
+    let mut files = Vec::new();
+    for path in &arguments.inputs {
+        files.extend(input::files(path)?);
+    }
+    let originals = Originals::new(files.iter().map(|file| file.path.as_path()));
+    let out = arguments.out.as_deref().unwrap_or(Path::new("-"));
+    let mut job = Job::new(arguments);
+    if is_folder(out, &arguments.inputs) {
+        job.write_each(&files, out, &originals)?;
+    } else {
+        originals.protect(out)?;
+        job.write_joined(&files, Output::create(out)?)?;
+    }
+    job.finish()
+}
+
+fn is_folder(out: &Path, inputs: &[PathBuf]) -> bool {
+    let has_several = inputs.len() > 1 || inputs[0].is_dir();
+    let looks_like_one = out.to_string_lossy().ends_with(path::is_separator)
+        || has_several && out.extension().is_none() && !out.exists();
+    !input::is_standard_stream(out) && (out.is_dir() || looks_like_one)
+}
+
+struct Job {
+    format: Format,
+    reader: Reader,
+    writer: Writer,
+    choice: Option<ClusterField>,
+    converted: usize,
+    failed: usize,
+    skipped: Vec<String>,
+    doubts: Vec<String>,
+    notes: BTreeSet<&'static str>,
+}
+
+impl Job {
+    fn new(arguments: &Convert) -> Self {
+        let (choice, writer) = (arguments.clusters, Writer::new(arguments.to));
+        Self {
+            format: arguments.to,
+            reader: Reader::default().preferring(choice.unwrap_or(ClusterField::Predicted)),
+            writer: if choice.is_some() {
+                writer.replacing_clusters()
+            } else {
+                writer
+            },
+            choice,
+            converted: 0,
+            failed: 0,
+            skipped: Vec::new(),
+            doubts: Vec::new(),
+            notes: BTreeSet::new(),
+        }
+    }
+
+    fn write_joined(&mut self, files: &[InputFile], mut output: Output) -> Result<()> {
+        if files.len() > 1 {
+            self.writer = self.writer.clone().joining();
+        }
+        let (mut first_files, mut repeats) = (HashMap::new(), Vec::new());
+        for file in files {
+            let Some((text, documents)) = self.convert(file) else {
+                continue;
+            };
+            output.write(&text)?;
+            for source in documents {
+                let (id, line) = (source.document().id(), source.line());
+                repeats.extend(first_files.insert(id.to_owned(), &file.path).map(|first| {
+                    let (file, first) = (source.file(), first.display());
+                    format!(
+                        "{file}:{line}: `{id}` is also in {first}, so the output has that id twice"
+                    )
+                }));
+            }
+        }
+        if !matches!(self.format, Format::Text | Format::Html) {
+            console::several("warning", repeats);
+        }
+        if self.converted > 0 {
+            output.write(self.writer.ending())?;
+            output.finish()?;
+        }
+        Ok(())
+    }
+
+    fn write_each(
+        &mut self,
+        files: &[InputFile],
+        folder: &Path,
+        originals: &Originals,
+    ) -> Result<()> {
+        // In lower case, since the folder may not tell cases apart.
+        let mut sources: HashMap<String, &Path> = HashMap::new();
+        for file in files {
+            self.writer.restart();
+            let Some((text, _)) = self.convert(file) else {
+                continue;
+            };
+            let name = input::unpacked(&file.relative).with_extension(self.format.extension());
+            let path = folder.join(name);
+            let source = *sources
+                .entry(path.to_string_lossy().to_lowercase())
+                .or_insert(&file.path);
+            let write = || {
+                let (path_shown, source_shown) = (path.display(), source.display());
+                ensure!(
+                    source == file.path,
+                    "{path_shown} already holds {source_shown}"
+                );
+                originals.protect(&path)?;
+                let mut output = Output::create(&path)?;
+                output.write(&(text + self.writer.ending()))?;
+                output.finish()
+            };
+            if let Err(error) = write() {
+                console::error(format_args!("{}: {error:#}", file.path.display()));
+                (self.converted, self.failed) = (self.converted - 1, self.failed + 1);
+            }
+        }
+        console::note(format_args!(
+            "wrote {} in {}",
+            counted(self.converted, "file"),
+            folder.display()
+        ));
+        Ok(())
+    }
+
+    /// A broken file is reported, and stops nothing.
+    fn convert(&mut self, file: &InputFile) -> Option<(String, Vec<SourceDocument>)> {
+        match self.try_convert(file) {
+            Ok(Some((text, source))) => {
+                self.converted += 1;
+                self.remark_on(&source);
+                return Some((text, source.into_documents()));
+            }
+            Ok(None) => self.skipped.push(file.skipped()),
+            Err(error) => {
+                console::error(error);
+                self.failed += 1;
+            }
+        }
+        None
+    }
+
+    fn try_convert(&mut self, file: &InputFile) -> Result<Option<(String, SourceFile)>> {
+        let Some(source) = file.read(self.reader)? else {
+            return Ok(None);
+        };
+        if let Some((wanted, _)) = self
+            .choice
+            .zip(source.cluster_field())
+            .filter(|(a, b)| a != b)
+        {
+            bail!(
+                "{}: there is no `{}`",
+                place(&source.documents()[0]),
+                wanted.name()
+            );
+        }
+        Ok(Some((self.writer.convert(&source)?, source)))
+    }
+
+    fn remark_on(&mut self, source: &SourceFile) {
+        self.doubts.extend(source.doubts());
+        if self.format == source.format() {
+            return;
+        }
+        let has_both =
+            source.cluster_field() == Some(ClusterField::Predicted) && source.has_field("clusters");
+        let needs_words = matches!(self.format, Format::Conll | Format::Conllu | Format::E2e);
+        let entities = source
+            .documents()
+            .iter()
+            .flat_map(|at| at.document().entities());
+        let mut spans = entities
+            .flat_map(Entity::mentions)
+            .filter_map(Mention::span);
+        let notes = [
+            (
+                has_both && self.choice.is_none(),
+                "converted `predicted_clusters`; `--clusters gold` takes `clusters`",
+            ),
+            (
+                needs_words
+                    && source
+                        .documents()
+                        .iter()
+                        .any(SourceDocument::is_split_by_rule),
+                "the input has no words or sentences, so they were split by rule",
+            ),
+            (
+                self.format == Format::Conllu && spans.any(|span| span.len() > 1),
+                "the input has no heads, so give the CorefUD scorer `--match exact`",
+            ),
+        ];
+        self.notes.extend(
+            notes
+                .into_iter()
+                .filter_map(|(holds, note)| holds.then_some(note)),
+        );
+    }
+
+    fn finish(self) -> Result<()> {
+        console::several("note", &self.skipped);
+        console::several("warning", &self.doubts);
+        self.notes.iter().for_each(console::note);
+        let (format, losses) = (self.format.name(), self.writer.losses());
+        if !losses.is_empty() {
+            console::note(format_args!("the {format} output cannot hold: {losses}"));
+        }
+        match (self.converted, self.failed) {
+            (0, _) => bail!("nothing was converted"),
+            (_, 0) => Ok(()),
+            (done, failed) => bail!(
+                "{failed} of {} could not be converted",
+                counted(done + failed, "file")
+            ),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The `triad` command.
+
+mod arguments;
+mod conll_scorer;
+mod console;
+mod convert;
+mod extents;
+mod input;
+mod output;
+mod pairing;
+mod score;
+mod warnings;
+
+use std::io;
+use std::process::ExitCode;
+
+use crate::arguments::Command;
+
+fn main() -> ExitCode {
+    let outcome = match arguments::parse() {
+        Command::Score(arguments) => score::run(&arguments),
+        Command::ConllScorer(arguments) => conll_scorer::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
+    };
+    let reader_left = |error: &anyhow::Error| {
+        (error.downcast_ref::<io::Error>()).is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match outcome {
+        Err(error) if !reader_left(&error) => {
+            console::error(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

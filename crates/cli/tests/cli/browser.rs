@@ -1,0 +1,89 @@
+//! Headless Chromium, driven through a ChromeDriver of the test's own.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+pub struct Browser {
+    driver: Child,
+    session: String,
+    agent: ureq::Agent,
+}
+
+impl Browser {
+    pub fn open(page: &Path) -> Self {
+        let mut command = Command::new("chromedriver");
+        let mut driver = command
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("chromedriver");
+        let mut output = BufReader::new(driver.stdout.take().unwrap());
+        let mut lines = output.by_ref().lines().map(Result::unwrap);
+        let port = lines
+            .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
+        std::thread::spawn(move || io::copy(&mut output, &mut io::sink()));
+        let config = ureq::Agent::config_builder()
+            .proxy(None)
+            .http_status_as_error(false);
+        let mut browser = Self {
+            driver,
+            session: format!("http://127.0.0.1:{}/session", port.unwrap()),
+            agent: config.build().into(),
+        };
+        let flags = "--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --disable-quic \
+                     --no-first-run --disable-background-networking --disable-component-update \
+                     --disable-sync --window-size=1200,800";
+        let options = json!({"goog:chromeOptions": {"args": Vec::from_iter(flags.split(' '))}});
+        let session = browser.post("", json!({"capabilities": {"alwaysMatch": options}}));
+        browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
+        browser.post("/url", json!({"url": format!("file://{}", page.display())}));
+        browser
+    }
+
+    /// The value of a JavaScript expression. `all(selector)` lists elements.
+    pub fn value(&self, expression: &str) -> Value {
+        let script =
+            format!("const all = (at) => [...document.querySelectorAll(at)]; return {expression};");
+        self.post("/execute/sync", json!({"script": script, "args": []}))
+    }
+
+    /// Moves the real pointer onto the element that an expression gives.
+    pub fn point_at(&self, element: &str) {
+        self.value(&format!("{element}.scrollIntoView({{block: 'center'}})"));
+        let step = json!({"type": "pointerMove", "origin": self.value(element), "x": 0, "y": 0});
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": [step]}]}),
+        );
+    }
+
+    pub fn press(&self, key: char) {
+        let steps = ["keyDown", "keyUp"].map(|step| json!({"type": step, "value": key}));
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "key", "id": "keys", "actions": steps}]}),
+        );
+    }
+
+    fn post(&self, path: &str, body: Value) -> Value {
+        let mut response = self
+            .agent
+            .post(format!("{}{path}", self.session))
+            .send(body.to_string())
+            .unwrap();
+        let text = response.body_mut().read_to_string().unwrap();
+        assert!(response.status().is_success(), "{text}");
+        serde_json::from_str::<Value>(&text).unwrap()["value"].take()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = self.agent.delete(&self.session).call();
+        let _ = self.driver.kill();
+        let _ = self.driver.wait();
+    }
+}

@@ -1,0 +1,12 @@
+//! The command as its users run it.
+
+mod browser;
+mod conll_scorer;
+mod convert;
+#[cfg(target_os = "linux")]
+mod limits;
+mod pages;
+mod published;
+mod saved;
+mod score;
+mod support;

@@ -1,0 +1,85 @@
+//! A document's words as running text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Document;
+use crate::{Mention, Span};
+
+/// A text, and the bytes of each word in it. Only white space lies between the words.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Layout {
+    pub text: String,
+    pub words: Vec<Range<usize>>,
+}
+
+impl Layout {
+    pub fn push(&mut self, gap: &str, word: &str) {
+        self.text.push_str(gap);
+        let start = self.text.len();
+        self.text.push_str(word);
+        self.words.push(start..self.text.len());
+    }
+
+    /// The white space before a word, or after the last one.
+    pub fn gap_before(&self, word: usize) -> &str {
+        let start = word.checked_sub(1).map_or(0, |at| self.words[at].end);
+        let end = self.words.get(word).map_or(self.text.len(), |at| at.start);
+        &self.text[start..end]
+    }
+
+    /// The words that lie wholly or partly in these bytes.
+    pub fn touched(&self, bytes: &Range<usize>) -> Option<Span> {
+        let start = self.words.partition_point(|word| word.end <= bytes.start);
+        let end = self.words.partition_point(|word| word.start < bytes.end);
+        Span::non_empty(start, end).filter(|_| !bytes.is_empty())
+    }
+
+    pub fn bytes(&self, span: Span) -> Range<usize> {
+        self.words[span.start()].start..self.words[span.last()].end
+    }
+}
+
+impl Document {
+    /// The words of a mention as they stand in the text, with `…` between its parts.
+    ///
+    /// # Panics
+    ///
+    /// If the mention lies outside this document.
+    pub fn quote(&self, mention: &Mention) -> String {
+        let part = |&span: &Span| match &self.layout {
+            Some(layout) => layout.text[layout.bytes(span)].to_owned(),
+            None => self.words[span.range()].join(" "),
+        };
+        let parts: Vec<String> = mention.parts().iter().map(part).collect();
+        parts.join(" … ")
+    }
+
+    /// Its own spacing, or else spaces between words and a line for each sentence.
+    pub(crate) fn layout(&self) -> Cow<'_, Layout> {
+        match &self.layout {
+            Some(layout) => Cow::Borrowed(layout),
+            None => Cow::Owned(self.plain_layout()),
+        }
+    }
+
+    /// Keeps a layout that says more than the words and sentences do.
+    pub(crate) fn set_layout(&mut self, layout: Layout) {
+        self.layout = (layout != self.plain_layout()).then_some(layout);
+    }
+
+    fn plain_layout(&self) -> Layout {
+        let mut layout = Layout::default();
+        for sentence in &self.sentences {
+            for word in sentence.range() {
+                let gap = match word {
+                    0 => "",
+                    _ if word == sentence.start() => "\n",
+                    _ => " ",
+                };
+                layout.push(gap, &self.words[word]);
+            }
+        }
+        layout
+    }
+}

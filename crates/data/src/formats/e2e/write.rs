@@ -1,0 +1,57 @@
+//! Writing e2e-coref's JSON lines.
+
+use serde::Serialize;
+
+use super::{ClusterField, Clusters};
+use crate::formats::Losses;
+use crate::formats::records::{Fields, Object, to_json};
+use crate::{Document, SourceFile, Span};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    doc_key: &'a str,
+    sentences: Vec<&'a [String]>,
+    /// Written even if none is known, because e2e-coref needs the field.
+    speakers: Vec<Vec<&'a str>>,
+    clusters: Clusters,
+}
+
+pub fn document(document: &Document, losses: &mut Losses) -> String {
+    let sentences = || document.sentences().iter().copied().map(Span::range);
+    let speaker = |word: usize| document.speakers().and_then(|names| names[word].as_deref());
+    let speakers = sentences().map(|words| words.map(|at| speaker(at).unwrap_or("-")).collect());
+    let line = Line {
+        doc_key: document.id(),
+        sentences: sentences().map(|words| &document.words()[words]).collect(),
+        speakers: speakers.collect(),
+        clusters: clusters(document, losses),
+    };
+    to_json(&line) + "\n"
+}
+
+/// Keeps every field, and adds `clusters` if there are none.
+pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
+    let clusters = || to_json(&clusters(document, &mut Losses::default()));
+    object.echo(&[("clusters", &clusters)], out);
+}
+
+/// What the lines hold beyond a [`Document`].
+pub fn note_unread(file: &SourceFile, losses: &mut Losses) {
+    let clusters = file.cluster_field().map_or("", ClusterField::name);
+    losses.add_fields(
+        file.fields.clone(),
+        &format!("doc_key sentences speakers {clusters}"),
+    );
+}
+
+fn clusters(document: &Document, losses: &mut Losses) -> Clusters {
+    let ends = |spans: Vec<Span>| spans.iter().map(|at| [at.start(), at.last()]).collect();
+    let entities = document
+        .entities()
+        .iter()
+        .map(|entity| losses.spans(entity));
+    entities
+        .filter(|spans| !spans.is_empty())
+        .map(ends)
+        .collect()
+}

@@ -1,0 +1,205 @@
+//! JSON lines with a text, and mentions as offsets into it.
+
+mod offsets;
+mod split;
+pub(super) mod write;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use self::offsets::{CodePoint, Offsets};
+use super::{Located, ontonotes, records};
+use crate::document::{Layout, layer};
+use crate::error::{Fault, excerpt};
+use crate::limits::NAME_BYTES;
+use crate::{Cause, Document, Entity, Mention};
+
+type Ends = [CodePoint; 2];
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `text` or `utterances`")]
+struct Record {
+    id: Option<serde_json::Value>,
+    text: Option<String>,
+    utterances: Option<Vec<Utterance>>,
+    entities: Option<Vec<WrittenEntity>>,
+    /// The entities of fastcoref, and the text of their mentions.
+    clusters: Option<Vec<Vec<Ends>>>,
+    clusters_strings: Option<Vec<Vec<String>>>,
+    /// The words of each sentence.
+    words: Option<Vec<Vec<Ends>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `speaker` and `text`")]
+struct Utterance {
+    speaker: Option<String>,
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `mentions`")]
+struct WrittenEntity {
+    mentions: Vec<WrittenMention>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `start` and `end`")]
+struct WrittenMention {
+    start: CodePoint,
+    end: CodePoint,
+    text: Option<String>,
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
+    let read = |object: Result<records::Object<Record>, Fault>| {
+        let records::Object { line, value, .. } = object?;
+        value.into_located(line).map_err(|cause| cause.at(line))
+    };
+    records::objects(text).map(read).collect()
+}
+
+impl Record {
+    fn into_located(mut self, line: usize) -> Result<Located, Cause> {
+        let mut document = Document::empty(self.take_id()?);
+        let text = self.take_text()?;
+        let offsets = Offsets::new(&text);
+        let bytes = |entity: Vec<WrittenMention>| -> Result<Vec<_>, Cause> {
+            entity
+                .iter()
+                .map(|mention| mention.bytes(&offsets))
+                .collect()
+        };
+        let written = self.take_entities();
+        let doubt = (written.iter().flatten()).find_map(|mention| mention.doubt(&offsets));
+        let entities = written.into_iter().map(bytes);
+        let entities: Vec<Vec<Range<usize>>> = entities.collect::<Result<_, _>>()?;
+        let mentions = || entities.iter().flatten();
+        let sentences = match &self.words {
+            Some(words) => split::given(words, &offsets)?,
+            None => split::by_rule(&text, mentions()),
+        };
+        let cuts: BTreeSet<usize> = mentions().flat_map(|at| [at.start, at.end]).collect();
+        for sentence in &sentences {
+            document.push_sentence(sentence.iter().map(|bytes| text[bytes.clone()].to_owned()));
+        }
+        let words = sentences.concat();
+        document.speakers = layer(self.speakers(&words));
+        document.layout = Some(Layout { text, words });
+
+        let mut document = document.cut(&cuts);
+        let layout = document.layout.take().unwrap_or_default();
+        let entities = entities.iter().filter(|entity| !entity.is_empty());
+        let entities = entities.map(|mentions| entity(mentions, &layout));
+        document.entities = entities.collect::<Result<_, _>>()?;
+        document.genre = ontonotes::genre(&document.id);
+        document.set_layout(layout);
+        Ok(Located {
+            is_split_here: self.words.is_none(),
+            doubt: doubt.filter(|_| self.words.is_none()),
+            ..Located::new(line, document)
+        })
+    }
+
+    fn take_id(&mut self) -> Result<String, Cause> {
+        match self.id.take() {
+            None => Ok(String::new()),
+            Some(serde_json::Value::String(id)) => Ok(id),
+            Some(serde_json::Value::Number(id)) => Ok(id.to_string()),
+            Some(_) => Err(Cause::Malformed(
+                "`id` is neither a string nor a number".into(),
+            )),
+        }
+    }
+
+    fn take_text(&mut self) -> Result<String, Cause> {
+        let Some(utterances) = &self.utterances else {
+            let neither = || Cause::Malformed("there is neither `text` nor `utterances`".into());
+            return self.text.take().ok_or_else(neither);
+        };
+        for name in utterances.iter().filter_map(|said| said.speaker.as_ref()) {
+            NAME_BYTES.check(name.len())?;
+        }
+        let texts: Vec<&str> = utterances.iter().map(|said| said.text.as_str()).collect();
+        let joined = texts.join("\n");
+        if self.text.as_ref().is_some_and(|text| *text != joined) {
+            let message = "`text` is not the `utterances` joined by newlines: keep one of the two";
+            return Err(Cause::Malformed(message.into()));
+        }
+        Ok(joined)
+    }
+
+    fn take_entities(&mut self) -> Vec<Vec<WrittenMention>> {
+        if let Some(entities) = self.entities.take() {
+            return entities.into_iter().map(|entity| entity.mentions).collect();
+        }
+        let mut strings = self.clusters_strings.take().into_iter().flatten();
+        let entity = |cluster: Vec<Ends>| {
+            let mut texts = strings.next().into_iter().flatten();
+            let mention = |[start, end]: Ends| WrittenMention {
+                start,
+                end,
+                text: texts.next(),
+            };
+            cluster.into_iter().map(mention).collect()
+        };
+        let clusters = self.clusters.take().into_iter().flatten();
+        clusters.map(entity).collect()
+    }
+
+    fn speakers(&self, words: &[Range<usize>]) -> Vec<Option<String>> {
+        let (mut speakers, mut end) = (Vec::new(), 0);
+        for Utterance { speaker, text } in self.utterances.iter().flatten() {
+            end += text.len() + 1;
+            let said = words.partition_point(|word| word.start < end);
+            speakers.resize(said, speaker.as_deref().and_then(super::known));
+        }
+        speakers
+    }
+}
+
+/// Each mention is the words that it touches.
+fn entity(mentions: &[Range<usize>], layout: &Layout) -> Result<Entity, Cause> {
+    let mention = |bytes: &Range<usize>| {
+        layout.touched(bytes).map(Mention::from).ok_or_else(|| {
+            let [start, end] = Offsets::new(&layout.text).code_points(bytes);
+            Cause::Malformed(format!("the mention from {start} to {end} is blank"))
+        })
+    };
+    mentions
+        .iter()
+        .map(mention)
+        .collect::<Result<_, _>>()
+        .map(Entity::new)
+}
+
+impl WrittenMention {
+    /// With no text to check them against, offsets in another unit show only as broken words.
+    fn doubt(&self, offsets: &Offsets) -> Option<String> {
+        let bytes = self.bytes(offsets).ok().filter(|_| self.text.is_none())?;
+        let is_inside_word = |at: usize| {
+            let (before, after) = offsets.text.split_at(at);
+            before.ends_with(char::is_alphabetic) && after.starts_with(char::is_lowercase)
+        };
+        (is_inside_word(bytes.start) || is_inside_word(bytes.end)).then(|| {
+            let found = excerpt(&offsets.text[bytes]);
+            format!("the mention `{found}` cuts a word: offsets count code points, and the end is excluded")
+        })
+    }
+
+    fn bytes(&self, offsets: &Offsets) -> Result<Range<usize>, Cause> {
+        let bytes = offsets.bytes([self.start, self.end])?;
+        let found = &offsets.text[bytes.clone()];
+        let (start, end) = (self.start, self.end);
+        if let Some(text) = self.text.as_ref().filter(|&text| text != found) {
+            let (text, found) = (excerpt(text), excerpt(found));
+            return Err(Cause::Malformed(format!(
+                "the mention `{text}` has the offsets {start} to {end}, where the text has \
+                 `{found}` (offsets count code points, and the end is excluded)"
+            )));
+        }
+        Ok(bytes)
+    }
+}
