@@ -16,6 +16,14 @@ backends names="cpu":
 bench *flags:
     python3 benches/compare.py "$@"
 
+# Check `triad conll-scorer` against the scorer.pl at this path, and time both.
+bench-scorer *flags:
+    python3 benches/scorer.py "$@"
+
+# Fuzz each reader, or those that are named. Needs cargo-fuzz.
+fuzz seconds="60" *targets:
+    fuzz/run "$@"
+
 # Run the parity tests, a smoke table and the benchmark on every GPU.
 gpu-check *flags:
     python3 benches/gpu_check.py "$@"

@@ -2,14 +2,13 @@
 
 import argparse
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from programs import PYTHON, Run, build, run
+from programs import PYTHON, Run, build, launch, run, table
 
 MODELS = ["dyad", "triad", "span-ranking"]
 ON_CPU = ["cpu", "torch"]
@@ -113,11 +112,6 @@ def as_flags(values: dict[str, object]) -> list[str]:
     return [f"--{key}={value}" for key, value in values.items()]
 
 
-def table(header: list[str], rows: list[list[str]]) -> None:
-    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
-    print("".join(f"| {' | '.join(line)} |\n" for line in lines), flush=True)
-
-
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError
@@ -153,7 +147,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except subprocess.CalledProcessError as error:
-        sys.exit(f"error: `{' '.join(error.cmd)}` failed")
+    launch(main)

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,13 +17,19 @@ PYTHON = str(BENCHES.parent / "scripts" / "python")
 
 @dataclass
 class Run:
-    answer: Any
+    printed: str
     megabytes: float
+    seconds: float
+
+    @property
+    def answer(self) -> Any:
+        """What it printed as JSON, if anything."""
+        return json.loads(self.printed or "null")
 
 
-def build(backend: str) -> str:
-    """The path of `experiments` with this back end. The next build for another replaces it."""
-    command = [CARGO, backend, "build", "-p", "experiments"]
+def build(backend: str, package: str = "experiments", *flags: str) -> str:
+    """The path of a package's program with this back end. A build for another replaces it."""
+    command = [CARGO, backend, "build", "-p", package, *flags]
     command.append("--message-format=json-render-diagnostics")
     messages = subprocess.check_output(command, cwd=BENCHES.parent, text=True).splitlines()
     paths: list[str] = [json.loads(message).get("executable") for message in messages]
@@ -29,14 +37,29 @@ def build(backend: str) -> str:
 
 
 def run(command: list[str]) -> Run:
-    """What a program prints as JSON, if anything, and the peak of its resident memory."""
+    """What a program prints, the peak of its resident memory, and its wall time."""
     environment = os.environ | {"PYTHONPATH": str(BENCHES)}
+    start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
         assert process.stdout
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
+    seconds = time.perf_counter() - start
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     unit = 1 if sys.platform == "darwin" else 1024
-    return Run(json.loads(printed or "null"), usage.ru_maxrss * unit / 1e6)
+    return Run(printed.decode(), usage.ru_maxrss * unit / 1e6, seconds)
+
+
+def table(header: list[str], rows: list[list[str]]) -> None:
+    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
+    print("".join(f"| {' | '.join(line)} |\n" for line in lines), flush=True)
+
+
+def launch(main: Callable[[], None]) -> None:
+    """A program that fails has said why, so no traceback is added."""
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"error: `{' '.join(error.cmd)}` failed")
