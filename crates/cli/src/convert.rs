@@ -14,6 +14,10 @@ use crate::input::{self, InputFile};
 use crate::output::{Originals, Output};
 use crate::pairing::place;
 
+const TOOK_PREDICTION: &str = "converted `predicted_clusters`; `--clusters gold` takes `clusters`";
+const SPLIT_BY_RULE: &str = "the input has no words or sentences, so they were split by rule";
+const NO_HEADS: &str = "the input has no heads, so give the CorefUD scorer `--match exact`";
+
 pub(crate) fn run(arguments: &Convert) -> Result<()> {
     let mut files = Vec::new();
     for path in &arguments.inputs {
@@ -182,38 +186,25 @@ impl Job {
         if self.format == source.format() {
             return;
         }
-        let has_both =
-            source.cluster_field() == Some(ClusterField::Predicted) && source.has_field("clusters");
+        let mut note = |holds: bool, note| self.notes.extend(holds.then_some(note));
+        let is_prediction = source.cluster_field() == Some(ClusterField::Predicted);
+        note(
+            is_prediction && source.has_field("clusters") && self.choice.is_none(),
+            TOOK_PREDICTION,
+        );
+        let documents = source.documents();
         let needs_words = matches!(self.format, Format::Conll | Format::Conllu | Format::E2e);
-        let entities = source
-            .documents()
-            .iter()
-            .flat_map(|at| at.document().entities());
+        note(
+            needs_words && documents.iter().any(SourceDocument::is_split_by_rule),
+            SPLIT_BY_RULE,
+        );
+        let entities = documents.iter().flat_map(|at| at.document().entities());
         let mut spans = entities
             .flat_map(Entity::mentions)
             .filter_map(Mention::span);
-        let notes = [
-            (
-                has_both && self.choice.is_none(),
-                "converted `predicted_clusters`; `--clusters gold` takes `clusters`",
-            ),
-            (
-                needs_words
-                    && source
-                        .documents()
-                        .iter()
-                        .any(SourceDocument::is_split_by_rule),
-                "the input has no words or sentences, so they were split by rule",
-            ),
-            (
-                self.format == Format::Conllu && spans.any(|span| span.len() > 1),
-                "the input has no heads, so give the CorefUD scorer `--match exact`",
-            ),
-        ];
-        self.notes.extend(
-            notes
-                .into_iter()
-                .filter_map(|(holds, note)| holds.then_some(note)),
+        note(
+            self.format == Format::Conllu && spans.any(|span| span.len() > 1),
+            NO_HEADS,
         );
     }
 

@@ -4,6 +4,7 @@ mod evaluation;
 mod findings;
 mod json;
 mod page;
+mod table;
 mod tables;
 
 use std::path::Path;
@@ -48,6 +49,6 @@ pub(crate) fn run(arguments: &Score) -> Result<()> {
     if arguments.explain {
         tables.extend(tables::mistakes(&evaluation));
     }
-    let texts: Vec<String> = tables.iter().map(tables::Table::text).collect();
+    let texts: Vec<String> = tables.iter().map(table::Table::text).collect();
     Ok(console::print(&texts.join("\n"))?)
 }

@@ -1,75 +1,21 @@
-//! The tables, for a terminal and for the page.
+//! What each table holds, on a terminal and in the page.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use triad_data::MentionKind;
 use triad_scoring::{Counts, Difference, Metric, MistakeKind, Singletons};
-use unicode_width::UnicodeWidthStr;
 
 use super::evaluation::Evaluation;
 use super::findings::{self, Measure, f1, measures};
+use super::table::Table;
 use crate::arguments::{Grouping, MATCHINGS, RULES, name_in};
-use crate::console::{counted, printable};
+use crate::console::counted;
 use crate::warnings::shortened;
 
 /// With fewer, a bootstrap's interval is too narrow to trust.
 const FEWEST_DOCUMENTS: usize = 10;
 const EXAMPLES: usize = 5;
-
-pub(super) struct Table {
-    pub heading: String,
-    /// The header, and then the rows.
-    pub rows: Vec<Vec<String>>,
-    pub text_columns: usize,
-    pub notes: Vec<String>,
-}
-
-impl Table {
-    fn new<'a>(
-        heading: impl Into<String>,
-        header: impl IntoIterator<Item = &'a str>,
-        text_columns: usize,
-    ) -> Self {
-        Self {
-            heading: heading.into(),
-            rows: vec![header.into_iter().map(String::from).collect()],
-            text_columns,
-            notes: Vec::new(),
-        }
-    }
-
-    fn add(&mut self, name: &str, cells: impl IntoIterator<Item = String>) {
-        self.rows
-            .push([name.to_owned()].into_iter().chain(cells).collect());
-    }
-
-    pub fn text(&self) -> String {
-        let shown = |row: &Vec<String>| row.iter().map(|cell| printable(cell)).collect();
-        let rows: Vec<Vec<String>> = self.rows.iter().map(shown).collect();
-        // One very long id must not widen every row.
-        let width = |column: usize| rows.iter().map(|row| row[column].width().min(100)).max();
-        let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
-        let mut out = printable(&self.heading) + "\n";
-        for row in &rows {
-            let cells = row
-                .iter()
-                .zip(&widths)
-                .enumerate()
-                .map(|(column, (cell, width))| {
-                    let padding = " ".repeat(width.saturating_sub(cell.width()));
-                    if column < self.text_columns {
-                        format!("{cell}{padding}")
-                    } else {
-                        padding + cell
-                    }
-                });
-            out.extend([Vec::from_iter(cells).join("  ").trim_end(), "\n"]);
-        }
-        out.extend(self.notes.iter().map(|note| printable(note) + "\n"));
-        out
-    }
-}
 
 fn label(measure: Measure) -> &'static str {
     match measure {

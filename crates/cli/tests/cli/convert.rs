@@ -81,6 +81,19 @@ fn joined_files_keep_their_documents_apart() {
 }
 
 #[test]
+fn a_joined_file_does_not_inherit_the_fields_of_the_one_before() {
+    let sandbox = Sandbox::new();
+    let row = |entity| format!("1\tYes\t_\t_\t_\t_\t_\t_\t_\tEntity=({entity})\n");
+    sandbox.write("a", format!("# global.Entity = eid-head\n{}", row("e1-1")));
+    sandbox.write("b", row("e2-person"));
+    sandbox.run("convert a b --to conllu --out all.conllu").ok();
+    assert_eq!(
+        sandbox.run("convert all.conllu --to text").ok(),
+        "Yes\n\nYes\n"
+    );
+}
+
+#[test]
 fn nothing_is_overwritten_by_accident() {
     let sandbox = folder();
     sandbox.write("old", "kept");

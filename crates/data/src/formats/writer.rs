@@ -123,7 +123,12 @@ impl Writer {
         let objects = || records::objects::<Fields>(&file.text).map_while(Result::ok);
         match self.format {
             Format::Conll => conll::source::echo(&file.text, &names, out),
-            Format::Conllu => conllu::source::echo(&file.text, &names, out),
+            Format::Conllu => {
+                out.extend(
+                    conllu::source::default_fields(&file.text).filter(|_| self.documents > 0),
+                );
+                conllu::source::echo(&file.text, &names, out);
+            }
             Format::Json => (objects().zip(documents))
                 .for_each(|(object, at)| json::write::echo(&object, at.document(), out)),
             _ if self.rewrites || file.has_field("subtoken_map") => return false,

@@ -47,6 +47,13 @@ pub fn echo(text: &str, names: &HashMap<usize, &str>, out: &mut String) {
     }
 }
 
+/// Resets `# global.Entity` for a file that has none, and is joined to one that may.
+pub fn default_fields(text: &str) -> Option<&'static str> {
+    let mut keys = text.lines().filter_map(|line| comment(line.trim()));
+    let is_declared = keys.any(|(key, _)| key == "global.Entity");
+    (!is_declared && text.contains("Entity=")).then_some("# global.Entity = eid\n")
+}
+
 /// What the lines hold beyond a [`Document`](crate::Document).
 pub fn note_unread(text: &str, losses: &mut Losses) {
     for line in text.lines().map(str::trim) {
