@@ -21,23 +21,20 @@ pub(crate) fn by_mentions(comparison: &Comparison) -> Tally {
 
 /// CEAF-e, with Luo's φ₄: the Dice coefficient of the two entities.
 pub(crate) fn by_entities(comparison: &Comparison) -> Tally {
+    by_entities_with(comparison, similarity)
+}
+
+/// CEAF-e, where `sum` adds up the aligned pairs of each component.
+pub(crate) fn by_entities_with(comparison: &Comparison, sum: fn(Vec<Vec<Edge>>) -> f64) -> Tally {
+    let dice = |overlap: &Overlap| {
+        let (key, response) = comparison.sizes(overlap);
+        2.0 * overlap.written as f64 / (key + response) as f64
+    };
     Tally::symmetric(
-        similarity(best_alignment(comparison, |overlap| {
-            dice(comparison, overlap)
-        })),
+        sum(best_alignment(comparison, dice)),
         comparison.key.entities(),
         comparison.response.entities(),
     )
-}
-
-/// The pairs of entities behind CEAF-e.
-pub(crate) fn aligned_entities(comparison: &Comparison) -> Vec<Edge> {
-    best_alignment(comparison, |overlap| dice(comparison, overlap)).concat()
-}
-
-fn dice(comparison: &Comparison, overlap: &Overlap) -> f64 {
-    let (key, response) = comparison.sizes(overlap);
-    2.0 * overlap.written as f64 / (key + response) as f64
 }
 
 fn similarity(components: Vec<Vec<Edge>>) -> f64 {

@@ -77,17 +77,23 @@ use comparison::Comparison;
 /// on either side, adds to the size of its entity each time. A key with repeats therefore does not
 /// score 100 against itself.
 pub fn score<M: Eq + Hash>(key: &[Vec<M>], response: &[Vec<M>]) -> Counts {
-    counts_of(&Comparison::new(key, response))
+    let comparison = Comparison::new(key, response);
+    counts_of(
+        &comparison,
+        metrics::bcub(&comparison),
+        ceaf::by_entities(&comparison),
+    )
 }
 
-fn counts_of(comparison: &Comparison) -> Counts {
+/// The caller gives the two tallies whose last digits depend on the order of their sums.
+fn counts_of(comparison: &Comparison, bcub: Tally, ceafe: Tally) -> Counts {
     let (blanc_coref, blanc_noncoref) = blanc::links(comparison);
     Counts {
         mentions: metrics::mentions(comparison),
         muc: metrics::muc(comparison),
-        bcub: metrics::bcub(comparison),
+        bcub,
         ceafm: ceaf::by_mentions(comparison),
-        ceafe: ceaf::by_entities(comparison),
+        ceafe,
         blanc_coref,
         blanc_noncoref,
         lea: metrics::lea(comparison),

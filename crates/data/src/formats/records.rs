@@ -29,12 +29,10 @@ pub(super) fn objects<T: DeserializeOwned>(
         counted = start;
         Some(match stream.next()? {
             // Serde would take a list for an object's values, in order.
-            _ if !text[start..].starts_with('{') && !text[start..].is_empty() => {
-                Err(Fault::malformed(
-                    line,
-                    "invalid JSON: expected an object, which starts with `{`",
-                ))
-            }
+            _ if !text[start..].starts_with('{') => Err(Fault::malformed(
+                line,
+                "invalid JSON: expected an object, which starts with `{`",
+            )),
             Ok(value) => Ok(Object {
                 line,
                 source: &text[start..stream.byte_offset()],

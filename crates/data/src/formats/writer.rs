@@ -24,7 +24,7 @@ pub struct Writer {
     names_documents: bool,
     rewrites: bool,
     documents: usize,
-    /// CorefUD and the page both need ids that no other document has.
+    /// CorefUD needs entity ids that no other document has.
     entities: usize,
     losses: Losses,
 }

@@ -40,7 +40,7 @@ pub fn document(document: &Document, losses: &mut Losses) -> String {
     let line = Line {
         id: document.id(),
         text: &layout.text,
-        entities: entities(document, &layout, losses),
+        entities: entities(document, &layout, &offsets, losses),
         words: words.collect(),
     };
     to_json(&line) + "\n"
@@ -49,7 +49,15 @@ pub fn document(document: &Document, losses: &mut Losses) -> String {
 /// Keeps every field, and adds those that a line of ours has.
 pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
     let layout = document.layout();
-    let entities = || to_json(&entities(document, &layout, &mut Losses::default()));
+    let entities = || {
+        let offsets = Offsets::new(&layout.text);
+        to_json(&entities(
+            document,
+            &layout,
+            &offsets,
+            &mut Losses::default(),
+        ))
+    };
     let (id, text) = (|| to_json(&document.id()), || to_json(&layout.text));
     object.echo(
         &[("id", &id), ("text", &text), ("entities", &entities)],
@@ -85,9 +93,9 @@ pub fn note_unread(file: &SourceFile, losses: &mut Losses) {
 fn entities<'a>(
     document: &Document,
     layout: &'a Layout,
+    offsets: &Offsets,
     losses: &mut Losses,
 ) -> Vec<NamedEntity<'a>> {
-    let offsets = Offsets::new(&layout.text);
     let entity = |entity: &Entity| {
         let mut mentions = Vec::new();
         for span in losses.spans(entity) {
