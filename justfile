@@ -8,6 +8,10 @@ default:
 reproduce-table2 *flags:
     scripts/experiments table2 table3 figures "$@"
 
+# Build `triad` for this machine, and pack it with its completions in dist/.
+dist:
+    scripts/dist
+
 # Build with some back ends, as in `just backends wgpu,torch`, and list the devices that they find.
 backends names="cpu":
     scripts/cargo "$1" run -p experiments -- backends
@@ -52,6 +56,10 @@ release-check:
     done
     # With DOCS_RS set, CubeCL does not download the LLVM that it would link with.
     DOCS_RS=1 CARGO_TARGET_DIR="$CARGO_TARGET_DIR/cuda" scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
+    cargo package --workspace --locked
+    tar -xzf "$(scripts/dist)" -C "$scratch" --strip-components 1
+    "$scratch/triad" train --corpus ontogum --config crates/model-fast/recipe.toml --out "$scratch/fast"
+    diff -r "$scratch/fast" crates/model-fast/model
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- table2 --corpus litbank
     git diff --exit-code --stat results

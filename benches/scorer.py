@@ -94,7 +94,7 @@ def main() -> None:
         if not path.exists():
             parser.error(f"{path} does not exist")
 
-    triad = build("cpu", "triad-cli", "--release")
+    triad = build("cpu", "triad-cli", "--release", "--no-default-features")
     lines = run([triad, "convert", str(corpus), "--to", "e2e"]).printed.splitlines()
     documents = [json.loads(line) for line in lines]
     with tempfile.TemporaryDirectory() as folder:

@@ -9,7 +9,6 @@ use triad_models::{Backend, Device, Error, Example, Network, NetworkConfig, Nois
 use crate::catalogue::Catalogue;
 use crate::cli::Profile;
 use crate::console::Console;
-use crate::guard::guarded;
 
 /// Of the largest value. It allows for products in TF32.
 const TOLERANCE: f32 = 1e-2;
@@ -126,4 +125,14 @@ impl Trial {
             .flat_map(|tensor| tensor.values)
             .collect())
     }
+}
+
+/// Turns a device's failure into an error that says what to try.
+pub(crate) fn guarded<T>(backend: Backend, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    backend.guard(work).map_err(|failure| {
+        anyhow::anyhow!(
+            "{failure}. If that means too little memory, try a smaller --batch, or \
+             RAYON_NUM_THREADS=1 for one run at a time"
+        )
+    })?
 }

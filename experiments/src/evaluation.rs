@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::collections::hash_map::{Entry, HashMap};
 
 use anyhow::Result;
-use triad_clustering::Affinities;
+use triad_clustering::{Affinities, Decoder, Decoding, Scale, Search};
 use triad_data::{Corpus, Document, Span, Split};
 use triad_models::{Error, string_match};
 use triad_scoring::Counts;
 
 use crate::catalogue::System;
-use crate::decoding::{Decoder, Decoding, Scale, Search};
 use crate::families::{Prepared, Weights};
 use crate::figures;
 use crate::outcome::Outcome;

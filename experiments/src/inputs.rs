@@ -121,11 +121,9 @@ impl Inputs {
         (Split::ALL.iter()).flat_map(|&split| self.corpus.split(split))
     }
 
-    /// Whether the corpus marks mentions that corefer with nothing, beyond a few strays.
-    pub(crate) fn marks_singletons(&self) -> bool {
-        let train = self.corpus.split(Split::Train);
-        let sizes = Vec::from_iter(train.iter().flat_map(Document::clusters).map(|e| e.len()));
-        sizes.iter().filter(|&&size| size == 1).count() * 100 > sizes.len()
+    /// Says why a default cannot be had, and what this run does instead.
+    pub(crate) fn fall_back(&mut self, cause: impl Display, instead: &str, console: &Console) {
+        fall_back(cause, instead, console, &mut self.fallbacks);
     }
 
     /// Call this on the threads that will use the device, whose number libtorch follows.

@@ -5,11 +5,9 @@ mod bench;
 mod catalogue;
 mod cli;
 mod console;
-mod decoding;
 mod evaluation;
 mod families;
 mod figures;
-mod guard;
 mod inputs;
 mod outcome;
 mod output;
@@ -20,6 +18,7 @@ mod predictions;
 mod record;
 mod runner;
 mod runs;
+mod shipped;
 mod tables;
 
 use std::process::ExitCode;
@@ -28,10 +27,10 @@ use anyhow::Result;
 use clap::Parser;
 use triad_data::Split;
 
+use crate::backends::guarded;
 use crate::catalogue::Catalogue;
 use crate::cli::{Arguments, Command, Target};
 use crate::console::Console;
-use crate::guard::guarded;
 use crate::inputs::Inputs;
 use crate::output::Output;
 use crate::pages::Pages;
@@ -70,6 +69,10 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     if inputs.documents().all(|document| document.tags().is_none()) {
         catalogue.merge_untagged_models();
     }
+    let shipped = match arguments.wants(Target::Table2) {
+        true => shipped::open(&mut inputs, &catalogue, console)?,
+        false => None,
+    };
     let pages = Pages::new(arguments, &catalogue, &inputs)?;
     let needs = pages.needs();
     if catalogue.any_span_ranker(&needs) {
@@ -78,7 +81,7 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let output = Output::open(arguments, &inputs)?;
     let kept = output.record_folders();
     let kept = if arguments.keep { &kept[..] } else { &[] };
-    let train = || runner::run_all(&needs, kept, &catalogue, &inputs, console);
+    let train = || runner::run_all(&needs, shipped, kept, &catalogue, &inputs, console);
     let runs = guarded(inputs.backend, train)?;
 
     let lock = output.lock(|| console.say("Waiting for another process to write its results."))?;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use triad_clustering::Decoding;
 use triad_data::{Corpus, Split};
 use triad_scoring::Counts;
 
-use crate::decoding::Decoding;
 use crate::figures::{Drawn, Inspection};
 use crate::output::Files;
 use crate::predictions::{self, Prediction};

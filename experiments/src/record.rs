@@ -14,7 +14,7 @@ use triad_training::Curve;
 use crate::catalogue::{Model, System};
 use crate::outcome::Outcome;
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// Everything on which a run's weights depend.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -168,7 +168,7 @@ impl Record {
     }
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = fs_err::read_to_string(path)?;
     let version = &serde_json::from_str::<Value>(&text)?["version"];
     ensure!(

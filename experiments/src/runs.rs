@@ -11,6 +11,7 @@ use crate::catalogue::STRING_MATCH;
 use crate::outcome::Outcome;
 use crate::output::Files;
 use crate::record::{JointRecord, Record, to_json};
+use crate::shipped::{FAST, ShippedRecord};
 
 /// The systems that some pages show, each with its number of seeds.
 #[derive(Clone, Debug, Default)]
@@ -33,13 +34,16 @@ pub(crate) struct Runs {
     pub(crate) records: Vec<Record>,
     pub(crate) joint: Vec<JointRecord>,
     pub(crate) string_match: Outcome,
+    pub(crate) shipped: Option<ShippedRecord>,
 }
 
 impl Runs {
-    /// A system's outcome with each seed. A rule or an ensemble has only one.
+    /// A system's outcome with each seed. A rule, an ensemble or a shipped model has only one.
     pub(crate) fn outcomes(&self, system: &str) -> Vec<&Outcome> {
         if system == STRING_MATCH {
             return vec![&self.string_match];
+        } else if let Some(record) = self.shipped.as_ref().filter(|_| system == FAST) {
+            return vec![&record.outcome];
         }
         let own = (self.records.iter()).filter_map(|record| record.outcomes.get(system));
         let joint = self.joint.iter().filter(|own| own.joint.name == system);
@@ -115,6 +119,10 @@ impl Runs {
         }
         for (system, outcome) in self.first_seeds().flat_map(|record| &record.outcomes) {
             outcome.add_predictions(system, files)?;
+        }
+        if let Some(record) = &self.shipped {
+            files.insert(ShippedRecord::path(), to_json(record)?.into());
+            record.outcome.add_predictions(FAST, files)?;
         }
         self.string_match.add_predictions(STRING_MATCH, files)
     }

@@ -6,17 +6,22 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, ValueEnum};
+use clap_complete::Shell;
 use triad_data::{ClusterField, Format};
 use triad_scoring::{Matching, Rules, Singletons};
 
 use crate::input::is_standard_stream;
 
-/// Scores and converts coreference files: CoNLL-2012, CoNLL-U, e2e-coref and JSON with offsets.
+/// Finds who is who in English text, and scores and converts coreference files.
 ///
-/// A file's format is told from its content. The exit code is 1 for bad input and 2 for bad usage.
+/// The formats are plain text, JSON lines with offsets, CoNLL-2012, CoNLL-U and e2e-coref's. A
+/// file's format is told from its content. The exit code is 1 for bad input and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "triad", version)]
 pub(crate) enum Command {
+    #[cfg(feature = "models")]
+    #[command(flatten)]
+    Model(crate::models::Command),
     /// Score a response against a key, and explain the score
     Score(Score),
     /// Take the arguments of the CoNLL reference scorer, scorer.pl, and print its results
@@ -25,6 +30,10 @@ pub(crate) enum Command {
     ConllScorer(ConllScorer),
     /// Convert files to another format, and say what that cannot hold
     Convert(Convert),
+    /// Print a script that lets a shell complete these commands
+    ///
+    /// For bash, add `source <(triad completions bash)` to ~/.bashrc.
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -124,7 +133,7 @@ pub(crate) struct Convert {
     pub inputs: Vec<PathBuf>,
     /// The format to write
     #[arg(long, value_name = "FORMAT",
-          value_parser = one_of(Format::ALL.iter().map(|&format| (format.name(), format))))]
+          value_parser = formats(|_| true))]
     pub to: Format,
     /// Write here, not to standard output. A folder gets a file for each input file: one that
     /// exists, ends in /, or has no extension when there are several inputs or a folder
@@ -149,6 +158,9 @@ pub(crate) fn parse() -> Command {
             .collect(),
         Command::ConllScorer(scorer) => vec![&scorer.key, &scorer.response],
         Command::Convert(convert) => convert.inputs.iter().collect(),
+        #[cfg(feature = "models")]
+        Command::Model(command) => command.inputs().iter().collect(),
+        Command::Completions { .. } => Vec::new(),
     };
     if inputs
         .iter()
@@ -164,13 +176,27 @@ pub(crate) fn parse() -> Command {
     command
 }
 
+pub(crate) fn print_completions(shell: Shell) -> anyhow::Result<()> {
+    // Clap panics if it cannot write, as when a reader has left.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "triad", &mut script);
+    Ok(crate::console::print(&String::from_utf8_lossy(&script))?)
+}
+
 pub(crate) fn name_in<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
     let named = choices.iter().find(|(_, choice)| *choice == value);
     named.map_or("other", |&(name, _)| name)
 }
 
+pub(crate) fn formats(is_offered: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
+    let offered = Format::ALL.iter().filter(|&&format| is_offered(format));
+    one_of(Vec::from_iter(
+        offered.map(|&format| (format.name(), format)),
+    ))
+}
+
 /// For the libraries' enums, which know nothing of Clap.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub(crate) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices: Vec<_> = choices.into_iter().collect();

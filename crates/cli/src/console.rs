@@ -2,22 +2,33 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 /// The most messages of one kind that are shown.
 const MOST: usize = 20;
 
-/// A pipe gets the text as it is, and a terminal without its control codes.
 pub(crate) fn print(results: &str) -> io::Result<()> {
+    print_styled(&for_stdout(results))
+}
+
+/// For text whose only control codes are our own.
+pub(crate) fn print_styled(results: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    if stdout.is_terminal() {
-        for piece in results.split_inclusive(['\n', '\t']) {
-            let text = piece.trim_end_matches(['\r', '\n', '\t']);
-            write!(stdout, "{}{}", printable(text), &piece[text.len()..])?;
-        }
-    } else {
-        stdout.write_all(results.as_bytes())?;
-    }
+    stdout.write_all(results.as_bytes())?;
     stdout.flush()
+}
+
+/// A pipe gets the text as it is, and a terminal without its control codes.
+pub(crate) fn for_stdout(text: &str) -> String {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    if !*IS_TERMINAL {
+        return text.to_owned();
+    }
+    let shown = |piece: &str| {
+        let text = piece.trim_end_matches(['\r', '\n', '\t']);
+        printable(text) + &piece[text.len()..].replace('\r', "")
+    };
+    text.split_inclusive(['\n', '\t']).map(shown).collect()
 }
 
 pub(crate) fn note(message: impl Display) {

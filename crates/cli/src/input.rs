@@ -11,7 +11,7 @@ pub(crate) struct InputFile {
     /// Its path below the folder that was named, or else its own name.
     pub relative: PathBuf,
     /// It lies in a folder, and its name does not promise documents.
-    is_doubtful: bool,
+    pub is_doubtful: bool,
 }
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {

@@ -6,6 +6,8 @@ mod console;
 mod convert;
 mod extents;
 mod input;
+#[cfg(feature = "models")]
+mod models;
 mod output;
 mod pairing;
 mod score;
@@ -18,9 +20,12 @@ use crate::arguments::Command;
 
 fn main() -> ExitCode {
     let outcome = match arguments::parse() {
+        #[cfg(feature = "models")]
+        Command::Model(command) => command.run(),
         Command::Score(arguments) => score::run(&arguments),
         Command::ConllScorer(arguments) => conll_scorer::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Completions { shell } => arguments::print_completions(shell),
     };
     let reader_left = |error: &anyhow::Error| {
         (error.downcast_ref::<io::Error>()).is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)

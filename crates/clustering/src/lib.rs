@@ -3,7 +3,8 @@
 //! This is section 4 of Meng and Rumshisky, *Triad-based Neural Network for Coreference
 //! Resolution* (COLING 2018). A [`Pool`] turns the scores that a pair receives in its triads into
 //! one affinity, a [`Dendrogram`] clusters the [`Affinities`], and a cut gives the entities.
-//! [`best_antecedents`] and [`likeliest_entities`] decode by ranking instead.
+//! [`best_antecedents`] and [`likeliest_entities`] decode by ranking instead, and a [`Decoder`] does
+//! whichever a [`Decoding`] names.
 //!
 //! Mentions are the indices `0..n` in text order. Every function that returns groups returns each
 //! index exactly once, with each group sorted and the groups ordered by their first member.
@@ -41,6 +42,7 @@ mod antecedents;
 mod band;
 mod chain;
 mod components;
+mod decoding;
 mod dendrogram;
 mod entities;
 mod error;
@@ -50,6 +52,7 @@ mod pool;
 pub use affinities::Affinities;
 pub use antecedents::best_antecedents;
 pub use components::components;
+pub use decoding::{Decoder, Decoding, PAPER_CUT, Scale, Search};
 pub use dendrogram::{Dendrogram, Merge};
 pub use entities::likeliest_entities;
 pub use error::Error;

@@ -196,6 +196,9 @@ pub enum LayoutCause {
     /// A list of splits names a document that is not there.
     #[error("the file is missing, though {} lists it", .0.display())]
     MissingDocument(PathBuf),
+    /// A corpus to train on has one document, and no dev split.
+    #[error("training needs two documents or more, since one is held out to choose the epoch by")]
+    OneDocument,
 }
 
 /// A cause and its line, before the file's name is known.

@@ -2,7 +2,8 @@
 //!
 //! Every reader yields the same [`Document`]. [`read_file`] reads one file in any format, and
 //! [`Corpus::load`] reads a whole corpus with its splits. A [`Reader`] keeps the file's lines too,
-//! and a [`Writer`] converts what it read.
+//! and a [`Writer`] converts what it read. An [`InputReader`] takes raw text as well, which
+//! [`Document::from_text`] splits into words and sentences.
 //!
 //! ```
 //! use triad_data::{Corpus, Locations, Split};
@@ -24,7 +25,9 @@ mod entity;
 mod error;
 mod folders;
 mod formats;
+mod inputs;
 mod limits;
+mod segment;
 mod source;
 mod span;
 mod syntax;
@@ -32,14 +35,16 @@ mod text;
 pub mod vectors;
 
 pub use corpus::{Corpus, CorpusSource, Locations, Split};
-pub use document::{Document, DocumentBuilder, MentionKind};
+pub use document::{Document, DocumentBuilder, Layout, MentionKind};
 pub use entity::{Entity, Mention};
 pub use error::{Cause, Error, LayoutCause};
 pub use folders::list_files;
 pub use formats::{
-    ClusterField, Format, Losses, Report, ReportSide, Writer, read_conll, read_conllu, read_e2e,
-    read_file,
+    ClusterField, CodePoint, Format, Losses, Offsets, Report, ReportSide, Writer, read_conll,
+    read_conllu, read_e2e, read_file,
 };
+pub use inputs::{Input, InputReader, Inputs};
 pub use source::{Aligned, Disagreement, Reader, SourceDocument, SourceFile};
 pub use span::Span;
 pub use syntax::{Constituent, Dependency, EmptyNode};
+pub use text::read_text;

@@ -11,8 +11,14 @@ use crate::error::Fault;
 use crate::limits::{FILE_BYTES, LINE_BYTES, Limit};
 use crate::{Cause, Error};
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+pub(crate) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// Reads a text file in UTF-8, UTF-16 or Windows-1252, packed with gzip or not. Every line of the
+/// result ends in `\n`, and none starts with a byte order mark.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
+    read_path(path.as_ref())
+}
 
 /// Reads a file as [`read`] does.
 pub(crate) fn read_path(path: &Path) -> Result<String, Error> {
@@ -28,6 +34,11 @@ pub(crate) fn read_path(path: &Path) -> Result<String, Error> {
 
 /// Unpacks and decodes all of `reader`. Every line of the result ends in `\n`.
 pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
+    normalise_lines(&read_untouched(reader, name)?).map_err(|fault| fault.in_file(name))
+}
+
+/// The same, with its own line endings. UTF-8 keeps its byte order mark, as most readers of it do.
+pub(crate) fn read_untouched(reader: impl Read, name: &str) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let within = scan(reader, FILE_BYTES, |chunk| {
         bytes.try_reserve(chunk.len())?;
@@ -38,7 +49,6 @@ pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
         .map_err(|cause| Error::io(name.as_ref(), cause))?
         .and_then(|()| unpack(bytes, FILE_BYTES))
         .and_then(decode)
-        .and_then(|text| normalise_lines(&text))
         .map_err(|fault| fault.in_file(name))
 }
 
@@ -105,23 +115,35 @@ fn unpack(bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, Fault> {
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, Fault> {
-    let text = match utf16_variant(&bytes) {
-        Some(encoding) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .ok_or_else(|| Cause::Encoding("it is damaged or truncated UTF-16".into()))?
-            .into_owned(),
-        None if bytes.contains(&0) => return Err(not_text()),
-        None => String::from_utf8(bytes).or_else(|error| decode_legacy(&error))?,
+    let Some(encoding) = utf16_variant(&bytes) else {
+        return decode_bytewise(bytes);
     };
-    if text.contains('\0') {
-        return Err(not_text());
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    let text = text.ok_or_else(|| Cause::Encoding("it is damaged or truncated UTF-16".into()))?;
+    match text.contains('\0') {
+        true => Err(not_text()),
+        false => Ok(text
+            .strip_prefix(BYTE_ORDER_MARK)
+            .unwrap_or(&text)
+            .to_owned()),
     }
-    Ok(text)
 }
 
-fn not_text() -> Fault {
-    Cause::Encoding("it is binary, or in an encoding such as UTF-32; save it as UTF-8".into())
-        .into()
+/// Whether a file that starts so can be cut into lines before it is decoded.
+pub(crate) fn is_bytewise(start: &[u8]) -> bool {
+    utf16_variant(start).is_none()
+}
+
+pub(crate) fn decode_bytewise(bytes: Vec<u8>) -> Result<String, Fault> {
+    match bytes.contains(&0) {
+        true => Err(not_text()),
+        false => String::from_utf8(bytes).or_else(|error| decode_legacy(&error)),
+    }
+}
+
+pub(crate) fn not_text() -> Fault {
+    let message = "it is binary, or in an encoding such as UTF-32; save it as UTF-8 text";
+    Cause::Encoding(message.into()).into()
 }
 
 /// Without a byte order mark, UTF-16 shows in the zero half of the first character, since every
@@ -156,7 +178,7 @@ fn decode_legacy(error: &std::string::FromUtf8Error) -> Result<String, Fault> {
     Err(cause.at(line))
 }
 
-fn normalise_lines(text: &str) -> Result<String, Fault> {
+pub(crate) fn normalise_lines(text: &str) -> Result<String, Fault> {
     // DOS tools end a file with Ctrl-Z.
     let text = text.trim_end_matches('\u{1a}');
     // CRLF that was converted twice has two CRs, and still ends only one line.

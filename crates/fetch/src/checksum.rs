@@ -47,7 +47,8 @@ fn list_files(root: &Path, name: &str, names: &mut BTreeSet<String>) -> Result<(
     Ok(())
 }
 
-pub(crate) fn file_checksum(path: &Path) -> Result<String> {
+/// The SHA-256 of a file, in hex.
+pub fn file_checksum(path: &Path) -> Result<String> {
     let mut file = BufReader::with_capacity(1 << 16, File::open(path).at(path)?);
     let mut hasher = Sha256::new();
     loop {

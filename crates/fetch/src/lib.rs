@@ -27,7 +27,7 @@ mod http;
 mod hub;
 mod repository;
 
-pub use checksum::tree_checksum;
+pub use checksum::{file_checksum, tree_checksum};
 pub use error::{Error, Result};
 pub use fetcher::{Fetcher, Progress};
 pub use files::{FileLock, write_atomically};

@@ -1,5 +1,7 @@
 //! What can go wrong in a model.
 
+use std::path::{Path, PathBuf};
+
 use crate::Backend;
 
 /// An error from building or running a model.
@@ -47,6 +49,15 @@ pub enum Error {
         /// Why not.
         cause: String,
     },
+    /// The device failed, or ran out of memory, while it worked.
+    #[error("the back end `{backend}` failed: {cause}")]
+    #[non_exhaustive]
+    Failed {
+        /// The back end.
+        backend: Backend,
+        /// What it said.
+        cause: String,
+    },
     /// The network gave a score that is not a number.
     #[error("the network's scores cannot be used: {0}")]
     Scores(#[from] triad_clustering::Error),
@@ -54,9 +65,41 @@ pub enum Error {
     #[error("`{0}` has no trees, from which rules could take mentions")]
     NoTrees(String),
     /// An ensemble has no members, or they differ in more than their weights.
-    #[error("an ensemble needs one or more networks of the same config")]
+    #[error("an ensemble needs one or more networks of the same config, and no `pairs.shortlist`")]
     Ensemble,
     /// A span lies outside its document.
     #[error("the span {0:?} lies outside the document")]
     Outside(triad_data::Span),
+    /// A span ranker's config names a transformer, and its lexicon has none.
+    #[error(
+        "`encoder.transformer` needs a pretrained encoder: train this config with `triad train`"
+    )]
+    NoEncoder,
+    /// A file of a model or of its encoder cannot be used.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// An encoder could not be had.
+    #[error(transparent)]
+    Fetch(#[from] triad_fetch::Error),
+    /// Word vectors could not be had.
+    #[error(transparent)]
+    Vectors(#[from] triad_data::vectors::Error),
+    /// The model was asked for mentions, and can only link them.
+    #[error("this model finds no mentions, and only links given ones")]
+    NeedsMentions,
+}
+
+impl Error {
+    pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
+        Self::File {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
 }

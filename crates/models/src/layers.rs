@@ -45,6 +45,10 @@ impl Init<'_> {
     }
 }
 
+pub(crate) fn zeros(shape: [usize; 2], device: &Device) -> Param<Tensor<2>> {
+    Param::from_tensor(Tensor::zeros(shape, device))
+}
+
 /// A linear layer's output.
 pub(crate) fn apply(layer: &Linear, input: Tensor<2>, activation: Activation) -> Tensor<2> {
     dense(input, layer.weight.val(), bias_row(layer), activation)

@@ -8,6 +8,10 @@
 //!
 //! **Its own mentions.** In the same way a [`Lexicon`] is collected, each document becomes a
 //! [`Text`], and a [`SpanRanker`] turns a text into a loss or a [`Ranking`].
+//!
+//! **Whole models.** A [`Model`] is a network of either kind with all that it needs to read a
+//! document, a pretrained BERT or RoBERTa encoder among that. It is saved as a folder, which a
+//! [`Predictor`] opens.
 
 mod backend;
 mod batch;
@@ -22,6 +26,7 @@ mod losses;
 mod lstm;
 mod member;
 mod mention_encoder;
+mod model;
 mod network;
 mod noise;
 mod pair_encoder;
@@ -34,6 +39,7 @@ mod span_ranking;
 mod string_match;
 #[cfg(test)]
 mod tests;
+mod transformer;
 mod triad;
 mod windows;
 
@@ -43,6 +49,7 @@ pub use config::NetworkConfig;
 pub use error::Error;
 pub use features::{Example, Vocabulary};
 pub use kernels::Adam;
+pub use model::{Lesson, Model, ModelConfig, ModelFiles, Predictor, ScoredSpan, Scores, Tables};
 pub use network::Network;
 pub use noise::Noise;
 pub use parameters::Parameter;

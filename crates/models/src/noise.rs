@@ -70,6 +70,14 @@ impl Pass<'_> {
         }
     }
 
+    /// In training, a number below `bound`.
+    pub(crate) fn draw(&mut self, bound: usize) -> Option<usize> {
+        match self {
+            Self::Training(noise) => Some((noise.0.next_u64() % bound as u64) as usize),
+            Self::Inference => None,
+        }
+    }
+
     /// Dropout on a tensor that has so many rows before its padding.
     pub(crate) fn dropout(&mut self, input: Tensor<2>, rows: usize, rate: f32) -> Tensor<2> {
         let mask = self.mask(rows * input.dims()[1], rate);

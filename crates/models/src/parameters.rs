@@ -4,7 +4,7 @@ use burn::module::{Module, ModuleVisitor, Param};
 use burn::tensor::Tensor;
 
 use crate::layers::values;
-use crate::{Network, SpanRanker};
+use crate::{Model, Network, SpanRanker};
 
 /// One of a network's tensors, or its gradient, copied to the host.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,24 +21,39 @@ pub struct Parameter {
 impl Network {
     /// Every weight.
     pub fn weights(&self) -> Vec<Parameter> {
-        collect(self, Source::Weights)
+        weights(self)
     }
 
     /// The gradient of a [`loss`](Self::loss), for the weights that it depends on.
     pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
-        collect(self, Source::Gradients(loss.backward()))
+        gradients(self, loss)
     }
 }
 
 impl SpanRanker {
     /// Every weight.
     pub fn weights(&self) -> Vec<Parameter> {
-        collect(self, Source::Weights)
+        weights(self)
     }
 
     /// The gradient of a [`batch_loss`](Self::batch_loss), for the weights that it depends on.
     pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
-        collect(self, Source::Gradients(loss.backward()))
+        gradients(self, loss)
+    }
+}
+
+pub(crate) fn weights(module: &impl Module) -> Vec<Parameter> {
+    collect(module, Source::Weights)
+}
+
+pub(crate) fn gradients(module: &impl Module, loss: Tensor<1>) -> Vec<Parameter> {
+    collect(module, Source::Gradients(loss.backward()))
+}
+
+impl Model {
+    /// The gradient of a [`batch_loss`](Self::batch_loss), for the weights that it depends on.
+    pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
+        gradients(self, loss)
     }
 }
 

@@ -27,6 +27,24 @@ pub enum Error {
     /// The caller asked to stop. The checkpoint holds the last whole epoch.
     #[error("training was stopped")]
     Stopped,
+    /// A recipe's file cannot be used.
+    #[error("{place}: {cause}")]
+    #[non_exhaustive]
+    Recipe {
+        /// The file, and the line if that is known.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The corpus does not have what the recipe needs.
+    #[error("{0}")]
+    Selection(String),
+    /// The folder for the new model holds one.
+    #[error("{} already holds a model: remove it, or write somewhere else", .0.display())]
+    Occupied(PathBuf),
+    /// A file or a corpus could not be read.
+    #[error(transparent)]
+    Data(#[from] triad_data::Error),
     /// The model could not be run.
     #[error(transparent)]
     Model(#[from] triad_models::Error),

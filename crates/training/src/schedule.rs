@@ -22,6 +22,9 @@ pub struct Schedule {
     pub documents_per_step: Option<NonZeroUsize>,
     /// Adam's learning rates, each for an equal share of the epochs.
     pub learning_rates: Vec<f64>,
+    /// If set, the learning rate rises from nothing over so many first steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warmup_steps: Option<NonZeroUsize>,
     /// If set, the learning rate is also multiplied by this after every hundred steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decay_per_hundred_steps: Option<f64>,
@@ -56,7 +59,8 @@ impl Schedule {
     pub(crate) fn learning_rate(&self, epoch: usize, steps: usize) -> f64 {
         let decay = self.decay_per_hundred_steps.unwrap_or(1.0);
         let rate = self.learning_rates[epoch * self.learning_rates.len() / self.epochs];
-        rate * decay.powi((steps / 100) as i32)
+        let warmth = (self.warmup_steps).map_or(1.0, |all| (steps + 1) as f64 / all.get() as f64);
+        rate * decay.powi((steps / 100) as i32) * warmth.min(1.0)
     }
 
     pub(crate) fn batch_size(&self) -> usize {
@@ -97,6 +101,14 @@ mod tests {
         schedule.decay_per_hundred_steps = Some(0.5);
         let rates = [99, 100, 299].map(|steps| schedule.learning_rate(0, steps));
         assert_eq!(rates, [1e-3, 5e-4, 2.5e-4]);
+    }
+
+    #[test]
+    fn a_warmup_reaches_the_full_rate_at_its_last_step() {
+        let mut schedule = paper();
+        schedule.warmup_steps = NonZeroUsize::new(4);
+        let rates = [0, 1, 3, 4].map(|steps| schedule.learning_rate(0, steps));
+        assert_eq!(rates, [2.5e-4, 5e-4, 1e-3, 1e-3]);
     }
 
     #[test]

@@ -14,11 +14,11 @@ use clap::{Args, Subcommand};
 use triad_data::{Document, Span, Split};
 use triad_models::{Example, Text};
 
+use crate::backends::guarded;
 use crate::catalogue::{Catalogue, Model, System};
 use crate::cli::Setup;
 use crate::console::Console;
 use crate::families::{Documents, Prepared, Weights};
-use crate::guard::guarded;
 use crate::inputs::Inputs;
 
 /// The window at which triads are scored.

@@ -7,11 +7,9 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
-use triad_clustering::Pooling;
+use triad_clustering::{Pooling, Search};
 use triad_models::{Network, NetworkConfig, SpanRanker, SpanRankerConfig};
 use triad_training::Schedule;
-
-use crate::decoding::Search;
 
 /// Everything that decides what a run's weights will be, but for its inputs and its seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,13 +154,15 @@ impl fmt::Display for Mentions {
 }
 
 /// The settings that a model can do without.
-const OPTIONAL: [&str; 8] = [
+const OPTIONAL: [&str; 10] = [
     "decay_per_hundred_steps",
     "documents_per_step",
     "max_gradient_norm",
     "projection",
     "ranking",
+    "shortlist",
     "triad",
+    "warmup_steps",
     "weight_averaging",
     "without",
 ];

@@ -5,11 +5,10 @@ use std::num::NonZeroUsize;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use toml::Table;
-use triad_clustering::Pooling;
+use triad_clustering::{Pooling, Search};
 
 use super::model::merge;
 use super::{Catalogue, Model, STRING_MATCH, System};
-use crate::decoding::Search;
 
 /// A name becomes part of a file's.
 const MAX_NAME_LENGTH: usize = 64;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
+use triad_clustering::Scale;
 use triad_data::{Document, Span, Split};
 use triad_models::{
     Backend, Candidates, Error, Example, Lexicon, Network, SpanRanker, Text, Vocabulary,
@@ -15,7 +16,6 @@ use triad_training::{GivenMentions, OwnMentions, Trainer};
 use self::weights::Training;
 pub(crate) use self::weights::Weights;
 use crate::catalogue::{Architecture, Model, System};
-use crate::decoding::Scale;
 use crate::evaluation::{Scored, choose};
 use crate::inputs::Inputs;
 use crate::predictions::Prediction;
@@ -66,7 +66,7 @@ impl<'a> Prepared<'a> {
             texts,
             vocabulary,
             lexicon,
-            marks_singletons: inputs.marks_singletons(),
+            marks_singletons: inputs.corpus.marks_singletons(),
         })
     }
 

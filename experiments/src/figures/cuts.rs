@@ -1,10 +1,9 @@
 //! The score against the height at which the dendrogram is cut.
 
 use anyhow::Result;
-use triad_clustering::Linkage;
+use triad_clustering::{Decoding, Linkage, PAPER_CUT, Search};
 
 use super::{Figure, Sources, TUNED};
-use crate::decoding::{Decoding, PAPER_CUT, Search};
 use crate::plot::{self, Line, LinePanel};
 
 pub(super) fn draw(sources: &Sources<'_>) -> Result<Option<Figure>> {

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use triad_clustering::{Affinities, Dendrogram, Linkage};
+use triad_clustering::{Affinities, Decoding, Dendrogram, Linkage, PAPER_CUT};
 use triad_data::{Corpus, Document, Span, Split};
 
 use super::{Figure, Sources, credit};
-use crate::decoding::{Decoding, PAPER_CUT};
 use crate::plot::{self, DendrogramFigure, DendrogramPanel};
 use crate::predictions::inclusive;
 

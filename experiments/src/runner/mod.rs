@@ -16,10 +16,12 @@ use crate::families::{Prepared, Weights};
 use crate::inputs::Inputs;
 use crate::record::{Joint, JointRecord, Record};
 use crate::runs::{Needs, Runs};
+use crate::shipped::{FAST, Shipped, ShippedRecord};
 
 /// A record in one of the `kept` folders stands in for its run.
 pub(crate) fn run_all(
     needs: &Needs,
+    shipped: Option<Shipped>,
     kept: &[PathBuf],
     catalogue: &Catalogue,
     inputs: &Inputs,
@@ -31,7 +33,14 @@ pub(crate) fn run_all(
         records: Vec::new(),
         joint: Vec::new(),
         string_match: evaluate_string_match(corpus),
+        shipped: None,
     };
+    if let Some(shipped) = shipped {
+        let record = keeper.find(FAST, &ShippedRecord::path(), |folder| {
+            shipped.read(folder, corpus)
+        });
+        runs.shipped = Some(record.map_or_else(|| shipped.measure(inputs, console), Ok)?);
+    }
     joints.retain(|joint| {
         let read = |folder: &Path| JointRecord::read(folder, joint, corpus);
         let record = keeper.find(&joint.name, &joint.path(), read);

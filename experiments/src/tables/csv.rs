@@ -105,6 +105,9 @@ impl Table<'_> {
         }
         if let Some(decoding) = measured.decoding {
             row.text("decoding", decoding);
+            row.text("backend", self.inputs.backend);
+        }
+        if measured.decoding.is_some() && !measured.is_shipped {
             row.text("vectors", self.inputs.vectors.description());
             let second = self.inputs.second_vectors.as_ref();
             if let Some(second) =
@@ -112,7 +115,6 @@ impl Table<'_> {
             {
                 row.text("second_vectors", second.description());
             }
-            row.text("backend", self.inputs.backend);
             row.text("profile", self.inputs.profile);
         }
         row

@@ -8,6 +8,7 @@ use crate::catalogue::{Catalogue, STRING_MATCH};
 use crate::cli::Target;
 use crate::inputs::Inputs;
 use crate::runs::Needs;
+use crate::shipped::{self, FAST};
 
 /// The ablations' two base models are trained with at least so many seeds.
 const BASE_SEEDS: u64 = 3;
@@ -28,7 +29,7 @@ const TABLE2: &[Rows] = &[
     ]),
     (Group::Scores, None, &[SPAN_RANKING]),
     (Group::Scores, Some(SPAN_RANKING), &[
-        "span-ranking-ensemble", "dyad-40-predicted", "triad-40-predicted",
+        FAST, "span-ranking-ensemble", "dyad-40-predicted", "triad-40-predicted",
         "dyad-40-tuned-predicted", "triad-40-tuned-predicted",
     ]),
 ];
@@ -80,6 +81,7 @@ pub(super) struct Row {
     pub(super) baseline: Option<String>,
     /// For an ensemble, the number of its members.
     pub(super) seeds: u64,
+    pub(super) is_shipped: bool,
 }
 
 /// The sections of the ablations. The other tables are divided by their kind of mentions.
@@ -155,6 +157,8 @@ impl Definition {
             }
         };
         rows.retain(|(_, system, _)| !is_ensemble(system) || seeds_of(system) > 1);
+        let has_shipped = shipped::has_a_row(inputs, catalogue);
+        rows.retain(|&(_, system, _)| system != FAST || has_shipped);
         for (variant, base) in added {
             for system in [variant, base] {
                 ensure!(
@@ -176,6 +180,7 @@ impl Definition {
             system: system.into(),
             baseline: baseline.map(String::from),
             seeds: seeds_of(system),
+            is_shipped: system == FAST && has_shipped,
         };
         Ok(Some(Self {
             target,
@@ -187,7 +192,12 @@ impl Definition {
         }))
     }
 
+    pub(crate) fn shows_shipped(&self) -> bool {
+        self.rows.iter().any(|row| row.is_shipped)
+    }
+
     pub(crate) fn needs(&self) -> Needs {
-        (self.rows.iter().map(|row| (&row.system, row.seeds))).collect()
+        let trained = self.rows.iter().filter(|row| !row.is_shipped);
+        trained.map(|row| (&row.system, row.seeds)).collect()
     }
 }

@@ -96,6 +96,14 @@ impl Table<'_> {
                     .to_owned(),
             );
         }
+        if self.definition.shows_shipped() {
+            sentences.push(
+                "The row fast is the shipped model, which is scored as it is and not trained here. \
+                 It ranks spans on a pretrained encoder, and learned from the genres of OntoGUM's \
+                 training split that may be used commercially."
+                    .into(),
+            );
+        }
         let ensemble = self.row("span-ranking-ensemble");
         if let Some(members) = ensemble.and_then(|row| self.runs.members(row.system)) {
             sentences.push(format!("The ensemble has the networks of {members} seeds."));
@@ -106,7 +114,7 @@ impl Table<'_> {
     }
 
     pub(super) fn singletons(&self) -> &'static str {
-        if self.inputs.marks_singletons() {
+        if self.inputs.corpus.marks_singletons() {
             "The corpus marks singletons, so a span that span ranking links to nothing stays in its \
              response if it is likelier than not to be a mention. A row that links those mentions \
              keeps them all."

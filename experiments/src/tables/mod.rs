@@ -9,6 +9,7 @@ mod prose;
 mod published;
 
 use anyhow::Result;
+use triad_clustering::Decoding;
 use triad_data::Split;
 use triad_scoring::{Counts, Difference};
 
@@ -17,7 +18,6 @@ use self::definitions::{Group, Row};
 use self::published::Published;
 use crate::catalogue::{Catalogue, Mentions};
 use crate::cli::Target;
-use crate::decoding::Decoding;
 use crate::figures::Sources;
 use crate::inputs::Inputs;
 use crate::output::Files;
@@ -37,6 +37,7 @@ pub(crate) struct Table<'a> {
 struct Measured<'a> {
     group: Group,
     system: &'a str,
+    is_shipped: bool,
     mentions: Mentions,
     counts: Counts,
     dev_conll: f64,
@@ -105,7 +106,11 @@ impl<'a> Measured<'a> {
         Ok(Self {
             group: row.group,
             system,
-            mentions: catalogue.mentions(system),
+            is_shipped: row.is_shipped,
+            mentions: match row.is_shipped {
+                true => Mentions::Predicted,
+                false => catalogue.mentions(system),
+            },
             counts: outcome.total(split),
             dev_conll: outcome.total(Split::Dev).conll(),
             decoding: outcome.decoding,

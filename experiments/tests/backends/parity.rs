@@ -1,7 +1,9 @@
 //! Scores, losses and gradients from the same weights.
 
-use triad_data::{Document, Span};
-use triad_models::{Device, Example, Noise, Parameter};
+use triad_clustering::Decoding;
+use triad_data::{Corpus, Document, Locations, Span, Split};
+use triad_fetch::Fetcher;
+use triad_models::{Device, Example, Model, ModelConfig, Noise, Parameter};
 
 use crate::fixture::{DYAD, DYAD_PLUS, Fixture, Subject, TETRAD, TRIAD, TRIAD_PLUS, cpu, scores};
 
@@ -60,6 +62,50 @@ pub fn span_rankers_agree(subject: &Subject) {
                 .chain(links)
                 .collect();
             (scores, loss.clone().into_scalar(), network.gradients(loss))
+        });
+    }
+}
+
+/// Trained whole or with LoRA, in segments of several lengths, and with a shortlist.
+pub fn transformers_agree(subject: &Subject) {
+    let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
+    let documents = &corpus.split(Split::Train)[..1];
+    for tuning in [
+        "lora = { rank = 3, scale = 1.0 }",
+        "whole = { scale = 1.0 }",
+    ] {
+        let mut config: ModelConfig = toml::from_str(&format!(
+            "encoder.folder = '../crates/models/tests/encoders/roberta'
+            [network]
+            encoder.transformer = {{ segment = 60, tuning.{tuning} }}
+            spans = {{ candidates = 'all', max_width = 3, per_word = 0.3, layers = [8], mention_loss = 1.0 }}
+            pairs = {{ antecedents = 12, shortlist = 4, layers = [8], projection = 8 }}
+            feature_embedding = 3
+            dropout = 0.1
+            training_sentences = 6"
+        ))
+        .unwrap();
+        config.anchor(env!("CARGO_MANIFEST_DIR").as_ref());
+        assert_same_results(subject, |device| {
+            let device = &device.clone().autodiff();
+            let model =
+                Model::new(&config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
+            let tables = model.tables(documents).unwrap();
+            let lesson = model.lesson(&documents[0], &tables).unwrap();
+            let (scores, linking) = (
+                model.score(&lesson).unwrap(),
+                [Decoding::BestAntecedent { threshold: -9.0 }],
+            );
+            let mentions = scores.entities(&linking).flat_map(Result::unwrap).flatten();
+            let loss = model
+                .batch_loss(&[&lesson], 0, &mut Noise::new(&[1]))
+                .unwrap()
+                .unwrap();
+            (
+                mentions.map(|own| own.score).collect(),
+                loss.clone().into_scalar(),
+                model.gradients(loss),
+            )
         });
     }
 }

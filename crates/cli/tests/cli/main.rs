@@ -5,6 +5,8 @@ mod conll_scorer;
 mod convert;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(feature = "models")]
+mod models;
 mod pages;
 mod published;
 mod saved;

@@ -15,11 +15,12 @@ pub use source::CorpusSource;
 pub use split::Split;
 
 use self::credit::Origin;
+use self::plan::Purpose;
 use self::split::BySplit;
 use crate::formats::DocumentIds;
 use crate::{Document, Error, text};
 
-/// Documents in three splits. No split is empty, and no two documents share an id.
+/// Documents in three splits, no two of which share an id.
 #[derive(Clone, Debug)]
 pub struct Corpus {
     name: String,
@@ -29,9 +30,16 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Finds and reads a corpus, downloading it if need be and if `locations` allows.
+    /// Finds and reads a corpus, downloading it if need be and if `locations` allows. No split is
+    /// empty.
     pub fn load(source: &CorpusSource, locations: &Locations) -> Result<Self, Error> {
-        source.load(locations)
+        source.load(locations, Purpose::Evaluation)
+    }
+
+    /// As [`load`](Self::load), but a path may also be one file, or a folder without splits. The
+    /// test split may be empty, and without a dev split every tenth document is held out as one.
+    pub fn load_for_training(source: &CorpusSource, locations: &Locations) -> Result<Self, Error> {
+        source.load(locations, Purpose::Training)
     }
 
     fn sample() -> Result<Self, Error> {
@@ -61,6 +69,13 @@ impl Corpus {
     /// The documents of a split, in an order that does not depend on the file system.
     pub fn split(&self, split: Split) -> &[Document] {
         &self.documents[split]
+    }
+
+    /// Whether it marks mentions that corefer with nothing, beyond a few strays.
+    pub fn marks_singletons(&self) -> bool {
+        let train = self.split(Split::Train);
+        let sizes = Vec::from_iter(train.iter().flat_map(Document::clusters).map(|e| e.len()));
+        sizes.iter().filter(|&&size| size == 1).count() * 100 > sizes.len()
     }
 
     /// What the user should be told about how it was read, such as what was left out.

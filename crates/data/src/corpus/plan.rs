@@ -8,6 +8,17 @@ use super::{Corpus, Split};
 use crate::formats::DocumentIds;
 use crate::{Document, Error, LayoutCause, text};
 
+/// Where a corpus has no dev split, one training document in so many stands in for it.
+const HELD_OUT: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Needs all three splits.
+    Evaluation,
+    /// Needs only documents to train on.
+    Training,
+}
+
 /// The files to read.
 pub(super) struct Plan {
     root: PathBuf,
@@ -26,6 +37,12 @@ impl Plan {
         }
     }
 
+    pub fn of_file(path: &Path) -> Self {
+        let mut plan = Self::new(path, Origin::Unknown);
+        plan.files[Split::Train].push(path.to_owned());
+        plan
+    }
+
     /// Adds a file that `list` names, and which therefore has to exist.
     pub fn add_listed(&mut self, split: Split, file: PathBuf, list: &Path) -> Result<(), Error> {
         if !file.is_file() {
@@ -38,7 +55,7 @@ impl Plan {
         Ok(())
     }
 
-    pub fn read(self, name: String) -> Result<Corpus, Error> {
+    pub fn read(self, name: String, purpose: Purpose) -> Result<Corpus, Error> {
         let Self {
             root,
             origin,
@@ -46,10 +63,11 @@ impl Plan {
             mut notes,
         } = self;
         let empty = |split| Error::layout(&root, LayoutCause::EmptySplit(split));
+        let is_needed = |split| split == Split::Train || purpose == Purpose::Evaluation;
         // Before any reading, which takes a while for a large corpus.
         if let Some(split) = Split::ALL
             .into_iter()
-            .find(|&split| files[split].is_empty())
+            .find(|&split| files[split].is_empty() && is_needed(split))
         {
             return Err(empty(split));
         }
@@ -63,12 +81,18 @@ impl Plan {
                     .extend(ids.parse(&text::read_path(file)?, &file.display().to_string())?);
             }
             masked.extend(documents[split].extract_if(.., |document| is_masked(document)));
-            if documents[split].is_empty() {
+            if documents[split].is_empty() && is_needed(split) {
                 return Err(empty(split));
             }
             notes.extend(unannotated_note(split, &documents[split]));
         }
         notes.extend(masked_note(&masked));
+        if documents[Split::Dev].is_empty() {
+            let too_few = || Error::layout(&root, LayoutCause::OneDocument);
+            documents[Split::Dev] = hold_out(&mut documents[Split::Train]).ok_or_else(too_few)?;
+            let held = count(documents[Split::Dev].len(), "training document");
+            notes.push(format!("Held out {held}, as there is no dev split"));
+        }
         Ok(Corpus {
             name,
             documents,
@@ -76,6 +100,15 @@ impl Plan {
             origin,
         })
     }
+}
+
+/// Counts from the last document, so that any two give a split.
+fn hold_out(train: &mut Vec<Document>) -> Option<Vec<Document>> {
+    let mut is_held = (0..train.len()).rev().map(|after| after % HELD_OUT == 0);
+    let held = train
+        .extract_if(.., |_| is_held.next() == Some(true))
+        .collect();
+    (!train.is_empty()).then_some(held)
 }
 
 /// GUM may not publish Reddit's text, and writes an underscore for each character.

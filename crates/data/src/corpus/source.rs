@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::gum::{self, Layer};
-use super::plan::Plan;
+use super::plan::{Plan, Purpose};
 use super::{Corpus, Locations, folder, litbank};
 use crate::{Error, LayoutCause};
 
@@ -30,24 +30,24 @@ impl CorpusSource {
         !matches!(self.0, Source::Path(_))
     }
 
-    pub(super) fn load(&self, locations: &Locations) -> Result<Corpus, Error> {
+    pub(super) fn load(&self, locations: &Locations, purpose: Purpose) -> Result<Corpus, Error> {
         let name = self.to_string();
         match &self.0 {
             Source::Sample => Corpus::sample(),
             Source::Gum(layer) => {
-                gum::plan(&locations.find(&name, &gum::pin(*layer))?, *layer)?.read(name)
+                gum::plan(&locations.find(&name, &gum::pin(*layer))?, *layer)?.read(name, purpose)
             }
             Source::LitBank => {
                 let checkout = locations.find(&name, &litbank::texts_pin())?;
                 let folds = locations.find(&name, &litbank::folds_pin())?;
-                litbank::plan(&checkout, &folds)?.read(name)
+                litbank::plan(&checkout, &folds)?.read(name, purpose)
             }
-            Source::Path(path) => load_path(path, locations),
+            Source::Path(path) => load_path(path, locations, purpose),
         }
     }
 }
 
-fn load_path(path: &Path, locations: &Locations) -> Result<Corpus, Error> {
+fn load_path(path: &Path, locations: &Locations, purpose: Purpose) -> Result<Corpus, Error> {
     let text = path.to_string_lossy();
     if !path.exists() && !text.contains(std::path::is_separator) {
         return Err(Error::UnknownCorpus {
@@ -57,7 +57,7 @@ fn load_path(path: &Path, locations: &Locations) -> Result<Corpus, Error> {
     let resolved = path
         .canonicalize()
         .map_err(|cause| Error::io(path, cause))?;
-    if !resolved.is_dir() {
+    if !resolved.is_dir() && purpose == Purpose::Evaluation {
         return Err(Error::layout(path, LayoutCause::NoSplits));
     }
     // `.` and `..` have no name of their own.
@@ -66,16 +66,23 @@ fn load_path(path: &Path, locations: &Locations) -> Result<Corpus, Error> {
         .or(resolved.file_name())
         .unwrap_or("corpus".as_ref());
     let name = name.to_string_lossy().into_owned();
-    plan_path(path, &resolved, locations)?.read(name)
+    plan_path(path, &resolved, locations, purpose)?.read(name, purpose)
 }
 
-fn plan_path(path: &Path, resolved: &Path, locations: &Locations) -> Result<Plan, Error> {
-    if let Some(plan) = gum::plan_checkout(resolved) {
+fn plan_path(
+    path: &Path,
+    resolved: &Path,
+    locations: &Locations,
+    purpose: Purpose,
+) -> Result<Plan, Error> {
+    if !resolved.is_dir() {
+        Ok(Plan::of_file(path))
+    } else if let Some(plan) = gum::plan_checkout(resolved) {
         plan
     } else if let Some(plan) = litbank::plan_checkout(resolved, locations) {
         plan
     } else {
-        folder::plan(path)
+        folder::plan(path, purpose)
     }
 }
 

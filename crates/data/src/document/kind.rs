@@ -1,7 +1,7 @@
-//! The heads and forms of mentions, and the names of entities.
+//! The heads and forms of mentions.
 
 use super::Document;
-use crate::{Entity, Mention, syntax};
+use crate::{Mention, syntax};
 
 /// The form of a mention, told by simple rules of English.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,19 +84,5 @@ impl Document {
         } else {
             MentionKind::Other
         }
-    }
-
-    /// The entity's first name, or else its first mention that is no pronoun, or else its first.
-    pub(crate) fn name_of(&self, entity: &Entity) -> String {
-        let rank = |mention: &&Mention| {
-            let kind = self.kind(mention);
-            (
-                kind != MentionKind::Name,
-                kind == MentionKind::Pronoun,
-                mention.span(),
-            )
-        };
-        let worded = entity.mentions().iter().filter(|m| m.span().is_some());
-        (worded.min_by_key(rank)).map_or_else(String::new, |mention| self.quote(mention))
     }
 }

@@ -6,15 +6,15 @@ use std::ops::Range;
 use super::Document;
 use crate::{Mention, Span};
 
-/// A text, and the bytes of each word in it. Only white space lies between the words.
+/// A text, and the bytes of each word in it. Only white space and invisible signs lie between the words.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Layout {
-    pub text: String,
-    pub words: Vec<Range<usize>>,
+pub struct Layout {
+    pub(crate) text: String,
+    pub(crate) words: Vec<Range<usize>>,
 }
 
 impl Layout {
-    pub fn push(&mut self, gap: &str, word: &str) {
+    pub(crate) fn push(&mut self, gap: &str, word: &str) {
         self.text.push_str(gap);
         let start = self.text.len();
         self.text.push_str(word);
@@ -22,19 +22,29 @@ impl Layout {
     }
 
     /// The white space before a word, or after the last one.
-    pub fn gap_before(&self, word: usize) -> &str {
+    pub(crate) fn gap_before(&self, word: usize) -> &str {
         let start = word.checked_sub(1).map_or(0, |at| self.words[at].end);
         let end = self.words.get(word).map_or(self.text.len(), |at| at.start);
         &self.text[start..end]
     }
 
     /// The words that lie wholly or partly in these bytes.
-    pub fn touched(&self, bytes: &Range<usize>) -> Option<Span> {
+    pub(crate) fn touched(&self, bytes: &Range<usize>) -> Option<Span> {
         let start = self.words.partition_point(|word| word.end <= bytes.start);
         let end = self.words.partition_point(|word| word.start < bytes.end);
         Span::non_empty(start, end).filter(|_| !bytes.is_empty())
     }
 
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where some words lie in the text.
+    ///
+    /// # Panics
+    ///
+    /// If the span lies outside the document.
     pub fn bytes(&self, span: Span) -> Range<usize> {
         self.words[span.start()].start..self.words[span.last()].end
     }
@@ -55,8 +65,8 @@ impl Document {
         parts.join(" … ")
     }
 
-    /// Its own spacing, or else spaces between words and a line for each sentence.
-    pub(crate) fn layout(&self) -> Cow<'_, Layout> {
+    /// Its text: with its own spacing, or else spaces between words and a line for each sentence.
+    pub fn layout(&self) -> Cow<'_, Layout> {
         match &self.layout {
             Some(layout) => Cow::Borrowed(layout),
             None => Cow::Owned(self.plain_layout()),

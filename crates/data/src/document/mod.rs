@@ -4,12 +4,13 @@ mod builder;
 mod cut;
 mod kind;
 mod layout;
+mod name;
 
 use std::collections::HashSet;
 
 pub use builder::DocumentBuilder;
 pub use kind::MentionKind;
-pub(crate) use layout::Layout;
+pub use layout::Layout;
 
 use crate::{Constituent, Dependency, EmptyNode, Entity, Mention, Span};
 

@@ -10,6 +10,8 @@ use crate::{Document, Span};
 #[derive(Clone, Default)]
 pub(super) struct Cell {
     pub opens: Vec<usize>,
+    /// The mention of each of `opens`.
+    pub opened: Vec<Span>,
     pub whole: Vec<usize>,
     pub closes: Vec<usize>,
 }
@@ -27,6 +29,7 @@ pub(super) fn cells(document: &Document, format: Format, losses: &mut Losses) ->
             cells[span.start()].whole.push(entity);
         } else {
             cells[span.start()].opens.push(entity);
+            cells[span.start()].opened.push(span);
             cells[span.last()].closes.insert(0, entity);
         }
     }

@@ -17,7 +17,7 @@ pub enum Format {
     E2e,
     /// JSON lines with a text and character offsets.
     Json,
-    /// The text alone. It is only written.
+    /// The text alone. Only an [`InputReader`](crate::InputReader) reads it.
     Text,
     /// A page that shows the mentions in the text. It is only written.
     Html,
@@ -81,7 +81,7 @@ impl Format {
         Err(Cause::NoDocuments.into())
     }
 
-    fn of_json(text: &str) -> Self {
+    pub(super) fn of_json(text: &str) -> Self {
         let first = records::objects::<Fields>(text).next().and_then(Result::ok);
         let fields = first.map(|object| object.value).unwrap_or_default();
         let has = |field: &str| fields.contains_key(field);

@@ -1,5 +1,6 @@
 //! The file formats, and telling them apart by content.
 
+mod annotate;
 mod brackets;
 mod cells;
 mod conll;
@@ -8,7 +9,9 @@ mod e2e;
 mod format;
 mod html;
 mod json;
+mod line;
 mod losses;
+mod members;
 mod ontonotes;
 mod records;
 mod writer;
@@ -21,6 +24,8 @@ pub(crate) use e2e::ClusterChoice;
 pub use e2e::ClusterField;
 pub use format::Format;
 pub use html::{Report, ReportSide};
+pub use json::{CodePoint, Offsets};
+pub(crate) use line::parse_line;
 pub use losses::Losses;
 pub(crate) use ontonotes::unescaped;
 pub(crate) use records::all_fields;
@@ -180,6 +185,6 @@ fn id_from_file(name: &str, index: Option<usize>) -> String {
 }
 
 /// The value of a column, unless it is a placeholder.
-fn known(value: &str) -> Option<String> {
+pub(crate) fn known(value: &str) -> Option<String> {
     (!matches!(value, "" | "-" | "_")).then(|| value.to_owned())
 }

@@ -2,7 +2,7 @@
 
 use super::records::{self, Fields};
 use super::{Format, Losses, conll, conllu, e2e, html, json};
-use crate::{Error, SourceDocument, SourceFile};
+use crate::{Document, Error, SourceDocument, SourceFile};
 
 /// Converts files into one output.
 ///
@@ -20,13 +20,13 @@ use crate::{Error, SourceDocument, SourceFile};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Writer {
-    format: Format,
-    names_documents: bool,
+    pub(super) format: Format,
+    pub(super) names_documents: bool,
     rewrites: bool,
     documents: usize,
     /// CorefUD needs entity ids that no other document has.
-    entities: usize,
-    losses: Losses,
+    pub(super) entities: usize,
+    pub(super) losses: Losses,
 }
 
 impl Writer {
@@ -74,25 +74,34 @@ impl Writer {
             _ => json::write::note_unread(file, &mut self.losses),
         }
         for source in file.documents() {
-            let (document, losses) = (source.document(), &mut self.losses);
-            losses.add_layers(document, self.format);
-            out += &match (self.format, self.documents) {
-                (Format::Html, 0) => html::opening(document.id()),
-                (Format::Text, 1..) => "\n".into(),
-                _ => String::new(),
-            };
-            out += &match self.format {
-                Format::Conll => conll::write::document(document, losses),
-                Format::Conllu => conllu::write::document(document, self.entities, losses),
-                Format::E2e => e2e::write::document(document, losses),
-                Format::Json => json::write::document(document, losses),
-                Format::Text => format!("{}\n", document.layout().text.trim_end_matches('\n')),
-                Format::Html => html::document(document, losses),
-            };
-            self.documents += 1;
-            self.entities += document.entities().len();
+            self.losses.add_layers(source.document(), self.format);
+            out += &self.write_afresh(source.document());
         }
         Ok(out)
+    }
+
+    pub(super) fn write_afresh(&mut self, document: &Document) -> String {
+        let losses = &mut self.losses;
+        let opening = match (self.format, self.documents) {
+            (Format::Html, 0) => html::opening(document.id()),
+            (Format::Text, 1..) => "\n".into(),
+            _ => String::new(),
+        };
+        let written = match self.format {
+            Format::Conll => conll::write::document(document, losses),
+            Format::Conllu => conllu::write::document(document, self.entities, losses),
+            Format::E2e => e2e::write::document(document, losses),
+            Format::Json => json::write::document(document, losses),
+            Format::Text => format!("{}\n", document.layout().text.trim_end_matches('\n')),
+            Format::Html => html::document(document, losses),
+        };
+        self.count(document);
+        opening + &written
+    }
+
+    pub(super) fn count(&mut self, document: &Document) {
+        self.documents += 1;
+        self.entities += document.entities().len();
     }
 
     /// What closes the output, after its last part.

@@ -12,7 +12,7 @@ pub struct SourceDocument {
 }
 
 impl SourceDocument {
-    pub(super) fn new(file: &str, located: Located) -> Result<Self, Error> {
+    pub(crate) fn new(file: &str, located: Located) -> Result<Self, Error> {
         let file = file.to_owned();
         let source = Self { file, located };
         let mentions = source.entities().iter().flat_map(Entity::mentions);
@@ -77,6 +77,10 @@ impl SourceDocument {
     /// In CoNLL-2012, the comment lines inside it. The reference scorer counts them as words.
     pub fn comment_lines(&self) -> &[usize] {
         &self.located.comment_lines
+    }
+
+    pub(crate) fn into_document(self) -> Document {
+        self.located.document
     }
 
     pub(super) fn entities(&self) -> &[Entity] {

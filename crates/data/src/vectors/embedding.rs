@@ -1,9 +1,10 @@
 //! Word vectors from the embedding table of a pretrained encoder.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::fs::File;
 use std::io::{BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use safetensors::tensor::{Dtype, Metadata};
 use tokenizers::Tokenizer;
@@ -30,61 +31,86 @@ impl Layout {
     };
 }
 
-/// Gives each word the mean of its pieces, less the mean of all real pieces, at length 1.
-///
-/// A word's vector does not depend on which other words are wanted. A word with no real piece,
-/// such as an emoji, gets none.
-pub(super) fn read(
-    model: &str,
-    Layout { tensor, directions }: Layout,
-    tokenizer_path: &Path,
-    weights_path: &Path,
-    wanted: &BTreeSet<String>,
-) -> Result<WordVectors, Error> {
-    let bad_tokenizer = |error| container(error).in_file(tokenizer_path);
-    let tokenizer = read_tokenizer(tokenizer_path).map_err(bad_tokenizer)?;
-    let (values, width) =
-        read_table(weights_path, tensor).map_err(|problem| problem.in_file(weights_path))?;
-    let table: Vec<&[f32]> = values.chunks_exact(width).collect();
-    let real = real_pieces(&tokenizer);
-    if real.last().is_some_and(|&id| id as usize >= table.len()) {
-        let cause = format!(
-            "{tensor} has {} rows, too few for the tokenizer",
-            table.len()
-        );
-        return Err(container(cause).in_file(weights_path));
-    }
-    let centre = mean(width, real.iter().map(|&id| table[id as usize]));
-    let basis = directions.map(|count| {
-        let common = real.iter().take(PIECES_FOR_DIRECTIONS);
-        main_directions(&Vec::from_iter(common.map(|&id| table[id as usize])), count)
-    });
+/// An encoder's embedding table, which has a vector for nearly any word.
+pub struct EmbeddingTable {
+    model: String,
+    tokenizer: Tokenizer,
+    tokenizer_path: PathBuf,
+    values: Vec<f32>,
+    width: usize,
+    real: BTreeSet<u32>,
+    centre: Vec<f32>,
+    basis: Option<Vec<Vec<f32>>>,
+}
 
-    let mut rows = BTreeMap::new();
-    for word in wanted {
-        let encoding = tokenizer
-            .encode_fast(word.as_str(), false)
-            .map_err(bad_tokenizer)?;
-        let mut pieces = encoding
-            .get_ids()
-            .iter()
-            .filter(|id| real.contains(id))
-            .peekable();
-        if pieces.peek().is_some() {
-            let mut vector = mean(width, pieces.map(|&id| table[id as usize]));
-            add_scaled(&mut vector, -1.0, &centre);
-            if let Some(basis) = &basis {
-                vector = project(&vector, basis);
-            }
-            normalise(&mut vector);
-            rows.insert(word.clone(), vector);
+impl EmbeddingTable {
+    pub(super) fn read(
+        model: &str,
+        Layout { tensor, directions }: Layout,
+        tokenizer_path: &Path,
+        weights_path: &Path,
+    ) -> Result<Self, Error> {
+        let tokenizer = read_tokenizer(tokenizer_path)
+            .map_err(|error| container(error).in_file(tokenizer_path))?;
+        let (values, width) =
+            read_table(weights_path, tensor).map_err(|problem| problem.in_file(weights_path))?;
+        let table: Vec<&[f32]> = values.chunks_exact(width).collect();
+        let real = real_pieces(&tokenizer);
+        if real.last().is_some_and(|&id| id as usize >= table.len()) {
+            let cause = format!(
+                "{tensor} has {} rows, too few for the tokenizer",
+                table.len()
+            );
+            return Err(container(cause).in_file(weights_path));
         }
+        let basis = directions.map(|count| {
+            let common = real.iter().take(PIECES_FOR_DIRECTIONS);
+            main_directions(&Vec::from_iter(common.map(|&id| table[id as usize])), count)
+        });
+        Ok(Self {
+            model: model.into(),
+            tokenizer,
+            tokenizer_path: tokenizer_path.into(),
+            centre: mean(width, real.iter().map(|&id| table[id as usize])),
+            values,
+            width,
+            real,
+            basis,
+        })
     }
-    Ok(WordVectors::new(
-        &format!("embedding table of {model}"),
-        directions.unwrap_or(width),
-        rows,
-    ))
+
+    /// Gives each word the mean of its pieces, less the mean of all real pieces, at length 1.
+    ///
+    /// A word's vector does not depend on which other words are wanted. A word with no real piece,
+    /// such as an emoji, gets none.
+    pub fn vectors(&self, wanted: &BTreeSet<String>) -> Result<WordVectors, Error> {
+        let row = |&id: &u32| &self.values[id as usize * self.width..][..self.width];
+        let mut rows = BTreeMap::new();
+        for word in wanted {
+            let encoding = (self.tokenizer.encode_fast(word.as_str(), false))
+                .map_err(|error| container(error).in_file(&self.tokenizer_path))?;
+            let pieces = encoding.get_ids().iter();
+            let mut pieces = pieces.filter(|id| self.real.contains(id)).peekable();
+            if pieces.peek().is_some() {
+                let mut vector = mean(self.width, pieces.map(row));
+                add_scaled(&mut vector, -1.0, &self.centre);
+                if let Some(basis) = &self.basis {
+                    vector = project(&vector, basis);
+                }
+                normalise(&mut vector);
+                rows.insert(word.clone(), vector);
+            }
+        }
+        let origin = format!("embedding table of {}", self.model);
+        let width = self.basis.as_ref().map_or(self.width, Vec::len);
+        Ok(WordVectors::new(&origin, width, rows))
+    }
+}
+
+impl fmt::Debug for EmbeddingTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "EmbeddingTable({})", self.model)
+    }
 }
 
 fn read_tokenizer(path: &Path) -> tokenizers::Result<Tokenizer> {

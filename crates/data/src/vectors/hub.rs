@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use triad_fetch::{Fetcher, HubFile};
 
 use super::embedding::Layout;
-use super::{Error, VectorSource, WordVectors, embedding, read_file};
+use super::{EmbeddingTable, Error, VectorSource, WordVectors, read_file};
 
 const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const MINILM_COMMIT: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
@@ -52,18 +52,42 @@ pub fn load(
     fetcher: &Fetcher,
 ) -> Result<WordVectors, Error> {
     match source {
-        VectorSource::MiniLm => {
-            let tokenizer = fetcher.hub_file(&MINILM_TOKENIZER)?;
-            let weights = fetcher.hub_file(&MINILM_WEIGHTS)?;
-            embedding::read(MINILM, Layout::BERT, &tokenizer, &weights, wanted)
-        }
-        VectorSource::T5 => {
-            let tokenizer = fetcher.hub_file(&T5_TOKENIZER)?;
-            let weights = fetcher.hub_file(&T5_WEIGHTS)?;
-            embedding::read(T5, T5_LAYOUT, &tokenizer, &weights, wanted)
-        }
+        VectorSource::MiniLm => minilm(fetcher)?.vectors(wanted),
+        VectorSource::T5 => t5(fetcher)?.vectors(wanted),
         VectorSource::Glove => read_file(fetcher.hub_file(&GLOVE)?, wanted),
         VectorSource::Learned => Err(Error::NeedsText),
         VectorSource::File(path) => read_file(path, wanted),
     }
+}
+
+impl EmbeddingTable {
+    /// The hub repository of the table that a source names, if it names one.
+    pub fn repository(source: &VectorSource) -> Option<&'static str> {
+        match source {
+            VectorSource::MiniLm => Some(MINILM),
+            VectorSource::T5 => Some(T5),
+            _ => None,
+        }
+    }
+
+    /// The table that a source names, downloaded first if need be, or `None` for any other source.
+    pub fn open(source: &VectorSource, fetcher: &Fetcher) -> Result<Option<Self>, Error> {
+        match source {
+            VectorSource::MiniLm => minilm(fetcher).map(Some),
+            VectorSource::T5 => t5(fetcher).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn minilm(fetcher: &Fetcher) -> Result<EmbeddingTable, Error> {
+    let tokenizer = fetcher.hub_file(&MINILM_TOKENIZER)?;
+    let weights = fetcher.hub_file(&MINILM_WEIGHTS)?;
+    EmbeddingTable::read(MINILM, Layout::BERT, &tokenizer, &weights)
+}
+
+fn t5(fetcher: &Fetcher) -> Result<EmbeddingTable, Error> {
+    let tokenizer = fetcher.hub_file(&T5_TOKENIZER)?;
+    let weights = fetcher.hub_file(&T5_WEIGHTS)?;
+    EmbeddingTable::read(T5, T5_LAYOUT, &tokenizer, &weights)
 }

@@ -27,6 +27,8 @@ mod table;
 mod tests;
 mod text;
 
+#[cfg(feature = "fetch")]
+pub use embedding::EmbeddingTable;
 pub use error::{Error, Problem};
 pub use file::read_file;
 #[cfg(feature = "fetch")]

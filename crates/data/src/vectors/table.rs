@@ -78,6 +78,11 @@ impl WordVectors {
         row.map(Vec::as_slice)
     }
 
+    /// Each word and its vector, in the order of the words.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &[f32])> {
+        (self.rows.iter()).map(|(word, values)| (word.as_str(), values.as_slice()))
+    }
+
     /// A phrase for a table's caption, such as `glove.840B.300d.txt, 300 wide`.
     pub fn description(&self) -> &str {
         &self.description

@@ -45,7 +45,7 @@ fn no_word_or_sentence_runs_across_the_end_of_a_mention() {
     assert_eq!(
         sentences(&document),
         [
-            "Dr . Ames 's boat sank .",
+            "Dr. Ames 's boat sank .",
             "\" It 's gone ! \"",
             "She wept ."
         ]

@@ -8,9 +8,11 @@ mod document;
 #[cfg(feature = "fetch")]
 mod downloads;
 mod e2e;
+mod inputs;
 mod json;
 mod layouts;
 mod named;
 mod properties;
 mod published;
+mod segments;
 mod support;

@@ -20,7 +20,7 @@ use crate::files::{copy_atomically, create_parent, write_atomically};
 
 /// One model's part of the cache.
 pub(super) struct ModelCache {
-    root: PathBuf,
+    pub(super) root: PathBuf,
     locks: PathBuf,
 }
 

@@ -102,6 +102,11 @@ impl Fetcher {
         }
     }
 
+    /// The folder of the hub's cache that holds all that was downloaded from a repository.
+    pub fn hub_folder(&self, repo: &str) -> PathBuf {
+        ModelCache::new(&self.hub_cache, repo).root
+    }
+
     fn update_hub_file(&self, file: &HubFile, cache: &ModelCache) -> Result<PathBuf> {
         let blob = Blob::look_up(self, file)?;
         let snapshot = cache.snapshot(&blob.commit, file.file);

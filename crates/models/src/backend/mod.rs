@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cuda")]
 mod cuda;
+mod guard;
 #[cfg(feature = "torch")]
 mod torch;
 #[cfg(feature = "wgpu")]

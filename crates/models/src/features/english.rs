@@ -2,7 +2,7 @@
 
 /// A set of pronouns that can stand for one another, such as "she", "her" and "herself".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Pronoun {
+pub(crate) enum Pronoun {
     I,
     We,
     You,
@@ -15,9 +15,9 @@ pub(super) enum Pronoun {
 }
 
 impl Pronoun {
-    pub(super) const COUNT: usize = 9;
+    pub(crate) const COUNT: usize = 9;
 
-    pub(super) fn of(word: &str) -> Option<Self> {
+    pub(crate) fn of(word: &str) -> Option<Self> {
         Some(match word {
             "i" | "me" | "my" | "mine" | "myself" => Self::I,
             "we" | "us" | "our" | "ours" | "ourselves" | "'s" | "’s" => Self::We,

@@ -11,7 +11,9 @@ mod vocabulary;
 mod wording;
 
 pub(crate) use directions::Directions;
+pub(crate) use english::Pronoun;
 pub use example::Example;
 pub(crate) use numbering::Numbering;
+pub(crate) use vocabulary::StoredVocabulary;
 pub use vocabulary::Vocabulary;
 pub(crate) use vocabulary::{Names, TARGET_SCALE};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
 use triad_data::Document;
 use triad_data::vectors::WordVectors;
 
@@ -37,30 +38,57 @@ impl Vocabulary {
         } else {
             1.0
         };
-        let tags = Names::new(all.clone().filter_map(Document::tags).flatten());
-        let genres = Names::new(all.filter_map(Document::genre));
-        let mut identity = DefaultHasher::new();
-        (
-            &words.0,
-            &tags.0,
-            &genres.0,
-            vectors.width(),
-            scale.to_bits(),
-        )
-            .hash(&mut identity);
-        Self {
+        Self::from(StoredVocabulary {
             words,
-            tags,
-            genres,
+            tags: Names::new(all.clone().filter_map(Document::tags).flatten()),
+            genres: Names::new(all.filter_map(Document::genre)),
             vector_width: vectors.width(),
             vector_scale: scale as f32,
+        })
+    }
+}
+
+/// A vocabulary as a model's file holds it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StoredVocabulary {
+    words: Names,
+    tags: Names,
+    genres: Names,
+    vector_width: usize,
+    vector_scale: f32,
+}
+
+impl From<StoredVocabulary> for Vocabulary {
+    fn from(stored: StoredVocabulary) -> Self {
+        let mut identity = DefaultHasher::new();
+        (&stored.words, &stored.tags, &stored.genres).hash(&mut identity);
+        (stored.vector_width, stored.vector_scale.to_bits()).hash(&mut identity);
+        Self {
+            words: stored.words,
+            tags: stored.tags,
+            genres: stored.genres,
+            vector_width: stored.vector_width,
+            vector_scale: stored.vector_scale,
             identity: identity.finish(),
         }
     }
 }
 
+impl Vocabulary {
+    pub(crate) fn stored(&self) -> StoredVocabulary {
+        StoredVocabulary {
+            words: self.words.clone(),
+            tags: self.tags.clone(),
+            genres: self.genres.clone(),
+            vector_width: self.vector_width,
+            vector_scale: self.vector_scale,
+        }
+    }
+}
+
 /// A sorted set of names, numbered from 1. Number 0 is any other name.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(crate) struct Names(Vec<String>);
 
 impl Names {

@@ -144,6 +144,35 @@ pub(crate) fn largest(table: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
     }
 }
 
+/// `x Φ(x)`.
+pub(crate) fn gelu(input: Tensor<2>) -> Tensor<2> {
+    match Engine::of(&input.device()) {
+        Engine::Cpu => cpu::gelu(input),
+        _ => burn::tensor::activation::gelu(input),
+    }
+}
+
+/// The layer normalisation of the sum of two terms, with a row of gains and a row of biases.
+pub(crate) fn normalise(terms: [Tensor<2>; 2], affine: [Tensor<2>; 2], epsilon: f32) -> Tensor<2> {
+    match Engine::of(&terms[0].device()) {
+        Engine::Cpu => cpu::normalise(terms, affine, epsilon),
+        _ => plain::normalise(terms, affine, epsilon),
+    }
+}
+
+/// Scaled dot-product attention within each segment. A row holds its query, its key and its value.
+/// The segments cover the rows in order, and none is empty.
+pub(crate) fn self_attention(
+    projected: Tensor<2>,
+    segments: &[Range<usize>],
+    heads: usize,
+) -> Tensor<2> {
+    match Engine::of(&projected.device()) {
+        Engine::Cpu => cpu::self_attention(projected, segments, heads),
+        _ => plain::self_attention(projected, segments, heads),
+    }
+}
+
 /// The wanted states of both sweeps, side by side. They read rows of `tables` laid end to end.
 ///
 /// A row is projected once however many sequences hold it, and a fixed table that is kept apart

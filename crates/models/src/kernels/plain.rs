@@ -74,6 +74,46 @@ fn grouped(table: Tensor<2>, groups: &[Range<usize>]) -> Tensor<3> {
     super::gather(table, &Rows::exact(rows)).reshape([count, longest, width])
 }
 
+pub(super) fn normalise(
+    [input, residual]: [Tensor<2>; 2],
+    [gain, bias]: [Tensor<2>; 2],
+    epsilon: f32,
+) -> Tensor<2> {
+    let sum = input + residual;
+    let centred = sum.clone() - sum.mean_dim(1);
+    let deviation = (centred.clone().square().mean_dim(1) + epsilon).sqrt();
+    centred / deviation * gain + bias
+}
+
+pub(super) fn self_attention(
+    projected: Tensor<2>,
+    segments: &[Range<usize>],
+    heads: usize,
+) -> Tensor<2> {
+    let (device, whole) = (projected.device(), projected.dims()[1] / 3);
+    let (count, width) = (segments.len(), whole / heads);
+    let longest = padded(segments.iter().map(Range::len).max().unwrap_or(1), &device);
+    let (mut rows, mut absent, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for segment in segments {
+        let end = rows.len() + longest;
+        places.extend(rows.len()..rows.len() + segment.len());
+        rows.extend(segment.clone());
+        absent.resize(rows.len(), 0.0);
+        absent.resize(end, EXCLUDED);
+        rows.resize(end, Rows::ZEROS);
+    }
+    let table = super::gather(projected, &Rows::exact(rows));
+    let [queries, keys, values] = [0, 1, 2].map(|part| {
+        let part = table.clone().narrow(1, part * whole, whole);
+        part.reshape([count, longest, heads, width]).swap_dims(1, 2)
+    });
+    let absent = Tensor::from_data(TensorData::new(absent, [count, 1, 1, longest]), &device);
+    let logits = queries.matmul(keys.swap_dims(2, 3)) / (width as f32).sqrt() + absent;
+    let attended = softmax(logits, 3).matmul(values).swap_dims(1, 2);
+    let attended = attended.reshape([count * longest, whole]);
+    super::gather(attended, &Rows::new(places, &device))
+}
+
 pub(super) fn activate(input: Tensor<2>, activation: Activation) -> Tensor<2> {
     match activation {
         Activation::Identity => input,

@@ -124,6 +124,42 @@ fn attention_and_maxima_over_groups_equal_those_over_a_padded_table() {
 }
 
 #[test]
+fn gelu_and_normalisation_equal_their_formulas() {
+    for rows in [1, 7, 4000] {
+        assert_same(
+            [[rows, 37]],
+            |[input]| gelu(input * 9.0),
+            |[input]| burn::tensor::activation::gelu(input * 9.0),
+        );
+        assert_same(
+            [[rows, 37], [rows, 37], [1, 37], [1, 37]],
+            |[one, other, gain, bias]| normalise([one, other], [gain, bias], 1e-5),
+            |[one, other, gain, bias]| plain::normalise([one, other], [gain, bias], 1e-5),
+        );
+    }
+}
+
+#[test]
+fn attention_within_segments_equals_that_over_a_padded_batch() {
+    let segments = [0..19, 19..20, 20..70];
+    assert_same(
+        [[70, 3 * 3 * 5]],
+        |[projected]| self_attention(projected * 3.0, &segments, 3),
+        |[projected]| plain::self_attention(projected * 3.0, &segments, 3),
+    );
+}
+
+#[test]
+fn a_fixed_weight_passes_on_the_same_gradient() {
+    let weight = Noise::new(&[6]).uniform([33, 37], 1.0, &Device::flex());
+    assert_same(
+        [[7, 33]],
+        |[input]| dense(input, weight.clone(), None, Activation::Relu),
+        |[input]| plain::dense(input, weight.clone(), None, Activation::Relu),
+    );
+}
+
+#[test]
 fn the_bilstm_equals_its_steps_one_by_one() {
     let sequences = [
         vec![3, 1],

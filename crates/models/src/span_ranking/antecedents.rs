@@ -2,19 +2,19 @@
 
 use burn::module::{Module, Param};
 use burn::nn::Linear;
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor};
 
+use super::coarse::{Coarse, Parts};
 use super::config::{Component, SpanRankerConfig};
-use super::pairs::Block;
+use super::cues::Cue;
+use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
 use super::passage::{Candidate, Passage};
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
 use super::spans::Spans;
-use crate::kernels::{Activation, Rows, Term, dense, product, sum, sum_of};
+use crate::kernels::{Activation, Rows, Term, gather, product, sum_of};
 use crate::layers::{Init, apply, project, rows};
 use crate::noise::Pass;
 
-/// The paper's buckets are 1, 2, 3, 4, 5–7, 8–15, 16–31, 32–63 and 64 or more spans apart.
-const DISTANCE_BUCKETS: usize = 9;
 /// Keeps the cosine of a span whose words have no vectors at 0.
 const TINY: f32 = 1e-6;
 
@@ -30,6 +30,16 @@ pub(super) struct AntecedentScorer {
     pub(super) speaker: Option<Feature>,
     pub(super) genre: Option<Feature>,
     pub(super) scorer: Scorer,
+    pub(super) coarse: Option<Coarse>,
+}
+
+/// The pairs that were scored, sorted by the later span.
+pub(super) struct Links {
+    pub(super) pairs: Vec<[usize; 2]>,
+    /// A column with the whole score `s_m(i) + s_m(j) + s_a(i, j)` of each.
+    pub(super) margins: Tensor<2>,
+    /// In training, every pair that a shortlist was drawn from, with its coarse score for `s_a`.
+    pub(super) coarse: Option<Box<Links>>,
 }
 
 /// The sizes that depend on the corpus and on the other parts of the network.
@@ -62,28 +72,58 @@ impl AntecedentScorer {
             // One number stands for hundreds of products, and starts with as much weight.
             cosine: has_cosine.then(|| init.table(1, hidden, 1.0)),
             scorer: Scorer::new(&sizes.layers, config.dropout, init),
+            coarse: sizes.shortlist.map(|shortlist| {
+                let has_distance = config.has(Component::Distance);
+                Coarse::new(
+                    shortlist,
+                    &Parts {
+                        span,
+                        has_distance,
+                        has_cosine,
+                    },
+                    init,
+                )
+            }),
         }
     }
 
-    /// A column with the whole score `s_m(i) + s_m(j) + s_a(i, j)` of each pair of the blocks, or
-    /// `None` if they have none. `encoded` and `mention_scores` have a row for each of the `spans`.
+    /// Scores the pairs of the blocks, or a shortlist of them, if they have any. `encoded` and
+    /// `mention_scores` have a row for each of the `spans`.
     pub(super) fn forward(
         &self,
         (passage, spans, blocks): (&Passage<'_>, &[Candidate], &[Block]),
         encoded: Spans,
         mention_scores: Tensor<2>,
         pass: &mut Pass<'_>,
-    ) -> Option<Tensor<2>> {
-        let pairs: Vec<[usize; 2]> = blocks.iter().flat_map(Block::pairs).collect();
+    ) -> Option<Links> {
+        let mut pairs: Vec<[usize; 2]> = blocks.iter().flat_map(Block::pairs).collect();
         if pairs.is_empty() {
             return None;
         }
-        let device = self.later.device();
-        let sides = [0, 1].map(|side| Rows::new(pairs.iter().map(|pair| pair[side]), &device));
         let vectors = match &self.projection {
             Some(layer) => apply(layer, encoded.representations, Activation::Identity),
             None => encoded.representations,
         };
+        let heads = encoded.heads.filter(|_| self.cosine.is_some());
+        let mut cosines = heads.map(|heads| cosines(heads, blocks));
+        let device = self.later.device();
+        let (mut coarse, mut coarse_term) = (None, None);
+        if let Some(scorer) = &self.coarse {
+            let (vectors, scores) = (vectors.clone(), mention_scores.clone());
+            let cues = Cue::all(passage, spans, self.speaker.is_some());
+            let kept = scorer.shortlist((blocks, &pairs, &cues), vectors, cosines.clone(), scores);
+            let shortlist = kept.places.iter().map(|&place| pairs[place]).collect();
+            let all = std::mem::replace(&mut pairs, shortlist);
+            if matches!(pass, Pass::Training(_)) {
+                let sides = sides(&all, &device);
+                let terms = vec![(kept.scores.clone(), None)];
+                coarse = Some(Links::new(all, terms, sides, &mention_scores).into());
+            }
+            let places = Rows::new(kept.places, &device);
+            cosines = cosines.map(|all| gather(all, &places));
+            coarse_term = Some((kept.scores, Some(places)));
+        }
+        let sides = sides(&pairs, &device);
         let earlier = apply(&self.earlier, vectors.clone(), Activation::Identity);
         let mut later = project(vectors.clone(), &self.later);
         if let Some(genre) = &self.genre {
@@ -95,16 +135,15 @@ impl AntecedentScorer {
             (later, Some(sides[1].clone())),
         ];
         shares.extend(self.joint_features(passage, spans, &pairs));
-        if let (Some(weight), Some(heads)) = (&self.cosine, encoded.heads) {
-            shares.push((project(cosines(heads, blocks), weight), None));
+        if let (Some(weight), Some(cosines)) = (&self.cosine, cosines) {
+            shares.push((project(cosines, weight), None));
         }
         let own = self.scorer.forward(shares, pairs.len(), pass);
-        let [earlier, later] = sides.map(|side| (mention_scores.clone(), Some(side)));
-        Some(sum(
-            [(own, None), earlier, later],
-            Activation::Identity,
-            None,
-        ))
+        let terms = [(own, None)].into_iter().chain(coarse_term).collect();
+        Some(Links {
+            coarse,
+            ..Links::new(pairs, terms, sides, &mention_scores)
+        })
     }
 
     /// One small table for every distance with and without a shared speaker, and each pair's row.
@@ -135,28 +174,31 @@ impl AntecedentScorer {
     }
 }
 
-fn distance_bucket(distance: usize) -> usize {
-    match distance {
-        ..=4 => distance - 1,
-        _ => (distance.ilog2() as usize + 2).min(DISTANCE_BUCKETS - 1),
+impl Links {
+    /// Adds both spans' mention scores to the `terms` of `s_a`.
+    fn new(
+        pairs: Vec<[usize; 2]>,
+        mut terms: Vec<Term>,
+        sides: [Rows; 2],
+        mention_scores: &Tensor<2>,
+    ) -> Self {
+        terms.extend(sides.map(|side| (mention_scores.clone(), Some(side))));
+        Self {
+            pairs,
+            margins: sum_of(terms, Activation::Identity, None),
+            coarse: None,
+        }
     }
 }
 
-/// A column with each pair's cosine. A block's all come from one product.
+/// The earlier spans of the pairs, and the later.
+fn sides(pairs: &[[usize; 2]], device: &Device) -> [Rows; 2] {
+    [0, 1].map(|side| Rows::new(pairs.iter().map(|pair| pair[side]), device))
+}
+
+/// A column with each pair's cosine.
 fn cosines(heads: Tensor<2>, blocks: &[Block]) -> Tensor<2> {
     let lengths = (heads.clone().square().sum_dim(1) + TINY).sqrt();
     let directions = heads / lengths;
-    let (mut tables, mut cells, mut first_cell) = (Vec::new(), Vec::new(), 0);
-    for block in blocks {
-        let later = rows(directions.clone(), block.targets.clone());
-        let earlier = rows(directions.clone(), block.spans()).transpose();
-        let table = dense(later, earlier, None, Activation::Identity);
-        let [height, width] = table.dims();
-        cells.extend(block.pairs().map(|[earlier, later]| {
-            first_cell + (later - block.targets.start) * width + earlier - block.first
-        }));
-        first_cell += height * width;
-        tables.push(table.reshape([height * width, 1]));
-    }
-    rows(Tensor::cat(tables, 0), cells)
+    products([directions.clone(), directions], blocks)
 }

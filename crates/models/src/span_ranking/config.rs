@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::config::check_ranges;
+use crate::transformer::Tuning;
 
 /// The most words in a span that is enumerated, and the most that attention reads of any span.
 pub(super) const MAX_SPAN_WORDS: usize = 64;
 /// The most hidden layers in a scorer, and the most widths of filter over characters.
 const MAX_LAYERS: usize = 8;
+/// A segment has room for the longest word.
+const MIN_SEGMENT: usize = 16;
 /// The most spans that are kept for each word.
 const MAX_PER_WORD: f64 = 2.0;
 
@@ -36,6 +39,18 @@ pub struct SpanRankerConfig {
 #[serde(rename_all = "kebab-case")]
 pub(super) enum EncoderConfig {
     Lstm(LstmConfig),
+    Transformer(TransformerConfig),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TransformerConfig {
+    /// How many of the encoder's layers are used, from the bottom, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) layers: Option<usize>,
+    /// The most pieces that attend to each other.
+    pub(super) segment: usize,
+    pub(super) tuning: Tuning,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +83,9 @@ pub(super) struct SpanConfig {
 pub(super) struct PairConfig {
     /// The paper's K.
     pub(super) antecedents: usize,
+    /// If set, a coarse score chooses so many of those for the full one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) shortlist: Option<usize>,
     pub(super) layers: Vec<usize>,
     /// If set, spans are projected to this width before they are paired. Their product then no
     /// longer compares words, so the cosine of their attended word vectors joins it.
@@ -118,39 +136,35 @@ impl SpanRankerConfig {
         self.spans.per_word
     }
 
+    /// `Some` if its encoder is a transformer, with the number of layers if that is set.
+    pub(crate) fn transformer_layers(&self) -> Option<Option<usize>> {
+        match &self.encoder {
+            EncoderConfig::Lstm(_) => None,
+            EncoderConfig::Transformer(transformer) => Some(transformer.layers),
+        }
+    }
+
     pub(super) fn has(&self, component: Component) -> bool {
         !self.without.contains(&component)
     }
 
     /// Refuses settings that are out of range, as [`SpanRanker::new`](crate::SpanRanker::new) would.
     pub fn validate(&self) -> Result<(), Error> {
-        let (EncoderConfig::Lstm(lstm), Self { spans, pairs, .. }) = (&self.encoder, self);
+        let Self { spans, pairs, .. } = self;
         let mut sizes = vec![
-            ("encoder.lstm.width", lstm.width),
-            ("encoder.lstm.character_embedding", lstm.character_embedding),
-            ("encoder.lstm.filters", lstm.filters),
             ("pairs.antecedents", pairs.antecedents),
             ("feature_embedding", self.feature_embedding),
             ("training_sentences", self.training_sentences),
         ];
         sizes.extend(pairs.projection.map(|width| ("pairs.projection", width)));
-        let lists = [
-            ("encoder.lstm.filter_widths", &lstm.filter_widths),
-            ("spans.layers", &spans.layers),
-            ("pairs.layers", &pairs.layers),
-        ];
-        for (key, list) in lists {
-            if !(1..=MAX_LAYERS).contains(&list.len()) {
-                let rule = format!("a list of 1 to {MAX_LAYERS} widths");
-                return Err(Error::Config { key, rule });
-            }
-            sizes.extend(list.iter().map(|&width| (key, width)));
+        sizes.extend(pairs.shortlist.map(|count| ("pairs.shortlist", count)));
+        match &self.encoder {
+            EncoderConfig::Lstm(lstm) => lstm.validate()?,
+            EncoderConfig::Transformer(transformer) => transformer.validate()?,
         }
-        let rates = [
-            ("encoder.lstm.input_dropout", lstm.input_dropout),
-            ("dropout", self.dropout),
-        ];
-        check_ranges(&sizes, &rates)?;
+        check_widths("spans.layers", &spans.layers)?;
+        check_widths("pairs.layers", &pairs.layers)?;
+        check_ranges(&sizes, &[("dropout", self.dropout)])?;
         let inputs = [
             Component::Characters,
             Component::FirstVectors,
@@ -172,6 +186,59 @@ impl SpanRankerConfig {
         };
         Err(Error::Config { key, rule })
     }
+}
+
+impl LstmConfig {
+    fn validate(&self) -> Result<(), Error> {
+        check_widths("encoder.lstm.filter_widths", &self.filter_widths)?;
+        let sizes = [
+            ("encoder.lstm.width", self.width),
+            ("encoder.lstm.character_embedding", self.character_embedding),
+            ("encoder.lstm.filters", self.filters),
+        ];
+        check_ranges(
+            &sizes,
+            &[("encoder.lstm.input_dropout", self.input_dropout)],
+        )
+    }
+}
+
+impl TransformerConfig {
+    fn validate(&self) -> Result<(), Error> {
+        let mut sizes = Vec::from_iter(self.layers.map(|n| ("encoder.transformer.layers", n)));
+        sizes.extend(match self.tuning {
+            Tuning::Lora { rank, .. } => Some(("encoder.transformer.tuning.lora.rank", rank)),
+            Tuning::Top { layers, .. } => Some(("encoder.transformer.tuning.top.layers", layers)),
+            Tuning::Frozen | Tuning::Whole { .. } => None,
+        });
+        check_ranges(&sizes, &[])?;
+        let scale = self.tuning.scale();
+        let (key, rule) = if self.segment < MIN_SEGMENT {
+            (
+                "encoder.transformer.segment",
+                format!("at least {MIN_SEGMENT}"),
+            )
+        } else if !(scale > 0.0 && scale.is_finite()) {
+            (
+                "encoder.transformer.tuning",
+                "given a positive `scale`".into(),
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::Config { key, rule })
+    }
+}
+
+fn check_widths(key: &'static str, widths: &[usize]) -> Result<(), Error> {
+    if !(1..=MAX_LAYERS).contains(&widths.len()) {
+        let rule = format!("a list of 1 to {MAX_LAYERS} widths");
+        return Err(Error::Config { key, rule });
+    }
+    check_ranges(
+        &Vec::from_iter(widths.iter().map(|&width| (key, width))),
+        &[],
+    )
 }
 
 pub(super) fn nothing_to_read() -> Error {

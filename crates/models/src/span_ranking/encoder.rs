@@ -6,6 +6,7 @@ use burn::tensor::{Device, Tensor};
 
 use super::characters::CharacterCnn;
 use super::config::{Component, EncoderConfig, LstmConfig, SpanRankerConfig, nothing_to_read};
+use super::contextual::ContextualEncoder;
 use super::passage::Passage;
 use super::text::{Form, Lexicon};
 use crate::Error;
@@ -35,6 +36,7 @@ pub(super) struct Widths {
 #[derive(Module, Debug)]
 pub(super) enum Encoder {
     Lstm(LstmEncoder),
+    Transformer(ContextualEncoder),
 }
 
 impl Encoder {
@@ -43,9 +45,14 @@ impl Encoder {
         lexicon: &Lexicon<'_>,
         init: &mut Init<'_>,
     ) -> Result<(Self, Widths), Error> {
-        let EncoderConfig::Lstm(sizes) = &config.encoder;
-        let (encoder, widths) = LstmEncoder::new(config, sizes, lexicon, init)?;
-        Ok((Self::Lstm(encoder), widths))
+        match &config.encoder {
+            EncoderConfig::Lstm(sizes) => LstmEncoder::new(config, sizes, lexicon, init)
+                .map(|(encoder, widths)| (Self::Lstm(encoder), widths)),
+            EncoderConfig::Transformer(own) => {
+                ContextualEncoder::new(own, config.dropout, lexicon, init)
+                    .map(|(encoder, widths)| (Self::Transformer(encoder), widths))
+            }
+        }
     }
 
     /// The passage may not be empty.
@@ -57,6 +64,7 @@ impl Encoder {
     ) -> Words {
         match self {
             Self::Lstm(encoder) => encoder.forward(passage, device, pass),
+            Self::Transformer(encoder) => encoder.forward(passage, device, pass),
         }
     }
 }

@@ -8,13 +8,15 @@ use triad_data::Span;
 use super::pairs::Block;
 use super::passage::{Candidate, Passage};
 use super::spans::{Reading, attended_rows};
-use super::{SpanRanker, Text};
+use super::{Candidates, SpanRanker, Text};
 use crate::Error;
 use crate::layers::{matrix, values};
 use crate::noise::Pass;
 
 /// The most spans whose hidden layers exist at once.
 const SPANS_PER_PASS: usize = 4096;
+/// A sentence or two can have far more than λ mentions a word, as "He met his tutor" has.
+const FEWEST_KEPT: usize = 32;
 
 /// The spans that survive pruning, and their links.
 #[derive(Clone, Debug)]
@@ -41,37 +43,61 @@ impl SpanRanker {
     }
 
     /// The paper's ensemble: mention scores are averaged before pruning, and antecedent scores
-    /// after it.
+    /// after it. Networks that draw up shortlists cannot join one.
     pub fn rank_together(networks: &[Self], text: &Text<'_>) -> Result<Ranking, Error> {
         let is_like_all = |first: &&Self| networks.iter().all(|other| other.config == first.config);
         let first = networks
             .first()
             .filter(is_like_all)
+            .filter(|first| networks.len() == 1 || first.antecedents.coarse.is_none())
             .ok_or(Error::Ensemble)?;
+        Self::rank_among(networks, text, (first.config.candidates(), 0))
+    }
+
+    /// As [`rank`](Self::rank), for a text that may be as short as users' are.
+    pub(crate) fn rank_any_length(&self, text: &Text<'_>) -> Result<Ranking, Error> {
+        let kept = (self.config.candidates(), FEWEST_KEPT);
+        Self::rank_among(std::slice::from_ref(self), text, kept)
+    }
+
+    /// Scores the links of a text's annotated spans, whatever it was trained to find.
+    pub(crate) fn rank_given(&self, text: &Text<'_>) -> Result<Ranking, Error> {
+        Self::rank_among(std::slice::from_ref(self), text, (Candidates::Gold, 0))
+    }
+
+    fn rank_among(
+        networks: &[Self],
+        text: &Text<'_>,
+        (kind, at_least): (Candidates, usize),
+    ) -> Result<Ranking, Error> {
+        let first = &networks[0];
         networks
             .iter()
             .try_for_each(|network| network.admit(text))?;
         let passage = Passage::whole(text);
-        let candidates = passage.candidates(&first.config.spans)?;
+        let candidates = passage.candidates(kind, first.config.max_width())?;
         let members = Member::all(networks, &passage);
         let scores = mention_scores(&members, &candidates);
-        let kept = first.keep(&passage, &candidates, || scores.clone());
+        let kept = first.keep((kind, at_least), &passage, &candidates, || scores.clone());
         let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
         let mention_scores: Vec<f32> = kept.iter().map(|&at| scores[at]).collect();
 
         let mut affinities = Affinities::new(spans.len(), first.config.pairs.antecedents);
         for block in Block::all(&spans, first.config.pairs.antecedents) {
             let (own, scores) = (&spans[block.spans()], &mention_scores[block.spans()]);
+            let mut pairs = Vec::new();
             let margins = mean(&members, |Member { network, reading }| {
-                network.antecedents.forward(
+                let links = network.antecedents.forward(
                     (&passage, own, &[block.alone()]),
                     network.spans.represent(reading, own),
                     matrix(scores.to_vec(), 1, &network.spans.end.device()),
                     &mut Pass::Inference,
-                )
+                )?;
+                pairs = links.pairs;
+                Some(links.margins)
             });
-            for ([earlier, later], margin) in block.pairs().zip(margins) {
-                affinities.set(earlier, later, margin)?;
+            for ([earlier, later], margin) in pairs.into_iter().zip(margins) {
+                affinities.set(block.first + earlier, block.first + later, margin)?;
             }
         }
         Ok(Ranking {
@@ -86,7 +112,8 @@ impl SpanRanker {
     pub fn best_spans(&self, text: &Text<'_>, max_width: usize) -> Result<Vec<Span>, Error> {
         self.admit(text)?;
         let passage = Passage::whole(text);
-        let mut candidates = passage.candidates(&self.config.spans)?;
+        let mut candidates =
+            passage.candidates(self.config.candidates(), self.config.max_width())?;
         candidates.retain(|candidate| candidate.span.len() <= max_width);
         let members = Member::all(std::slice::from_ref(self), &passage);
         let scores = mention_scores(&members, &candidates);
@@ -144,7 +171,7 @@ fn mention_scores(members: &[Member], candidates: &[Candidate]) -> Vec<f32> {
 }
 
 /// The mean of the members' columns, on the host and with any padding.
-fn mean(members: &[Member], column: impl Fn(&Member) -> Option<Tensor<2>>) -> Vec<f32> {
+fn mean(members: &[Member], column: impl FnMut(&Member) -> Option<Tensor<2>>) -> Vec<f32> {
     let total = (members.iter().filter_map(column)).reduce(|one, other| one + other);
     total.map_or(Vec::new(), |total| values(total / members.len() as f32))
 }

@@ -5,7 +5,10 @@
 
 mod antecedents;
 mod characters;
+mod coarse;
 mod config;
+mod contextual;
+mod cues;
 mod encoder;
 mod inference;
 mod pairs;
@@ -22,9 +25,10 @@ use burn::tensor::{Device, Tensor};
 
 pub use config::{Candidates, SpanRankerConfig};
 pub use inference::Ranking;
+pub(crate) use text::Alphabet;
 pub use text::{Lexicon, Text};
 
-use self::antecedents::{AntecedentScorer, Inputs};
+use self::antecedents::{AntecedentScorer, Inputs, Links};
 use self::config::Component;
 use self::encoder::Encoder;
 use self::pairs::Block;
@@ -69,7 +73,7 @@ impl SpanRanker {
         let inputs = Inputs {
             span,
             has_heads: config.has(Component::HeadAttention) && words.fixed > 0,
-            genres: lexicon.genres.numbers(),
+            genres: lexicon.genres().numbers(),
         };
         Ok(Self {
             encoder,
@@ -104,32 +108,43 @@ impl SpanRanker {
             let mut stretches = runs(text.sentences.len(), self.config.training_sentences);
             Some((text, stretches.nth(step)?))
         }));
-        let candidates = passage.candidates(&self.config.spans)?;
+        let kind = self.config.candidates();
+        let candidates = passage.candidates(kind, self.config.max_width())?;
         if candidates.is_empty() {
             return Ok(None);
         }
         let pass = &mut Pass::Training(noise);
         let reading = self.read(&passage, pass);
         let scores = self.spans.mention_scores(&reading, &candidates, pass);
-        let kept = self.keep(&passage, &candidates, || values(scores.clone()));
+        let kept = self.keep((kind, 0), &passage, &candidates, || values(scores.clone()));
         let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
         let blocks = Block::all(&spans, self.config.pairs.antecedents);
-        let margins = self.antecedents.forward(
+        let links = self.antecedents.forward(
             (&passage, &spans, &blocks),
             self.spans.represent(&reading, &spans),
             rows(scores.clone(), kept),
             pass,
         );
-        let of_links = margins.map(|margins| link_loss(margins, &passage, &spans, &blocks));
+        let of_links = links.map(|links| link_loss(links, &passage, &spans));
 
         let weight = self.config.spans.mention_loss;
-        let of_mentions =
-            (weight > 0.0 && self.config.candidates() != Candidates::Gold).then(|| {
-                let answers = candidates.iter().map(|span| passage.entity(span).is_some());
-                binary_loss(scores, answers)
-                    * (weight * candidates.len() as f32 / spans.len() as f32)
-            });
+        let of_mentions = (weight > 0.0 && kind != Candidates::Gold).then(|| {
+            let answers = candidates
+                .iter()
+                .map(|span| passage.text(span).has_mention(span.span));
+            binary_loss(scores, answers) * (weight * candidates.len() as f32 / spans.len() as f32)
+        });
         Ok((of_links.into_iter().chain(of_mentions)).reduce(|one, other| one + other))
+    }
+
+    /// The same function with fewer products, which can no longer be trained or saved. Returns
+    /// the lexicon to go with it, so that the encoder's old weights can be freed.
+    pub(crate) fn merge(&mut self) -> Option<Lexicon<'static>> {
+        let Encoder::Transformer(encoder) = &mut self.encoder else {
+            return None;
+        };
+        encoder.transformer.merge();
+        Some(Lexicon::of_encoder(encoder.transformer.pretrained.clone()))
     }
 
     fn admit(&self, text: &Text<'_>) -> Result<(), Error> {
@@ -146,12 +161,15 @@ impl SpanRanker {
     /// The indices of the candidates that go on. Scores are read back only if they decide that.
     fn keep(
         &self,
+        (kind, at_least): (Candidates, usize),
         passage: &Passage<'_>,
         candidates: &[Candidate],
         scores: impl FnOnce() -> Vec<f32>,
     ) -> Vec<usize> {
-        match self.config.candidates() {
-            Candidates::All => passage.prune(candidates, &scores(), self.config.spans.per_word),
+        match kind {
+            Candidates::All => {
+                passage.prune(candidates, &scores(), self.config.spans.per_word, at_least)
+            }
             Candidates::Rules | Candidates::Gold => (0..candidates.len()).collect(),
         }
     }
@@ -159,21 +177,17 @@ impl SpanRanker {
 
 /// The marginal likelihood. No antecedent is right for a span that is no mention, and for one
 /// whose true antecedents were all pruned or are too far.
-fn link_loss(
-    margins: Tensor<2>,
-    passage: &Passage<'_>,
-    spans: &[Candidate],
-    blocks: &[Block],
-) -> Tensor<1> {
+fn link_loss(links: Links, passage: &Passage<'_>, spans: &[Candidate]) -> Tensor<1> {
     let entities = &Vec::from_iter(spans.iter().map(|span| passage.entity(span)));
-    let (mut targets, mut first_row, mut most) = (Vec::new(), 0, 0);
-    for block in blocks {
-        for target in block.targets.clone() {
-            let (antecedents, own) = (block.antecedents(target), entities[target]);
-            let rows = first_row..first_row + antecedents.len();
-            (first_row, most) = (rows.end, most.max(rows.len()));
-            targets.push(rows.zip(antecedents.map(move |at| own.is_some() && entities[at] == own)));
-        }
+    let (pairs, mut targets, mut first_row, mut most) = (&links.pairs, Vec::new(), 0, 0);
+    for (target, &own) in entities.iter().enumerate() {
+        let rows = first_row..pairs.partition_point(|&[_, later]| later <= target);
+        (first_row, most) = (rows.end, most.max(rows.len()));
+        targets.push(rows.map(move |row| (row, own.is_some() && entities[pairs[row][0]] == own)));
     }
-    marginal_loss(margins, targets.into_iter(), most)
+    let loss = marginal_loss(links.margins, targets.into_iter(), most);
+    match links.coarse {
+        Some(coarse) => loss + link_loss(*coarse, passage, spans),
+        None => loss,
+    }
 }

@@ -2,9 +2,15 @@
 
 use std::ops::Range;
 
+use burn::tensor::Tensor;
+
 use super::passage::Candidate;
 use crate::excerpt::runs;
+use crate::kernels::{Activation, dense};
+use crate::layers::rows;
 
+/// The paper's buckets are 1, 2, 3, 4, 5–7, 8–15, 16–31, 32–63 and 64 or more spans apart.
+pub(super) const DISTANCE_BUCKETS: usize = 9;
 /// The most spans in a block, which bounds its memory.
 const TARGETS_PER_BLOCK: usize = 320;
 
@@ -46,7 +52,7 @@ impl Block {
         }
     }
 
-    pub(super) fn antecedents(&self, target: usize) -> Range<usize> {
+    fn antecedents(&self, target: usize) -> Range<usize> {
         target.saturating_sub(self.antecedents).max(self.first)..target
     }
 
@@ -55,4 +61,29 @@ impl Block {
         let pairs = |later| self.antecedents(later).map(move |earlier| [earlier, later]);
         self.targets.clone().flat_map(pairs)
     }
+}
+
+pub(super) fn distance_bucket(distance: usize) -> usize {
+    match distance {
+        ..=4 => distance - 1,
+        _ => (distance.ilog2() as usize + 2).min(DISTANCE_BUCKETS - 1),
+    }
+}
+
+/// A column with each pair's dot product of the earlier span's row in one table and the later's in
+/// another. A block's all come from one product.
+pub(super) fn products([as_earlier, as_later]: [Tensor<2>; 2], blocks: &[Block]) -> Tensor<2> {
+    let (mut tables, mut cells, mut first_cell) = (Vec::new(), Vec::new(), 0);
+    for block in blocks {
+        let later = rows(as_later.clone(), block.targets.clone());
+        let earlier = rows(as_earlier.clone(), block.spans()).transpose();
+        let table = dense(later, earlier, None, Activation::Identity);
+        let [height, width] = table.dims();
+        cells.extend(block.pairs().map(|[earlier, later]| {
+            first_cell + (later - block.targets.start) * width + earlier - block.first
+        }));
+        first_cell += height * width;
+        tables.push(table.reshape([height * width, 1]));
+    }
+    rows(Tensor::cat(tables, 0), cells)
 }

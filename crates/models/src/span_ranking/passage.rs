@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use triad_data::Span;
 
-use super::config::SpanConfig;
+use super::config::Candidates;
 use super::prune::best_without_crossing;
 use super::text::Text;
 use crate::Error;
@@ -21,7 +21,7 @@ pub(super) struct Passage<'a> {
 pub(super) struct Stretch<'a> {
     pub(super) text: &'a Text<'a>,
     pub(super) sentences: &'a [Span],
-    words: Span,
+    pub(super) words: Span,
     first_row: usize,
 }
 
@@ -71,15 +71,19 @@ impl<'a> Passage<'a> {
     }
 
     /// In text order, in which an outer span comes before those that start with it.
-    pub(super) fn candidates(&self, config: &SpanConfig) -> Result<Vec<Candidate>, Error> {
+    pub(super) fn candidates(
+        &self,
+        kind: Candidates,
+        max_width: usize,
+    ) -> Result<Vec<Candidate>, Error> {
         let mut candidates = Vec::new();
         for (index, stretch) in self.stretches.iter().enumerate() {
-            let spans = match stretch.text.given(config.candidates)? {
+            let spans = match stretch.text.given(kind)? {
                 Some(mut given) => {
                     given.sort_unstable_by_key(|span| (span.start(), Reverse(span.end())));
                     given
                 }
-                None => stretch.short_spans(config.max_width),
+                None => stretch.short_spans(max_width),
             };
             candidates.extend((spans.into_iter()).filter_map(|span| self.candidate(index, span)));
         }
@@ -92,12 +96,13 @@ impl<'a> Passage<'a> {
         candidates: &[Candidate],
         scores: &[f32],
         per_word: f64,
+        at_least: usize,
     ) -> Vec<usize> {
         let (mut kept, mut first) = (Vec::new(), 0);
         for own in candidates.chunk_by(|one, other| one.stretch == other.stretch) {
             let words = self.stretches[own[0].stretch].words.len();
             let spans: Vec<Span> = own.iter().map(|candidate| candidate.span).collect();
-            let count = (per_word * words as f64).ceil() as usize;
+            let count = (per_word * words as f64).ceil().max(at_least as f64) as usize;
             let best = best_without_crossing(&spans, &scores[first..][..own.len()], count);
             kept.extend(best.into_iter().map(|at| first + at));
             first += own.len();

@@ -1,13 +1,15 @@
 //! A document as a span ranker reads it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
 use triad_data::vectors::WordVectors;
 use triad_data::{Document, Span};
 
 use super::Candidates;
-use crate::features::{Names, Numbering, TARGET_SCALE};
+use crate::features::{Names, Numbering, Pronoun, TARGET_SCALE};
+use crate::transformer::Pretrained;
 use crate::{Error, rule_mentions};
 
 /// A rarer character is read as unknown, so that training also meets unknown ones.
@@ -19,10 +21,32 @@ const MAX_CHARACTERS: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Lexicon<'a> {
     pub(super) tables: [Option<&'a WordVectors>; 2],
-    characters: Vec<char>,
-    pub(super) genres: Names,
+    alphabet: Alphabet,
+    pub(super) pretrained: Option<Pretrained>,
     /// Lets a network refuse a text that was numbered by another lexicon. Never stored.
     pub(super) identity: u64,
+}
+
+/// What a lexicon takes from the training documents.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Alphabet {
+    characters: Vec<char>,
+    genres: Names,
+}
+
+impl Alphabet {
+    pub(crate) fn new(documents: &[Document]) -> Self {
+        let mut counts: BTreeMap<char, usize> = BTreeMap::new();
+        for word in documents.iter().flat_map(Document::words) {
+            (word.chars()).for_each(|character| *counts.entry(character).or_default() += 1);
+        }
+        counts.retain(|_, count| *count >= MIN_CHARACTER_COUNT);
+        Self {
+            characters: counts.into_keys().collect(),
+            genres: Names::new(documents.iter().filter_map(Document::genre)),
+        }
+    }
 }
 
 impl<'a> Lexicon<'a> {
@@ -32,40 +56,64 @@ impl<'a> Lexicon<'a> {
         first: &'a WordVectors,
         second: Option<&'a WordVectors>,
     ) -> Self {
-        let mut counts: BTreeMap<char, usize> = BTreeMap::new();
-        for word in documents.iter().flat_map(Document::words) {
-            (word.chars()).for_each(|character| *counts.entry(character).or_default() += 1);
-        }
-        counts.retain(|_, count| *count >= MIN_CHARACTER_COUNT);
-        let (tables, characters) = ([Some(first), second], Vec::from_iter(counts.into_keys()));
-        let genres = Names::new(documents.iter().filter_map(Document::genre));
-        let widths = tables.map(|table| table.map(WordVectors::width));
+        Self::of_tables(Alphabet::new(documents), [Some(first), second])
+    }
+
+    pub(crate) fn of_tables(alphabet: Alphabet, tables: [Option<&'a WordVectors>; 2]) -> Self {
         let mut identity = DefaultHasher::new();
-        (&characters, &genres, widths).hash(&mut identity);
+        (&alphabet, tables.map(|table| table.map(WordVectors::width))).hash(&mut identity);
         Self {
             tables,
-            characters,
-            genres,
+            alphabet,
+            pretrained: None,
             identity: identity.finish(),
         }
     }
 
-    /// How many numbers characters have. 0 is a word's edge, and 1 any unknown character.
-    pub(super) fn character_numbers(&self) -> usize {
-        self.characters.len() + 2
+    /// It knows no genre, as raw text has none.
+    pub(crate) fn of_encoder(pretrained: Pretrained) -> Self {
+        Self {
+            pretrained: Some(pretrained),
+            ..Self::of_tables(Alphabet::default(), [None, None])
+        }
     }
 
-    fn form(&self, word: &str) -> Form<'a> {
-        let number = |character| (self.characters.binary_search(&character)).map_or(1, |at| at + 2);
+    pub(super) fn genres(&self) -> &Names {
+        &self.alphabet.genres
+    }
+
+    /// How many numbers characters have. 0 is a word's edge, and 1 any unknown character.
+    pub(super) fn character_numbers(&self) -> usize {
+        self.alphabet.characters.len() + 2
+    }
+
+    fn form(&self, word: &str, caseless: &mut Numbering<String>) -> Form<'a> {
+        let number =
+            |character| (self.alphabet.characters.binary_search(&character)).map_or(1, |at| at + 2);
         let scaled = |vector: &'a [f32]| {
             let mean_square = vector.iter().map(|x| x * x).sum::<f32>() / vector.len() as f32;
             let scale = TARGET_SCALE as f32 / mean_square.sqrt();
             scale.is_normal().then_some((vector, scale))
         };
+        let lower = word.to_lowercase();
         Form {
             characters: word.chars().take(MAX_CHARACTERS).map(number).collect(),
             vectors: self.tables.map(|table| scaled(table?.get(word)?)),
+            pieces: (self.pretrained.as_ref()).map_or(Vec::new(), |own| own.pieces.of(word)),
+            case: case(word),
+            pronoun: Pronoun::of(&lower).filter(|_| word != "US"),
+            caseless: caseless.number(lower),
         }
+    }
+}
+
+/// 1 for most words, 2 for one with a capital, and 3 for a longer one that is all capitals.
+fn case(word: &str) -> usize {
+    let capitals = word.chars().filter(|letter| letter.is_uppercase()).count();
+    match word.starts_with(char::is_uppercase) {
+        true if capitals > 1 && !word.contains(char::is_lowercase) => 3,
+        true => 2,
+        false => 1,
     }
 }
 
@@ -83,6 +131,8 @@ pub struct Text<'a> {
     pub(super) lexicon: u64,
     /// The entity of each annotated mention. Only losses and [`Candidates::Gold`] read it.
     pub(super) entities: HashMap<Span, usize>,
+    /// Spans that only the mention loss counts as mentions.
+    other_mentions: HashSet<Span>,
     rule_mentions: Option<Vec<Span>>,
 }
 
@@ -91,17 +141,24 @@ pub(super) struct Form<'a> {
     pub(super) characters: Vec<usize>,
     /// Its vector in each table, with the factor that normalises it.
     pub(super) vectors: [Option<(&'a [f32], f32)>; 2],
+    /// For a pretrained encoder, which may itself be blind to case.
+    pub(super) pieces: Vec<u32>,
+    pub(super) case: usize,
+    pub(super) pronoun: Option<Pronoun>,
+    /// Shared by the forms of a text that differ only in their capitals.
+    pub(super) caseless: usize,
 }
 
 impl<'a> Text<'a> {
     /// Prepares a document once for every pass over it.
     pub fn new(document: &Document, lexicon: &Lexicon<'a>) -> Self {
         let (mut forms, mut numbers) = (Vec::new(), Numbering::default());
+        let mut caseless = Numbering::default();
         let mut words = Vec::with_capacity(document.words().len());
         for word in document.words() {
             let number = numbers.number(word);
             if number == forms.len() {
-                forms.push(lexicon.form(word));
+                forms.push(lexicon.form(word, &mut caseless));
             }
             words.push(number);
         }
@@ -117,11 +174,26 @@ impl<'a> Text<'a> {
             forms,
             words,
             sentences: document.sentences().to_vec(),
-            genre: (document.genre()).map_or(0, |genre| lexicon.genres.number(genre)),
+            genre: (document.genre()).map_or(0, |genre| lexicon.genres().number(genre)),
             lexicon: lexicon.identity,
             entities,
+            other_mentions: HashSet::new(),
             rule_mentions: rule_mentions(document),
         }
+    }
+
+    /// Lets the mention loss learn from another annotation of the same words, such as one with
+    /// singletons.
+    pub(crate) fn add_mentions(&mut self, other: &Document) {
+        self.other_mentions.extend(other.clusters().concat());
+    }
+
+    pub(super) fn has_mention(&self, span: Span) -> bool {
+        self.entities.contains_key(&span) || self.other_mentions.contains(&span)
+    }
+
+    pub(super) fn form(&self, word: usize) -> &Form<'a> {
+        &self.forms[self.words[word]]
     }
 
     /// The spans that are given to a network, in no order, or `None` if it must find its own.

@@ -8,11 +8,11 @@ use std::path::Path;
 use self::candidate::Candidate;
 use super::Split;
 use super::credit::Origin;
-use super::plan::{Plan, count};
+use super::plan::{Plan, Purpose, count};
 use crate::error::Fault;
 use crate::{Cause, Error, LayoutCause};
 
-pub(super) fn plan(root: &Path) -> Result<Plan, Error> {
+pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
     let mut files = candidate::candidates(root)?;
     if files.is_empty() {
         return Err(Error::layout(root, LayoutCause::EmptyFolder));
@@ -26,6 +26,9 @@ pub(super) fn plan(root: &Path) -> Result<Plan, Error> {
             prefer(&mut files, is_english),
             "in other languages than English",
         );
+    }
+    if purpose == Purpose::Training && files.iter().all(|file| file.split.is_none()) {
+        (files.iter_mut()).for_each(|file| file.split = Some(Split::Train));
     }
     let unplaced: Vec<_> = files.extract_if(.., |file| file.split.is_none()).collect();
     if files.is_empty() {

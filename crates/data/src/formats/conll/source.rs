@@ -4,12 +4,33 @@ use std::collections::HashMap;
 
 use super::table::Row;
 use super::{blocks, coreference, is_footer, is_header, write};
-use crate::formats::Losses;
+use crate::Document;
+use crate::formats::cells::{Cell, cells};
+use crate::formats::{Format, Losses};
 use crate::text::numbered_lines;
 
 /// Writes every line back, with tabs between the columns and without stray blank lines. `names` has
 /// ids for the headers on these lines.
 pub fn echo(text: &str, names: &HashMap<usize, &str>, out: &mut String) {
+    write_back(text, names, &[], out);
+}
+
+/// The lines of one document, with its entities in the last column. `name` is an id to write out.
+pub fn patch(text: &str, document: &Document, name: Option<&str>, losses: &mut Losses) -> String {
+    let header = numbered_lines(text).find(|(_, content)| is_header(content));
+    let names = header.map(|(line, _)| line).zip(name).into_iter().collect();
+    let mut out = String::new();
+    write_back(
+        text,
+        &names,
+        &cells(document, Format::Conll, losses),
+        &mut out,
+    );
+    out
+}
+
+/// Any `cells` replace the last column.
+fn write_back(text: &str, names: &HashMap<usize, &str>, cells: &[Cell], out: &mut String) {
     let tables = blocks(text).map_while(Result::ok).map(|block| block.table);
     let rows = tables.flat_map(|table| table.into_rows().into_iter().enumerate());
     let mut rows = rows.peekable();
@@ -28,11 +49,15 @@ pub fn echo(text: &str, names: &HashMap<usize, &str>, out: &mut String) {
             out.push('\n');
         }
         match (rows.next_if(|(_, row)| row.line == line), names.get(&line)) {
-            (Some((_, row)), _) => {
+            (Some((index, row)), _) => {
                 width = row.fields().len();
                 // At the start of a line it would be taken for a byte order mark.
                 out.extend(row.fields()[0].starts_with('\u{feff}').then_some(' '));
-                *out += &row.fields().join("\t");
+                let brackets = cells.get(index).map(write::brackets);
+                let last = brackets
+                    .as_deref()
+                    .map_or(row.coreference(), write::or_dash);
+                out.extend([&row.fields()[..width - 1].join("\t"), "\t", last]);
             }
             (None, Some(id)) => *out += &write::header(&Losses::default().cell(id)),
             (None, None) => *out += content,

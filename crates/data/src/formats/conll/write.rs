@@ -52,11 +52,11 @@ fn name_and_part(id: &str) -> (&str, Option<u64>) {
     numbered.unwrap_or((id, None))
 }
 
-fn or_dash(value: &str) -> &str {
+pub(super) fn or_dash(value: &str) -> &str {
     if value.is_empty() { "-" } else { value }
 }
 
-fn brackets(cell: &Cell) -> String {
+pub(super) fn brackets(cell: &Cell) -> String {
     let opens = cell.opens.iter().map(|entity| format!("({entity}"));
     let whole = cell.whole.iter().map(|entity| format!("({entity})"));
     let closes = cell.closes.iter().map(|entity| format!("{entity})"));

@@ -1,6 +1,7 @@
 //! CoNLL-U with CorefUD entities.
 
 mod mentions;
+pub(super) mod patch;
 mod row;
 mod sentence;
 pub(super) mod source;

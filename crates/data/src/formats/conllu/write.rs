@@ -5,13 +5,14 @@ use crate::formats::cells::{Cell, cells};
 use crate::formats::{Format, Losses};
 use crate::{Document, Span};
 
+pub(super) const ENTITY_FIELDS: &str = "# global.Entity = eid-etype-head-other\n";
 const UNIVERSAL_TAGS: &str =
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X";
 
 /// Entities are numbered after the `earlier` ones of the output.
 pub fn document(document: &Document, earlier: usize, losses: &mut Losses) -> String {
     let id = losses.cell(document.id());
-    let mut out = format!("# newdoc id = {id}\n# global.Entity = eid-etype-head-other\n");
+    let mut out = format!("# newdoc id = {id}\n{ENTITY_FIELDS}");
     let cells = cells(document, Format::Conllu, losses);
     let layout = document.layout();
     let is_universal = |tag: &String| tag.is_empty() || UNIVERSAL_TAGS.split(' ').any(|t| t == tag);
@@ -74,25 +75,33 @@ fn speaker<'a>(document: &'a Document, sentence: Span, losses: &mut Losses) -> O
     speakers[0].as_deref()
 }
 
-fn or_blank(value: &str) -> &str {
+pub(super) fn or_blank(value: &str) -> &str {
     if value.is_empty() { "_" } else { value }
 }
 
 fn misc(cell: &Cell, earlier: usize, touches_next: bool) -> String {
-    let brackets = |entities: &[usize], before, after| {
-        let bracket = |entity| format!("{before}e{}{after}", earlier + entity + 1);
-        entities.iter().map(bracket).collect::<String>()
+    let entity = entity_item(cell, earlier, |_| None);
+    let space = touches_next.then(|| "SpaceAfter=No".to_owned());
+    or_blank(&Vec::from_iter(entity.into_iter().chain(space)).join("|")).to_owned()
+}
+
+/// A word's `Entity=`, if it has brackets. `head` counts a mention's head from 1.
+pub(super) fn entity_item(
+    cell: &Cell,
+    earlier: usize,
+    head: impl Fn(Span) -> Option<usize>,
+) -> Option<String> {
+    let id = |entity: &usize| earlier + entity + 1;
+    let open = |(entity, &span)| match head(span) {
+        Some(head) => format!("(e{}--{head}", id(entity)),
+        None => format!("(e{}", id(entity)),
     };
-    let (opens, closes) = (
-        brackets(&cell.opens, "(", ""),
-        brackets(&cell.closes, "", ")"),
-    );
-    let whole = brackets(&cell.whole, "(", ")");
+    let opens: String = cell.opens.iter().zip(&cell.opened).map(open).collect();
+    let closes: String = (cell.closes.iter().map(|own| format!("e{})", id(own)))).collect();
+    let whole: String = (cell.whole.iter().map(|own| format!("(e{})", id(own)))).collect();
     let brackets = match opens.is_empty() {
         true => whole + &closes,
         false => closes + &opens + &whole,
     };
-    let entity = (!brackets.is_empty()).then(|| format!("Entity={brackets}"));
-    let space = touches_next.then(|| "SpaceAfter=No".to_owned());
-    or_blank(&Vec::from_iter(entity.into_iter().chain(space)).join("|")).to_owned()
+    (!brackets.is_empty()).then(|| format!("Entity={brackets}"))
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{ClusterField, Clusters};
 use crate::formats::Losses;
+use crate::formats::members::Members;
 use crate::formats::records::{Fields, Object, to_json};
 use crate::{Document, SourceFile, Span};
 
@@ -27,6 +28,21 @@ pub fn document(document: &Document, losses: &mut Losses) -> String {
         clusters: clusters(document, losses),
     };
     to_json(&line) + "\n"
+}
+
+/// The `source` of `own`, or else that document afresh, with the entities of `predicted`.
+pub fn annotated(
+    own: &Document,
+    source: Option<&str>,
+    predicted: &Document,
+    losses: &mut Losses,
+) -> String {
+    // Positions in a line of word pieces count those, and not words.
+    let kept = source
+        .map(Members::of)
+        .filter(|line| !line.has_value("subtoken_map"));
+    let line = kept.unwrap_or_else(|| Members::of(&document(own, losses)));
+    (line.with(ClusterField::Predicted.name(), &clusters(predicted, losses))).line()
 }
 
 /// Keeps every field, and adds `clusters` if there are none.

@@ -9,14 +9,17 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use self::offsets::{CodePoint, Offsets};
+pub use self::offsets::{CodePoint, Offsets};
 use super::{Located, ontonotes, records};
-use crate::document::{Layout, layer};
+use crate::document::Layout;
 use crate::error::{Fault, excerpt};
 use crate::limits::NAME_BYTES;
-use crate::{Cause, Document, Entity, Mention};
+use crate::{Cause, Document, Entity, Mention, segment};
 
 type Ends = [CodePoint; 2];
+
+/// The fields that hold entities.
+pub(super) const ANNOTATION: [&str; 3] = ["entities", "clusters", "clusters_strings"];
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `text` or `utterances`")]
@@ -63,8 +66,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
 
 impl Record {
     fn into_located(mut self, line: usize) -> Result<Located, Cause> {
-        let mut document = Document::empty(self.take_id()?);
-        let text = self.take_text()?;
+        let (id, text) = (self.take_id()?, self.take_text()?);
         let offsets = Offsets::new(&text);
         let bytes = |entity: Vec<WrittenMention>| -> Result<Vec<_>, Cause> {
             entity
@@ -77,17 +79,22 @@ impl Record {
         let entities = written.into_iter().map(bytes);
         let entities: Vec<Vec<Range<usize>>> = entities.collect::<Result<_, _>>()?;
         let mentions = || entities.iter().flatten();
+        let passages = segment::joined(match &self.utterances {
+            Some(utterances) => utterances.iter().map(|said| said.text.as_str()).collect(),
+            None => vec![text.as_str()],
+        });
         let sentences = match &self.words {
             Some(words) => split::given(words, &offsets)?,
-            None => split::by_rule(&text, mentions()),
+            None => split::by_rule(&text, passages.clone(), mentions()),
         };
         let cuts: BTreeSet<usize> = mentions().flat_map(|at| [at.start, at.end]).collect();
-        for sentence in &sentences {
-            document.push_sentence(sentence.iter().map(|bytes| text[bytes.clone()].to_owned()));
-        }
-        let words = sentences.concat();
-        document.speakers = layer(self.speakers(&words));
-        document.layout = Some(Layout { text, words });
+        let mut document = Document::from_sentences(id, text, &sentences);
+        let names = self
+            .utterances
+            .iter()
+            .flatten()
+            .map(|said| said.speaker.as_deref());
+        document.speakers = segment::speakers(&sentences.concat(), passages.into_iter().zip(names));
 
         let mut document = document.cut(&cuts);
         let layout = document.layout.take().unwrap_or_default();
@@ -147,16 +154,6 @@ impl Record {
         };
         let clusters = self.clusters.take().into_iter().flatten();
         clusters.map(entity).collect()
-    }
-
-    fn speakers(&self, words: &[Range<usize>]) -> Vec<Option<String>> {
-        let (mut speakers, mut end) = (Vec::new(), 0);
-        for Utterance { speaker, text } in self.utterances.iter().flatten() {
-            end += text.len() + 1;
-            let said = words.partition_point(|word| word.start < end);
-            speakers.resize(said, speaker.as_deref().and_then(super::known));
-        }
-        speakers
     }
 }
 

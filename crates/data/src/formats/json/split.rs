@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::Ends;
 use super::offsets::Offsets;
 use crate::Cause;
 use crate::error::excerpt;
-
-type Sentences = Vec<Vec<Range<usize>>>;
+use crate::segment::{Sentences, is_blank, segment};
 
 /// The words that the file gives, which must be all of the text, in order.
 pub(super) fn given(sentences: &[Vec<Ends>], offsets: &Offsets) -> Result<Sentences, Cause> {
@@ -18,7 +15,11 @@ pub(super) fn given(sentences: &[Vec<Ends>], offsets: &Offsets) -> Result<Senten
     let length = offsets.text.len();
     let mut end = 0;
     for word in sentences.iter().flatten().chain([&(length..length)]) {
-        let problem = match offsets.text.get(end..word.start).map(str::trim) {
+        let problem = match offsets
+            .text
+            .get(end..word.start)
+            .map(|gap| gap.trim_matches(is_blank))
+        {
             Some("") => {
                 end = word.end;
                 continue;
@@ -31,36 +32,26 @@ pub(super) fn given(sentences: &[Vec<Ends>], offsets: &Offsets) -> Result<Senten
     Ok(sentences)
 }
 
-/// Unicode's word boundaries. A sentence ends at a line break, or at a stop that no lower-case word
-/// follows, but never inside a mention.
+/// Segments each of the `passages`, but ends no sentence inside a mention.
 pub(super) fn by_rule<'a>(
     text: &str,
+    passages: Vec<Range<usize>>,
     mentions: impl Iterator<Item = &'a Range<usize>>,
 ) -> Sentences {
     let mut mentions: Vec<_> = mentions.collect();
     mentions.sort_unstable_by_key(|mention| mention.start);
-    let mut mentions = mentions.into_iter().peekable();
-    let mut sentences = vec![Vec::new()];
-    let (mut end, mut mentions_end, mut after_stop) = (0, 0, false);
-    for (start, piece) in text.split_word_bound_indices() {
-        let word = piece.trim();
-        if word.is_empty() {
-            continue;
-        }
-        let start = start + piece.len() - piece.trim_start().len();
+    let (mut mentions, mut mentions_end) = (mentions.into_iter().peekable(), 0);
+    let mut sentences = segment(text, passages);
+    sentences.dedup_by(|next, kept| {
+        let end = kept.last().map_or(0, |word| word.end);
         while let Some(mention) = mentions.next_if(|mention| mention.start < end) {
             mentions_end = mention.end.max(mentions_end);
         }
-        let gap = &text[end..start];
-        let goes_on = gap.is_empty() || word.starts_with(char::is_lowercase);
-        if (gap.contains('\n') || after_stop && !goes_on) && mentions_end <= start {
-            sentences.push(Vec::new());
+        let is_crossed = mentions_end > next[0].start;
+        if is_crossed {
+            kept.append(next);
         }
-        end = start + word.len();
-        let last = sentences.len() - 1;
-        sentences[last].push(start..end);
-        let closes = gap.is_empty() && matches!(word, "\"" | "'" | "”" | "’" | ")" | "]");
-        after_stop = matches!(word, "." | "?" | "!" | "…") || after_stop && closes;
-    }
+        is_crossed
+    });
     sentences
 }

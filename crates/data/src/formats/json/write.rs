@@ -1,13 +1,18 @@
 //! Writing JSON lines with a text and character offsets.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Ends;
 use super::offsets::{CodePoint, Offsets};
 use crate::document::Layout;
 use crate::formats::Losses;
+use crate::formats::members::Members;
 use crate::formats::records::{self, Fields, Object, to_json};
-use crate::{Document, Entity, SourceFile};
+use crate::{Document, Entity, SourceFile, Span};
+
+type Scores = HashMap<Span, f32>;
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -28,11 +33,34 @@ struct QuotedMention<'a> {
     start: CodePoint,
     end: CodePoint,
     text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
 }
 
 pub fn document(document: &Document, losses: &mut Losses) -> String {
+    annotated(document, None, &Scores::new(), losses)
+}
+
+/// The document with scores for its mentions. It is written over the members of `base`, if there
+/// is one, and otherwise has its words.
+pub fn annotated(
+    document: &Document,
+    base: Option<Members>,
+    scores: &Scores,
+    losses: &mut Losses,
+) -> String {
     let layout = document.layout();
     let offsets = Offsets::new(&layout.text);
+    let entities = entities(document, (&layout, &offsets), scores, losses);
+    if let Some(base) = base {
+        let base = base
+            .without(&super::ANNOTATION)
+            .or_with("text", &layout.text);
+        return base
+            .or_with("id", &document.id())
+            .with("entities", &entities)
+            .line();
+    }
     let words = document.sentences().iter().map(|sentence| {
         let words = layout.words[sentence.range()].iter();
         words.map(|bytes| offsets.code_points(bytes)).collect()
@@ -40,7 +68,7 @@ pub fn document(document: &Document, losses: &mut Losses) -> String {
     let line = Line {
         id: document.id(),
         text: &layout.text,
-        entities: entities(document, &layout, &offsets, losses),
+        entities,
         words: words.collect(),
     };
     to_json(&line) + "\n"
@@ -53,8 +81,8 @@ pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
         let offsets = Offsets::new(&layout.text);
         to_json(&entities(
             document,
-            &layout,
-            &offsets,
+            (&layout, &offsets),
+            &Scores::new(),
             &mut Losses::default(),
         ))
     };
@@ -92,8 +120,8 @@ pub fn note_unread(file: &SourceFile, losses: &mut Losses) {
 
 fn entities<'a>(
     document: &Document,
-    layout: &'a Layout,
-    offsets: &Offsets,
+    (layout, offsets): (&'a Layout, &Offsets),
+    scores: &Scores,
     losses: &mut Losses,
 ) -> Vec<NamedEntity<'a>> {
     let entity = |entity: &Entity| {
@@ -107,7 +135,15 @@ fn entities<'a>(
             }
             let text = &layout.text[bytes];
             if read_back.is_some() {
-                mentions.push(QuotedMention { start, end, text });
+                let score = scores
+                    .get(&span)
+                    .map(|&own| (f64::from(own) * 100.0).round() / 100.0);
+                mentions.push(QuotedMention {
+                    start,
+                    end,
+                    text,
+                    score,
+                });
             }
         }
         let name = document.name_of(entity);

@@ -56,13 +56,13 @@ fn read(weights: &[u8], wanted: &[&str]) -> Result<WordVectors, Error> {
     let path = |name| folder.path().join(name);
     fs::write(path("tokenizer"), tokenizer()).unwrap();
     fs::write(path("weights"), weights).unwrap();
-    embedding::read(
+    embedding::EmbeddingTable::read(
         "tiny",
         embedding::Layout::BERT,
         &path("tokenizer"),
         &path("weights"),
-        &words(wanted),
-    )
+    )?
+    .vectors(&words(wanted))
 }
 
 #[test]

@@ -51,6 +51,10 @@ fn forward(inputs: Vec<FlexTensor>, activation: Activation) -> (FlexTensor, Pull
                 |at, grad| relu_backward(grad, row(outputs, at, width)),
             );
         }
+        if !needed[1..].contains(&true) {
+            let input_grad = grad.view().times(inputs[1].view().transposed(), threads);
+            return vec![Some(input_grad.into()), None, None];
+        }
         let grads = backward(&inputs[0], &inputs[1], &grad, needed[0], threads);
         grads.map(|grad| grad.map(FlexTensor::from)).into()
     };

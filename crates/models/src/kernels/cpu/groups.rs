@@ -7,11 +7,9 @@ use burn::backend::flex::FlexTensor;
 use burn::tensor::Tensor;
 
 use super::cell::exp;
+use super::lanes::dot;
 use super::matrix::{Matrix, each_row, row, row_mut, vectorised};
 use crate::kernels::operation::operation;
-
-/// A dot product is summed in so many lanes whatever the processor, so that it rounds alike on all.
-const LANES: usize = 16;
 
 pub(in crate::kernels) fn attend(
     table: Tensor<2>,
@@ -149,20 +147,4 @@ fn add_scaled(sums: &mut [f32], weight: f32, values: &[f32]) {
     for (sum, value) in sums.iter_mut().zip(values) {
         *sum += weight * value;
     }
-}
-
-#[inline(always)]
-fn dot(one: &[f32], other: &[f32]) -> f32 {
-    let ((one, one_rest), (other, other_rest)) =
-        (one.as_chunks::<LANES>(), other.as_chunks::<LANES>());
-    let mut lanes = [0.0; LANES];
-    for (one, other) in one.iter().zip(other) {
-        for lane in 0..LANES {
-            lanes[lane] += one[lane] * other[lane];
-        }
-    }
-    let rest = one_rest.iter().zip(other_rest).map(|(a, b)| a * b);
-    let quarters =
-        [0, 1, 2, 3].map(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12]));
-    (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]) + rest.sum::<f32>()
 }

@@ -1,5 +1,7 @@
 //! Matrices in the host's memory, and their products.
 
+use std::ops::Range;
+
 use burn::backend::Flex;
 use burn::backend::flex::FlexTensor;
 use burn::backend::ops::FloatTensorOps;
@@ -41,6 +43,17 @@ impl Matrix {
 
     pub(super) fn view(&self) -> View<'_> {
         View::new(self.values(), self.width)
+    }
+
+    /// Some of its rows and columns, which may not be none.
+    pub(super) fn block(&self, rows: Range<usize>, columns: Range<usize>) -> View<'_> {
+        let cell = |row: usize, column: usize| row * self.width + column;
+        View {
+            values: &self.values()
+                [cell(rows.start, columns.start)..cell(rows.end - 1, columns.end)],
+            shape: [rows.len(), columns.len()],
+            strides: [self.width as isize, 1],
+        }
     }
 
     /// The sum of all rows.

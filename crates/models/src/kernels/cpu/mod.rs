@@ -4,15 +4,22 @@
 //! threads does not change a bit. Vector instructions are chosen at run time.
 
 mod adam;
+mod attention;
 mod cell;
 mod dense;
 mod gather;
+mod gelu;
 mod groups;
+mod lanes;
 mod lstm;
 mod matrix;
+mod norm;
 
 pub(super) use adam::adam;
+pub(super) use attention::self_attention;
 pub(super) use dense::dense;
 pub(super) use gather::{product, sum};
+pub(super) use gelu::gelu;
 pub(super) use groups::{attend, largest};
 pub(super) use lstm::bilstm;
+pub(super) use norm::normalise;

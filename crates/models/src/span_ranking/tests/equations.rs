@@ -17,7 +17,9 @@ use crate::noise::Pass;
 use crate::{Device, SpanRanker, SpanRankerConfig, Text};
 
 pub(super) fn without_dropout(mut config: SpanRankerConfig) -> SpanRankerConfig {
-    let EncoderConfig::Lstm(lstm) = &mut config.encoder;
+    let EncoderConfig::Lstm(lstm) = &mut config.encoder else {
+        unreachable!("the config has an LSTM")
+    };
     (lstm.input_dropout, config.dropout) = (0.0, 0.0);
     config
 }

@@ -1,6 +1,7 @@
 //! Whole span rankers.
 
 mod equations;
+mod pretrained;
 
 use burn::module::Module;
 use triad_data::vectors::{WordVectors, learn};

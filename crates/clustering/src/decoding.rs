@@ -4,38 +4,74 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use triad_clustering::{
-    Affinities, Dendrogram, Error, Linkage, best_antecedents, likeliest_entities,
-};
 
-pub(crate) const PAPER_CUT: f64 = 1.7;
+use crate::{Affinities, Dendrogram, Error, Linkage, best_antecedents, likeliest_entities};
+
+/// The distance at which the triad paper cuts its dendrogram.
+pub const PAPER_CUT: f64 = 1.7;
 
 /// The decodings among which a system chooses on dev.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Search {
+#[non_exhaustive]
+pub enum Search {
     /// No choice: single linkage, cut at 1.7.
     Paper,
+    /// Every linkage, at every cut.
     TunedLinkage,
+    /// Both ways of ranking, at several thresholds.
     TunedRanking,
-    /// Each of these has one method, and chooses only its cut or its thresholds.
+    /// Single linkage, at every cut.
     SingleLinkage,
+    /// Average linkage, at every cut.
     AverageLinkage,
+    /// Complete linkage, at every cut.
     CompleteLinkage,
+    /// The best antecedent, at several thresholds.
     BestAntecedent,
+    /// The likeliest entity, at several thresholds and costs.
     LikeliestEntity,
 }
 
+/// One way to group mentions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "method", rename_all = "kebab-case")]
-pub(crate) enum Decoding {
-    Linkage { linkage: Linkage, cut: f64 },
-    BestAntecedent { threshold: f32 },
-    Entities { threshold: f32, singleton_cost: f32 },
+#[non_exhaustive]
+pub enum Decoding {
+    /// A cut through a [`Dendrogram`].
+    Linkage {
+        /// How the tree is built.
+        linkage: Linkage,
+        /// The distance at which it is cut.
+        cut: f64,
+    },
+    /// See [`best_antecedents`].
+    BestAntecedent {
+        /// The log odds that a link must beat.
+        threshold: f32,
+    },
+    /// See [`likeliest_entities`].
+    Entities {
+        /// The log odds of a new entity.
+        threshold: f32,
+        /// What a mention that is left alone costs.
+        singleton_cost: f32,
+    },
+}
+
+impl Decoding {
+    /// The log odds that stand for no link. Linkage has none, and gives 0.
+    pub fn threshold(self) -> f32 {
+        match self {
+            Self::Linkage { .. } => 0.0,
+            Self::BestAntecedent { threshold } | Self::Entities { threshold, .. } => threshold,
+        }
+    }
 }
 
 impl Search {
-    pub(crate) fn candidates(self) -> Vec<Decoding> {
+    /// Its decodings, of which there is at least one.
+    pub fn candidates(self) -> Vec<Decoding> {
         let halves = |range: RangeInclusive<i8>| range.map(|halves| f32::from(halves) / 2.0);
         let best = |threshold| Decoding::BestAntecedent { threshold };
         let entities = |threshold| {
@@ -74,13 +110,17 @@ fn cuts(linkage: Linkage) -> impl Iterator<Item = Decoding> {
 
 /// What a network's scores are. Linkage takes the first kind, and the other decodings the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scale {
+#[non_exhaustive]
+pub enum Scale {
+    /// Of a link.
     Probability,
+    /// Of a link against no antecedent.
     LogOdds,
 }
 
 /// Decodes one document's scores in any number of ways, and builds each tree only once in a row.
-pub(crate) struct Decoder<'a> {
+#[derive(Debug)]
+pub struct Decoder<'a> {
     affinities: &'a Affinities,
     scale: Scale,
     on_other_scale: Option<Affinities>,
@@ -88,7 +128,8 @@ pub(crate) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn new(affinities: &'a Affinities, scale: Scale) -> Self {
+    /// A decoder of these scores.
+    pub fn new(affinities: &'a Affinities, scale: Scale) -> Self {
         Self {
             affinities,
             scale,
@@ -97,7 +138,8 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    pub(crate) fn groups(&mut self, decoding: Decoding) -> Result<Vec<Vec<usize>>, Error> {
+    /// The groups that a decoding gives.
+    pub fn groups(&mut self, decoding: Decoding) -> Result<Vec<Vec<usize>>, Error> {
         Ok(match decoding {
             Decoding::Linkage { linkage, cut } => {
                 let tree = match self.tree.take() {

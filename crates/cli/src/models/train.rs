@@ -1,0 +1,53 @@
+//! `triad train`.
+
+use anyhow::Result;
+use triad_data::{Corpus, Locations};
+use triad_resolver::ModelSource;
+use triad_training::{Error, Recipe, Workshop};
+
+use super::arguments::Train;
+use super::{corpus_source, progress};
+use crate::console::{self, counted};
+
+pub(super) fn run(arguments: &Train) -> Result<()> {
+    let machine = &arguments.machine;
+    let mut recipe = match (&arguments.config, &arguments.init) {
+        (Some(file), _) => Recipe::read(file)?,
+        (None, model) => {
+            let source = model.as_ref().map(ModelSource::named).unwrap_or_default();
+            Recipe::fine_tuning(source.files()?)
+        }
+    };
+    if let Some(epochs) = arguments.epochs {
+        recipe = recipe.with_epochs(epochs);
+    }
+    if let Some(seed) = arguments.seed {
+        recipe = recipe.with_seed(seed);
+    }
+    let device = machine.backend.processor(machine.device)?.device;
+    let fetcher = machine.network.fetcher()?;
+    let locations = Locations::from_env().with_fetcher(fetcher.clone());
+    let corpus = Corpus::load_for_training(&corpus_source(&arguments.corpus), &locations)?;
+    corpus.notes().iter().for_each(console::note);
+
+    let report = progress::training(recipe.epochs().get());
+    let summary = Workshop::new(fetcher, device)
+        .train(&recipe, &corpus, &arguments.out, report)
+        .map_err(|error| match error {
+            // The resolver's errors say what to do about a download.
+            Error::Model(cause) => anyhow::Error::from(triad_resolver::Error::from(cause)),
+            _ => error.into(),
+        })?;
+    let [train, dev] = summary.documents.map(|count| counted(count, "document"));
+    let before = summary
+        .before
+        .map(|score| format!(", from {score:.2} before"));
+    Ok(console::print(&format!(
+        "Trained on {train}, and kept epoch {}.\nCoNLL F1 on the {dev} of dev: {:.2}{}.\n\
+         Use it with `triad resolve --model {}`.\n",
+        summary.curve.chosen,
+        summary.dev,
+        before.unwrap_or_default(),
+        arguments.out.display(),
+    ))?)
+}

@@ -1,0 +1,205 @@
+//! `triad train`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use super::stored;
+use crate::support::{Sandbox, TRIAD};
+
+fn train(sandbox: &Sandbox, config: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(TRIAD);
+    command
+        .args(["train", "--config"])
+        .arg(config)
+        .args(arguments.split(' '));
+    command.current_dir(sandbox.path(""));
+    command
+}
+
+fn dev_scores(sandbox: &Sandbox, model: &str) -> Vec<f64> {
+    let model: Value = serde_json::from_str(&sandbox.read(&format!("{model}/model.json"))).unwrap();
+    let epochs = model["training"]["curve"]["epochs"]
+        .as_array()
+        .unwrap()
+        .iter();
+    epochs.map(|epoch| epoch["dev"].as_f64().unwrap()).collect()
+}
+
+/// Documents in which the boat, and not the seller, is "she".
+fn own_corpus(sandbox: &Sandbox) {
+    let line = |at| json!({"id": at, "text": "Bo sold a boat. She sank.", "clusters": [[[8, 14], [16, 19]]]});
+    sandbox.write(
+        "own.jsonl",
+        String::from_iter((0..30).map(|at| format!("{}\n", line(at)))),
+    );
+}
+
+#[test]
+fn a_killed_run_goes_on_and_ends_with_the_same_files_on_any_number_of_threads() {
+    let (sandbox, config) = (Sandbox::with_model(), stored("encoder.toml"));
+    let arguments = |out: &str| format!("--corpus sample --epochs 5 --out {out}");
+    sandbox
+        .execute(&mut train(
+            &sandbox,
+            &config,
+            &arguments("whole --threads 1"),
+        ))
+        .ok();
+    let mut child = train(&sandbox, &config, &arguments("cut"))
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(said.next().unwrap().unwrap().contains("epoch 1/5"));
+    child.kill().unwrap();
+    // On a busy machine it may have finished first.
+    if !child.wait().unwrap().success() && !sandbox.path("cut/model.json").exists() {
+        let resumed = sandbox.execute(&mut train(&sandbox, &config, &arguments("cut")));
+        assert!(!resumed.err.contains("epoch 1/5") && !resumed.err.contains('\x1b'));
+        resumed.ok();
+    }
+    for name in ["model.json", "weights.safetensors"] {
+        let [whole, cut] =
+            ["whole", "cut"].map(|own| fs::read(sandbox.path(own).join(name)).unwrap());
+        assert!(whole == cut, "{name}");
+    }
+    assert_eq!(fs::read_dir(sandbox.path("whole")).unwrap().count(), 2);
+    sandbox.run("resolve --model whole story.txt").ok();
+    (sandbox.execute(&mut train(&sandbox, &config, &arguments("whole"))))
+        .refused("already holds a model");
+}
+
+#[test]
+fn every_tuning_can_learn_one_document_by_heart() {
+    let sandbox = Sandbox::new();
+    own_corpus(&sandbox);
+    let config = fs::read_to_string(stored("encoder.toml")).unwrap();
+    let folder = Value::from(super::tiny_encoder().to_str()).to_string();
+    let config = config.replace("\"../../../models/tests/encoders/bert\"", &folder);
+    for (out, tuning) in [
+        ("frozen", "tuning = 'frozen'"),
+        ("top", "tuning.top = { layers = 1, scale = 0.3 }"),
+        ("whole", "tuning.whole = { scale = 0.3 }"),
+    ] {
+        sandbox.write(
+            "c.toml",
+            config.replace("tuning.lora = { rank = 4, scale = 1.0 }", tuning),
+        );
+        sandbox
+            .run(&format!(
+                "train --corpus own.jsonl --config c.toml --epochs 4 --out {out}"
+            ))
+            .ok();
+        let rewritten = sandbox
+            .run(&format!("rewrite own.jsonl --model {out}"))
+            .ok();
+        assert!(
+            rewritten.starts_with("Bo sold a boat. A boat sank.\n"),
+            "{out}: {rewritten}"
+        );
+    }
+}
+
+#[test]
+fn fine_tuning_starts_from_a_model_and_learns_a_users_file() {
+    let sandbox = Sandbox::with_model();
+    own_corpus(&sandbox);
+    let outcome = sandbox.run("train --corpus own.jsonl --init m --epochs 30 --out tuned");
+    assert!(
+        outcome
+            .saying("Held out 3")
+            .ok()
+            .contains(": 100.00, from 0.00 before")
+    );
+    assert_eq!(dev_scores(&sandbox, "tuned").len(), 30);
+    assert!(
+        sandbox
+            .run("rewrite own.jsonl --model tuned")
+            .ok()
+            .contains("A boat sank")
+    );
+}
+
+#[test]
+fn a_triad_links_given_mentions_and_says_that_it_needs_them() {
+    let sandbox = Sandbox::with_model();
+    sandbox
+        .execute(&mut train(
+            &sandbox,
+            &stored("triad.toml"),
+            "--corpus sample --epochs 2 --out t",
+        ))
+        .ok();
+    assert!(dev_scores(&sandbox, "t")[1] > 30.0);
+    sandbox
+        .run("resolve --model t story.txt")
+        .refused("--given-mentions");
+    sandbox
+        .run("rewrite --model t story.txt")
+        .refused("--given-mentions");
+    sandbox.write("in", fs::read(stored("input.jsonl")).unwrap());
+    sandbox.write(
+        "out",
+        sandbox
+            .run("resolve --model t in --given-mentions --singletons keep")
+            .ok(),
+    );
+    assert_eq!(
+        sandbox.run("score in out --json").json()["mentions"]["f1"],
+        100.0
+    );
+}
+
+#[test]
+fn a_bad_config_is_refused_with_its_place_and_writes_nothing() {
+    let (sandbox, config) = (
+        Sandbox::new(),
+        fs::read_to_string(stored("triad.toml")).unwrap(),
+    );
+    for (from, to, message) in [
+        (
+            "epochs = 8",
+            "epocs = 8",
+            "c.toml:19: unknown field `epocs`",
+        ),
+        ("window = 10", "window = ", "c.toml:5: "),
+        (
+            "word_lstm = 8",
+            "word_lstm = 0",
+            "c.toml: in the model, `mention.word_lstm` must be",
+        ),
+        ("[model]", "format = 2\n[model]", "c.toml: it has format 2"),
+        (
+            "[model]",
+            "[model]\nencoder.hub = 'a/b'",
+            "`encoder` must be given exactly if",
+        ),
+        ("[\"vectors.txt\"]", "[]", "`vectors` must be a list of one"),
+        ("[model]", "[model]", "vectors.txt"),
+    ] {
+        sandbox.write("c.toml", config.replace(from, to));
+        sandbox
+            .run("train --corpus sample --config c.toml --out m")
+            .refused(message);
+        assert!(!sandbox.path("m").exists());
+    }
+}
+
+/// Each gets as far as its download.
+#[test]
+fn the_committed_configs_are_valid() {
+    let (sandbox, root) = (Sandbox::new(), stored("../../../.."));
+    let configs = fs::read_dir(root.join("configs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for config in configs.chain([root.join("crates/model-fast/recipe.toml")]) {
+        let mut command = train(&sandbox, &config, "--corpus sample --out m --offline");
+        sandbox
+            .execute(command.env("HF_HUB_CACHE", sandbox.path("hub")))
+            .refused("offline mode is on");
+    }
+}

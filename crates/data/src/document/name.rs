@@ -1,0 +1,94 @@
+//! What an entity is called.
+
+use super::{Document, MentionKind};
+use crate::{Entity, Mention, Span};
+
+const RELATIVES: [&str; 6] = ["who", "whom", "whose", "which", "where", "that"];
+const DETERMINERS: [&str; 9] = ["a", "an", "the", "one", "my", "our", "his", "her", "their"];
+/// A description of more words is cut at its relative clause.
+const LONGEST_DESCRIPTION: usize = 8;
+
+impl Document {
+    /// The words that name the entity with these mentions: its first proper name, or else its first
+    /// mention that is no pronoun, without an apposition or a possessive ending. An entity of
+    /// pronouns alone has none.
+    ///
+    /// ```
+    /// use triad_data::{Document, Span};
+    ///
+    /// let document = Document::from_text("", "She is Ilse Marr, a welder.");
+    /// assert_eq!(document.name([Span::new(0, 1), Span::new(2, 7)]), Some(Span::new(2, 4)));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a mention lies outside this document.
+    pub fn name(&self, mentions: impl IntoIterator<Item = Span>) -> Option<Span> {
+        let cores = mentions.into_iter().map(|span| self.core(span));
+        let kinds = cores.map(|span| (self.kind(&span.into()), span));
+        let named = kinds.filter(|&(kind, _)| kind != MentionKind::Pronoun);
+        named.min().map(|(_, span)| span)
+    }
+
+    /// The [`name`](Self::name) on one line, or else the first mention.
+    pub fn name_of(&self, entity: &Entity) -> String {
+        let spans = entity.mentions().iter().filter_map(Mention::span);
+        let name = self.name(spans.clone()).or(spans.min());
+        let name = name.map_or_else(String::new, |span| self.quote(&span.into()));
+        Vec::from_iter(name.split_whitespace()).join(" ")
+    }
+
+    fn core(&self, span: Span) -> Span {
+        let words: Vec<&str> = self.words[span.range()]
+            .iter()
+            .map(String::as_str)
+            .collect();
+        let is_aside = |at: &usize| matches!(words[*at], "," | "(" | "—" | "--" | ":");
+        let (start, mut end) = match (1..words.len()).find(is_aside) {
+            Some(at) if is_apposition(&words, at) => (0, at),
+            Some(at) if introduces_name(&words, at) => (at + 1, words.len()),
+            _ => (0, words.len()),
+        };
+        if end - start > LONGEST_DESCRIPTION {
+            // `in which` would leave its preposition behind.
+            let opens_clause =
+                |&at: &usize| RELATIVES.contains(&words[at]) && words[at - 1].len() > 2;
+            end = (start + 2..end).find(opens_clause).unwrap_or(end);
+        }
+        let is_quoted = matches!(words[start], "'" | "‘");
+        let is_ending = |word: &str| {
+            matches!(word, "'s" | "’s" | "'S" | ",") || !is_quoted && matches!(word, "'" | "’")
+        };
+        end -= usize::from(end - start > 1 && is_ending(words[end - 1]));
+        Span::new(span.start() + start, span.start() + end)
+    }
+}
+
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
+}
+
+/// Whether the sign at `at` starts a remark, and not the next item of a list or adjective.
+fn is_apposition(words: &[&str], at: usize) -> bool {
+    let next = words.get(at + 1).copied().unwrap_or_default();
+    let is_list = words[at..].iter().any(|word| matches!(*word, "and" | "or"));
+    let is_age = next.len() <= 2 && next.starts_with(char::is_numeric);
+    let follows_name = is_capitalised(words[at - 1])
+        && (is_age || next.starts_with(char::is_lowercase) && !matches!(next, "and" | "or"));
+    words[at] != ","
+        || RELATIVES.contains(&next)
+        || follows_name
+        || !is_list && DETERMINERS.contains(&next)
+}
+
+/// As in `her tutor, Ilse Marr`.
+fn introduces_name(words: &[&str], at: usize) -> bool {
+    let name = words[at + 1..]
+        .strip_suffix(&[","])
+        .unwrap_or(&words[at + 1..]);
+    let is_described = DETERMINERS
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(words[0]));
+    let is_name = !name.is_empty() && name.iter().copied().all(is_capitalised);
+    is_described && words[at - 1].starts_with(char::is_lowercase) && is_name
+}

@@ -1,0 +1,44 @@
+//! Writing an input with new entities in place of its own.
+
+use super::members::Members;
+use super::{Format, Writer, conll, conllu, e2e, json};
+use crate::{Document, Entity, Input, Mention, Span};
+
+impl Writer {
+    /// The next part of the output: a document with the given entities, whose mentions have scores.
+    ///
+    /// An input in the output's own format keeps its other columns, comments and fields. In
+    /// e2e-coref's lines its own entities stay too, as `clusters`, beside `predicted_clusters`.
+    ///
+    /// # Panics
+    ///
+    /// If a mention lies outside the document.
+    pub fn annotate(&mut self, input: &Input, entities: &[Vec<(Span, f32)>]) -> String {
+        let entity = |own: &Vec<(Span, f32)>| {
+            Entity::new(own.iter().map(|&(span, _)| Mention::from(span)).collect())
+        };
+        let document = Document {
+            entities: entities.iter().map(entity).collect(),
+            ..input.document.clone()
+        };
+        let source = (input.format == self.format).then_some(input.source.as_str());
+        let name = (self.names_documents && !input.is_named).then_some(document.id());
+        let losses = &mut self.losses;
+        let out = match (self.format, source) {
+            (Format::Json, _) => {
+                let scores = entities.iter().flatten().copied().collect();
+                // Raw text has no words of its own to keep.
+                let base = source.or((input.format == Format::Text).then_some("{}"));
+                json::write::annotated(&document, base.map(Members::of), &scores, losses)
+            }
+            (Format::E2e, _) => e2e::write::annotated(&input.document, source, &document, losses),
+            (Format::Conll, Some(source)) => conll::source::patch(source, &document, name, losses),
+            (Format::Conllu, Some(source)) => {
+                conllu::patch::document(source, &document, name, self.entities, losses)
+            }
+            _ => return self.write_afresh(&document),
+        };
+        self.count(&document);
+        out
+    }
+}

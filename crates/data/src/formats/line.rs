@@ -1,0 +1,61 @@
+//! One line of a stream of JSON objects, in either of their formats.
+
+use super::members::Members;
+use super::records::{self, Fields, Object};
+use super::{ClusterChoice, ClusterField, Format, Located, e2e, json};
+use crate::Cause;
+use crate::error::Fault;
+
+/// Each object of `text`, with its format and its source. `id` is for one that has none. Nothing
+/// follows a fault.
+pub(crate) fn parse_line<'a>(
+    text: &'a str,
+    expected: Option<Format>,
+    keeps_mentions: bool,
+    id: &'a str,
+) -> impl Iterator<Item = Result<(Format, Located, String), Fault>> + 'a {
+    records::objects(text).map(move |object| {
+        let Object::<Fields> {
+            source,
+            value,
+            line,
+        } = object?;
+        let members = Members::of(source);
+        let has_words = members.has("sentences") || members.has("doc_key");
+        let format = expected.unwrap_or(if has_words {
+            Format::of_json(source)
+        } else {
+            Format::Json
+        });
+        let (members, parsed) = if format == Format::E2e {
+            let field = ClusterField::Gold.or_other(&value.into_keys().collect());
+            let members = members.or_with("doc_key", &id);
+            let parsed = e2e::parse(&members.line(), ClusterChoice::Only(field));
+            (members, parsed)
+        } else {
+            let unread = if keeps_mentions {
+                &[][..]
+            } else {
+                &json::ANNOTATION
+            };
+            let members = members.without(unread).or_with("id", &id);
+            let parsed = json::parse(&members.line());
+            (members, parsed)
+        };
+        let located = parsed
+            .map_err(|fault| without_column(fault.cause).at(line))?
+            .pop();
+        Ok((format, located.ok_or(Cause::NoDocuments)?, members.line()))
+    })
+}
+
+/// The line that was parsed is not spaced as the user's is.
+fn without_column(cause: Cause) -> Cause {
+    match &cause {
+        Cause::Malformed(message) if message.starts_with("invalid JSON at column") => {
+            let (_, reason) = message.split_once(": ").unwrap_or_default();
+            Cause::Malformed(reason.into())
+        }
+        _ => cause,
+    }
+}

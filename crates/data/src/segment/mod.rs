@@ -1,0 +1,101 @@
+//! Raw English text into words and sentences, as GUM divides it.
+//!
+//! Nothing is normalised: a word is a range of the text's own bytes. Time is linear in the text.
+
+mod lexicon;
+mod lines;
+mod sentences;
+mod words;
+
+use std::ops::Range;
+
+use crate::Document;
+use crate::document::{Layout, layer};
+
+/// Each sentence, as the bytes of its words.
+pub(crate) type Sentences = Vec<Vec<Range<usize>>>;
+
+/// What lies between words: white space, and what no reader sees.
+pub(crate) fn is_blank(character: char) -> bool {
+    character.is_whitespace()
+        || character.is_control()
+        || matches!(character, '\u{feff}' | '\u{200b}')
+}
+
+/// Segments each of the `passages` of a text by itself.
+pub(crate) fn segment(text: &str, passages: impl IntoIterator<Item = Range<usize>>) -> Sentences {
+    let mut all = Vec::new();
+    for passage in passages {
+        let own = &text[passage.clone()];
+        let moved = |word: &Range<usize>| word.start + passage.start..word.end + passage.start;
+        let words = words::split(own);
+        let found = sentences::split(own, &words).into_iter();
+        all.extend(found.map(|sentence| words[sentence].iter().map(moved).collect()));
+    }
+    all
+}
+
+/// The bytes of each of some texts, once they are joined by newlines.
+pub(crate) fn joined<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<Range<usize>> {
+    let place = |start: &mut usize, text: &str| {
+        let bytes = *start..*start + text.len();
+        *start = bytes.end + 1;
+        Some(bytes)
+    };
+    texts.into_iter().scan(0, place).collect()
+}
+
+impl Document {
+    /// Splits a text into words and sentences. Its [`layout`](Self::layout) keeps every byte.
+    ///
+    /// ```
+    /// use triad_data::Document;
+    ///
+    /// let document = Document::from_text("note", "Dr. Marr isn’t in.\nShe left at\n5 p.m.");
+    /// let words = ["Dr.", "Marr", "is", "n’t", "in", ".", "She", "left", "at", "5", "p.m."];
+    /// assert_eq!(document.words(), words);
+    /// assert_eq!(document.sentences().len(), 2);
+    /// ```
+    pub fn from_text(id: impl Into<String>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        let sentences = segment(&text, std::iter::once(0..text.len()));
+        Self::from_sentences(id.into(), text, &sentences)
+    }
+
+    /// The same for a dialogue: each utterance is its speaker, if known, and what they say. The
+    /// document's text is the utterances joined by newlines.
+    pub fn from_utterances<'a>(
+        id: impl Into<String>,
+        utterances: impl IntoIterator<Item = (Option<&'a str>, &'a str)>,
+    ) -> Self {
+        let (names, texts): (Vec<_>, Vec<_>) = utterances.into_iter().unzip();
+        let (text, passages) = (texts.join("\n"), joined(texts));
+        let sentences = segment(&text, passages.clone());
+        let mut document = Self::from_sentences(id.into(), text, &sentences);
+        document.speakers = speakers(&sentences.concat(), passages.into_iter().zip(names));
+        document
+    }
+
+    pub(crate) fn from_sentences(id: String, text: String, sentences: &Sentences) -> Self {
+        let mut document = Self::empty(id);
+        for sentence in sentences {
+            document.push_sentence(sentence.iter().map(|bytes| text[bytes.clone()].to_owned()));
+        }
+        let words = sentences.concat();
+        document.set_layout(Layout { text, words });
+        document
+    }
+}
+
+/// The layer of speakers, from the bytes and the speaker of each utterance.
+pub(crate) fn speakers<'a>(
+    words: &[Range<usize>],
+    utterances: impl Iterator<Item = (Range<usize>, Option<&'a str>)>,
+) -> Option<Vec<Option<String>>> {
+    let mut names = Vec::new();
+    for (bytes, name) in utterances {
+        let said = words.partition_point(|word| word.start <= bytes.end);
+        names.resize(said, name.and_then(crate::formats::known));
+    }
+    layer(names)
+}

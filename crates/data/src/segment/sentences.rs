@@ -1,0 +1,96 @@
+//! Sentences: where a stop, a line or a paragraph ends one.
+
+use std::ops::Range;
+
+use super::lexicon::{LEADING, OPENERS, SPEECH_VERBS, UNFINISHED};
+use super::lines::{Gap, gaps};
+use super::words::is_list_number;
+
+struct Words<'a> {
+    words: Vec<&'a str>,
+    gaps: Vec<Gap>,
+}
+
+/// Each sentence, as positions in `words`.
+pub(super) fn split(text: &str, words: &[Range<usize>]) -> Vec<Range<usize>> {
+    let all = Words {
+        words: words.iter().map(|bytes| &text[bytes.clone()]).collect(),
+        gaps: gaps(text, words),
+    };
+    let is_line_start = |at: usize| text[words[at - 1].end..words[at].start].contains(['\n', '\r']);
+    // `last` is the latest word that does more than close a quotation or cite a source.
+    let (mut sentences, mut start, mut last) = (Vec::new(), 0, 0);
+    for at in 1..words.len() {
+        let is_item = is_line_start(at) && all.opens_item(at);
+        if is_item || !all.is_citation(at) && all.ends_before(at, start, last) {
+            sentences.push(start..at);
+            (start, last) = (at, at);
+        } else if !all.closes(at) {
+            last = at;
+        }
+    }
+    sentences.extend((start < words.len()).then_some(start..words.len()));
+    sentences
+}
+
+impl Words<'_> {
+    fn word(&self, at: usize) -> &str {
+        self.words.get(at).copied().unwrap_or_default()
+    }
+
+    fn opens_item(&self, at: usize) -> bool {
+        let is_bullet = matches!(
+            self.word(at),
+            "-" | "*" | "•" | "‣" | "◦" | "#" | "##" | "###"
+        );
+        is_bullet && self.gaps.get(at + 1) == Some(&Gap::Space) || is_list_number(self.word(at))
+    }
+
+    /// Whether `[12]` starts here, on the line of what it follows.
+    fn is_citation(&self, at: usize) -> bool {
+        let is_number = self.word(at + 1).starts_with(char::is_numeric);
+        let is_inline = matches!(self.gaps[at], Gap::None | Gap::Space);
+        self.word(at) == "[" && is_number && self.word(at + 2) == "]" && is_inline
+    }
+
+    fn closes(&self, at: usize) -> bool {
+        let is_closer = matches!(
+            self.word(at),
+            "\"" | "'" | "”" | "’" | "»" | ")" | "]" | "*" | "_"
+        );
+        is_closer && self.gaps[at] == Gap::None || self.is_citation(at) || self.is_citation(at - 1)
+    }
+
+    fn ends_before(&self, at: usize, start: usize, last: usize) -> bool {
+        let (stop, next) = (self.word(last), self.word(at));
+        let is_lower = next.starts_with(char::is_lowercase);
+        let is_stop = stop
+            .chars()
+            .all(|sign| matches!(sign, '.' | '!' | '?' | '…' | '。'));
+        let abbreviation = stop.strip_suffix('.').filter(|_| !is_stop);
+        let leads_on = abbreviation.is_some_and(|word| LEADING.has_in_any_case(word))
+            || last == start && is_list_number(stop);
+        match self.gaps[at] {
+            Gap::Paragraph => true,
+            _ if leads_on || matches!(next, "," | ";" | ":" | ".") => false,
+            Gap::Line if is_stop => !is_lower || last + 1 == at,
+            Gap::Line => !is_lower && !UNFINISHED.has(self.word(at - 1)),
+            // Only a missing space, as in `left.She`.
+            Gap::None => is_stop && last + 1 == at && OPENERS.has(next),
+            Gap::Space if abbreviation.is_some() => OPENERS.has(next),
+            Gap::Space if !is_stop => false,
+            // A writer who uses no capitals still ends sentences.
+            Gap::Space if is_lower => {
+                stop.len() == 1
+                    && last + 1 == at
+                    && self.word(start).starts_with(char::is_lowercase)
+            }
+            Gap::Space => stop == "." || !self.reports_speech(at, last),
+        }
+    }
+
+    /// As in `"Stop!" Ilse cried.`
+    fn reports_speech(&self, at: usize, last: usize) -> bool {
+        last + 1 < at && (at + 1..at + 3).any(|verb| SPEECH_VERBS.has(self.word(verb)))
+    }
+}

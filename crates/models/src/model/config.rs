@@ -1,0 +1,105 @@
+//! What a model is made of: a network, and an encoder or word vectors for it to read with.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use triad_clustering::Search;
+use triad_data::vectors::VectorSource;
+
+use crate::transformer::EncoderSource;
+use crate::{Error, NetworkConfig, SpanRankerConfig};
+
+/// The parts of a [`Model`](crate::Model). Read one from TOML or JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModelConfig {
+    pub(super) network: Architecture,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) encoder: Option<EncoderSource>,
+    /// One table for a dyad or a triad, and one or two for a span ranker with an LSTM.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) vectors: Vec<String>,
+}
+
+/// A network of any family.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, try_from = "Map<String, Value>")]
+pub(super) enum Architecture {
+    GivenMentions(NetworkConfig),
+    SpanRanking(SpanRankerConfig),
+}
+
+impl ModelConfig {
+    /// Refuses settings that are out of range, or that do not go together.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.network.validate()?;
+        self.encoder.iter().try_for_each(EncoderSource::validate)?;
+        let ranker = self.network.span_ranker();
+        let is_pretrained = ranker.is_some_and(|own| own.transformer_layers().is_some());
+        let (tables, rule) = match ranker {
+            Some(_) if is_pretrained => (0..=0, "left out with a transformer"),
+            Some(_) => (1..=2, "a list of one or two names or files"),
+            None => (1..=1, "a list of one name or file"),
+        };
+        let (key, rule) = if self.encoder.is_some() != is_pretrained {
+            (
+                "encoder",
+                "given exactly if the network has an `encoder.transformer`",
+            )
+        } else if !tables.contains(&self.vectors.len()) {
+            ("vectors", rule)
+        } else {
+            return Ok(());
+        };
+        let rule = rule.into();
+        Err(Error::Config { key, rule })
+    }
+
+    /// Takes its relative paths to lie in `folder`, as those of a config file do.
+    pub fn anchor(&mut self, folder: &Path) {
+        self.encoder.iter_mut().for_each(|own| own.anchor(folder));
+        for name in &mut self.vectors {
+            if let VectorSource::File(path) = VectorSource::from(name.as_str()) {
+                *name = folder.join(".").join(path).display().to_string();
+            }
+        }
+    }
+
+    /// The decodings that suit its scores.
+    pub fn search(&self) -> Search {
+        match &self.network {
+            Architecture::SpanRanking(_) => Search::BestAntecedent,
+            Architecture::GivenMentions(own) if own.ranks() => Search::TunedRanking,
+            Architecture::GivenMentions(_) => Search::TunedLinkage,
+        }
+    }
+}
+
+/// Chosen by a key, because serde's own choice would not say what is wrong with either.
+impl TryFrom<Map<String, Value>> for Architecture {
+    type Error = serde_json::Error;
+
+    fn try_from(settings: Map<String, Value>) -> Result<Self, Self::Error> {
+        match settings.contains_key("encoder") {
+            true => serde_json::from_value(settings.into()).map(Self::SpanRanking),
+            false => serde_json::from_value(settings.into()).map(Self::GivenMentions),
+        }
+    }
+}
+
+impl Architecture {
+    fn validate(&self) -> Result<(), Error> {
+        match self {
+            Self::GivenMentions(config) => config.validate(),
+            Self::SpanRanking(config) => config.validate(),
+        }
+    }
+
+    pub(super) fn span_ranker(&self) -> Option<&SpanRankerConfig> {
+        match self {
+            Self::SpanRanking(config) => Some(config),
+            Self::GivenMentions(_) => None,
+        }
+    }
+}

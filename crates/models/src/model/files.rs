@@ -1,0 +1,215 @@
+//! A model's folder.
+//!
+//! Format 1 is `model.json`, which is a [`Manifest`], and `weights.safetensors`, which holds what
+//! was trained and any word vectors that cannot be had again.
+
+use std::borrow::Cow;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use triad_clustering::Decoding;
+use triad_data::vectors::EmbeddingTable;
+use triad_fetch::Fetcher;
+
+use super::ModelConfig;
+use super::reading::Known;
+use super::weights::Tensors;
+use crate::Error;
+
+const FORMAT: u64 = 1;
+const MANIFEST: &str = "model.json";
+const WEIGHTS: &str = "weights.safetensors";
+const REMEDY: &str = "copy the model again, or train it again";
+
+/// The checked contents of a model's folder.
+#[derive(Clone)]
+pub struct ModelFiles {
+    folder: PathBuf,
+    manifest: Manifest,
+    weights: Cow<'static, [u8]>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    format: u64,
+    pub(super) config: ModelConfig,
+    decoding: Decoding,
+    /// How it was made, for people to read.
+    training: Value,
+    weights_bytes: usize,
+    weights_sha256: String,
+    #[serde(default, skip_serializing_if = "Known::is_empty")]
+    pub(super) known: Known,
+}
+
+impl Manifest {
+    pub(super) fn new(
+        config: ModelConfig,
+        known: Known,
+        decoding: Decoding,
+        training: Value,
+        weights: &[u8],
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            config,
+            decoding,
+            training,
+            weights_bytes: weights.len(),
+            weights_sha256: checksum(weights),
+            known,
+        }
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let damaged = |cause: &dyn ToString| format!("{}: {REMEDY}", cause.to_string());
+        let Versioned { format } = serde_json::from_slice(bytes).map_err(|e| damaged(&e))?;
+        if format != FORMAT {
+            return Err(format!(
+                "the model has format {format}, and this release reads format {FORMAT}: \
+                 install a newer Triad"
+            ));
+        }
+        let manifest: Self = serde_json::from_slice(bytes).map_err(|e| damaged(&e))?;
+        manifest.config.validate().map_err(|e| damaged(&e))?;
+        Ok(manifest)
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let text = serde_json::to_string_pretty(self).expect("a manifest is plain data");
+        (text + "\n").into_bytes()
+    }
+}
+
+impl ModelFiles {
+    pub(super) fn new(manifest: Manifest, weights: Vec<u8>) -> Self {
+        Self {
+            folder: PathBuf::new(),
+            manifest,
+            weights: weights.into(),
+        }
+    }
+
+    /// Reads a model's folder. A relative path to its encoder starts there.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let read = |name: &str| {
+            std::fs::read(folder.join(name)).map_err(|cause| match cause.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory => Error::file(
+                    folder,
+                    format!("there is no {name} here: give a folder that `triad train` wrote"),
+                ),
+                _ => Error::file(&folder.join(name), cause),
+            })
+        };
+        let mut files = Self::check(folder, &read(MANIFEST)?, || Ok(read(WEIGHTS)?.into()))?;
+        (files.manifest.config.encoder.iter_mut()).for_each(|encoder| encoder.anchor(folder));
+        Ok(files)
+    }
+
+    /// The two files of a model that is compiled into the program. `name` stands for their folder.
+    pub fn embedded(name: &str, manifest: &[u8], weights: &'static [u8]) -> Result<Self, Error> {
+        Self::check(name.as_ref(), manifest, || Ok(weights.into()))
+    }
+
+    /// The weights are asked for last, since a newer format may keep them elsewhere.
+    fn check(
+        folder: &Path,
+        manifest: &[u8],
+        weights: impl FnOnce() -> Result<Cow<'static, [u8]>, Error>,
+    ) -> Result<Self, Error> {
+        let manifest = Manifest::parse(manifest)
+            .map_err(|cause| Error::file(&folder.join(MANIFEST), cause))?;
+        let weights = weights()?;
+        let (found, expected) = (weights.len(), manifest.weights_bytes);
+        let cause = if found < expected {
+            format!("the file is cut short, at {found} of {expected} bytes")
+        } else if checksum(&weights) != manifest.weights_sha256 {
+            format!("its checksum is not the one in {MANIFEST}")
+        } else {
+            return Ok(Self {
+                folder: folder.to_owned(),
+                manifest,
+                weights,
+            });
+        };
+        Err(Error::file(
+            &folder.join(WEIGHTS),
+            format!("{cause}: {REMEDY}"),
+        ))
+    }
+
+    /// Whether a folder holds a model, sound or not.
+    pub fn exist_in(folder: &Path) -> bool {
+        folder.join(MANIFEST).exists()
+    }
+
+    /// Writes the folder. It holds a model only once both files are whole.
+    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+        triad_fetch::write_atomically(folder.join(WEIGHTS), &self.weights)?;
+        triad_fetch::write_atomically(folder.join(MANIFEST), &self.manifest.to_bytes())?;
+        Ok(())
+    }
+
+    /// The SHA-256, in hex, of all that the model consists of.
+    pub fn fingerprint(&self) -> String {
+        checksum(&self.manifest.to_bytes())
+    }
+
+    /// The folders of the hub's cache without which it cannot run offline.
+    pub fn downloads(&self, fetcher: &Fetcher) -> Vec<PathBuf> {
+        let ModelConfig {
+            encoder, vectors, ..
+        } = &self.manifest.config;
+        let table = |name: &String| EmbeddingTable::repository(&name.as_str().into());
+        let encoder = encoder.iter().filter_map(|own| own.hub.as_deref());
+        let mut folders = Vec::from_iter(encoder.map(|name| fetcher.hub_folder(name)));
+        folders.extend(
+            vectors
+                .iter()
+                .filter_map(table)
+                .map(|name| fetcher.hub_folder(name)),
+        );
+        folders
+    }
+
+    /// How its scores become entities, as it was chosen on dev.
+    pub fn decoding(&self) -> Decoding {
+        self.manifest.decoding
+    }
+
+    /// What its trainer recorded about how it was made.
+    pub fn training(&self) -> &Value {
+        &self.manifest.training
+    }
+
+    pub(super) fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub(super) fn tensors(&self) -> Result<Tensors, Error> {
+        Tensors::decode(&self.weights, self.folder.join(WEIGHTS))
+    }
+}
+
+impl std::fmt::Debug for ModelFiles {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "ModelFiles({})", self.folder.display())
+    }
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    (Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}")))
+    .collect()
+}

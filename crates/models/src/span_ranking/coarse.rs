@@ -1,0 +1,109 @@
+//! Coarse-to-fine pruning (Lee, He and Zettlemoyer, NAACL 2018): a cheap score for every pair in
+//! the window chooses the few that get the full one, and is a part of that.
+//!
+//! It has a loss of its own, on every pair. Without one it drifts, and a true link that has once
+//! left the shortlist is never seen again.
+
+use burn::module::{Module, Param};
+use burn::tensor::Tensor;
+
+use super::cues::{CASES, Cue};
+use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
+use crate::kernels::{Activation, Rows, sum_of};
+use crate::layers::{Init, project, values, zeros};
+
+/// At first the shortlist holds the likeliest mentions with the most similar words.
+const FIRST_COSINE_WEIGHT: f32 = 2.0;
+/// Adam moves a weight by about the learning rate a step, too slowly for one that is a whole score.
+const TABLE_GAIN: f32 = 10.0;
+
+#[derive(Module, Debug)]
+pub(super) struct Coarse {
+    pub(super) bilinear: Param<Tensor<2>>,
+    pub(super) cases: Param<Tensor<2>>,
+    /// Two rows a distance: for a later span that is no pronoun, and for one that is.
+    pub(super) distance: Option<Param<Tensor<2>>>,
+    pub(super) cosine: Option<Param<Tensor<2>>>,
+    #[module(skip)]
+    shortlist: usize,
+}
+
+/// The pairs that go on.
+pub(super) struct Shortlist {
+    /// Their places among all pairs of the blocks, in order.
+    pub(super) places: Vec<usize>,
+    /// A column with the coarse score of every pair, mention scores aside.
+    pub(super) scores: Tensor<2>,
+}
+
+pub(super) struct Parts {
+    pub(super) span: usize,
+    pub(super) has_distance: bool,
+    pub(super) has_cosine: bool,
+}
+
+impl Coarse {
+    pub(super) fn new(shortlist: usize, parts: &Parts, init: &mut Init<'_>) -> Self {
+        let cosine = || Param::from_data([[FIRST_COSINE_WEIGHT]], init.device);
+        Self {
+            cosine: parts.has_cosine.then(cosine),
+            distance: (parts.has_distance).then(|| zeros([2 * DISTANCE_BUCKETS, 1], init.device)),
+            cases: zeros([CASES, 1], init.device),
+            bilinear: init.table(parts.span, parts.span, 0.1 / (parts.span as f32).sqrt()),
+            shortlist,
+        }
+    }
+
+    /// `pairs` are all those of the `blocks`, and `cosines` has a row for each. The rest have one
+    /// for each span.
+    pub(super) fn shortlist(
+        &self,
+        (blocks, pairs, cues): (&[Block], &[[usize; 2]], &[Cue]),
+        vectors: Tensor<2>,
+        cosines: Option<Tensor<2>>,
+        mention_scores: Tensor<2>,
+    ) -> Shortlist {
+        let scale = (vectors.dims()[1] as f32).sqrt().recip();
+        let queries = project(vectors.clone(), &self.bilinear) * scale;
+        let mut terms = vec![(products([vectors, queries], blocks), None)];
+        if let (Some(weight), Some(cosines)) = (&self.cosine, cosines) {
+            terms.push((cosines * weight.val(), None));
+        }
+        let mut look_up = |table: &Param<Tensor<2>>, row: &dyn Fn(usize, usize) -> usize| {
+            let rows = pairs.iter().map(|&[earlier, later]| row(earlier, later));
+            let rows = Rows::new(rows, &table.device());
+            terms.push((table.val() * TABLE_GAIN, Some(rows)));
+        };
+        look_up(&self.cases, &|earlier, later| {
+            cues[earlier].case(cues[later])
+        });
+        if let Some(table) = &self.distance {
+            look_up(table, &|earlier, later| {
+                2 * distance_bucket(later - earlier) + usize::from(cues[later].is_pronoun())
+            });
+        }
+        let scores = sum_of(terms, Activation::Identity, None);
+        let (own, of_mentions) = (values(scores.clone()), values(mention_scores));
+        let score = |place: usize| own[place] + of_mentions[pairs[place][0]];
+        let places = best_places(pairs, score, self.shortlist);
+        Shortlist { places, scores }
+    }
+}
+
+/// For each later span, the places of its best `count` pairs. Of equal scores the nearer wins.
+fn best_places(pairs: &[[usize; 2]], score: impl Fn(usize) -> f32, count: usize) -> Vec<usize> {
+    let (mut places, mut start) = (Vec::new(), 0);
+    for own in pairs.chunk_by(|one, other| one[1] == other[1]) {
+        let mut best: Vec<(f32, usize)> = (start..start + own.len())
+            .map(|at| (score(at), at))
+            .collect();
+        if best.len() > count {
+            best.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+            best.truncate(count);
+        }
+        places.extend(best.into_iter().map(|(_, place)| place));
+        start += own.len();
+    }
+    places.sort_unstable();
+    places
+}

@@ -1,0 +1,247 @@
+//! One layer of the encoder, and the trained changes to it.
+
+use std::ops::Range;
+
+use burn::module::{Module, Param};
+use burn::tensor::{Device, Tensor, TensorData};
+
+use super::TensorFile;
+use super::architecture::Architecture;
+use crate::Error;
+use crate::kernels::{Activation, dense, gelu, normalise, self_attention, sum};
+use crate::layers::{Init, project, zeros};
+
+/// Trained differences, and the factor by which they count.
+type Scaled<'a, T> = Option<(&'a T, f32)>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Layer {
+    /// Queries, keys and values together; attention's output; and the two of the feed-forward part.
+    products: [Product; 4],
+    norms: [Norm; 2],
+}
+
+#[derive(Clone, Debug)]
+struct Product {
+    weight: Tensor<2>,
+    bias: Tensor<2>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Norm {
+    gain: Tensor<2>,
+    bias: Tensor<2>,
+    epsilon: f32,
+}
+
+#[derive(Module, Debug)]
+pub(crate) struct LayerChanges {
+    products: Vec<ProductChange>,
+    /// Empty with LoRA.
+    norms: Vec<RowChanges>,
+}
+
+/// With LoRA the weight changes by `down · up`. Otherwise it changes by `up`, and so does the bias.
+#[derive(Module, Debug)]
+struct ProductChange {
+    down: Option<Param<Tensor<2>>>,
+    up: Param<Tensor<2>>,
+    bias: Option<Param<Tensor<2>>>,
+}
+
+#[derive(Module, Debug)]
+pub(super) struct RowChanges {
+    gain: Param<Tensor<2>>,
+    bias: Param<Tensor<2>>,
+}
+
+impl Layer {
+    pub(super) fn read(
+        file: &mut TensorFile,
+        number: usize,
+        sizes: &Architecture,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let (width, inner) = (sizes.width, sizes.inner_width);
+        let name = |part: &str| format!("encoder.layer.{number}.{part}");
+        let mut product = |parts: &[&str], shape| {
+            Product::read(file, parts.iter().copied().map(name), shape, device)
+        };
+        let attention = ["query", "key", "value"].map(|part| format!("attention.self.{part}"));
+        let products = [
+            product(&attention.each_ref().map(String::as_str), [width, width])?,
+            product(&["attention.output.dense"], [width, width])?,
+            product(&["intermediate.dense"], [inner, width])?,
+            product(&["output.dense"], [width, inner])?,
+        ];
+        let mut norm = |part| Norm::read(file, &name(part), sizes, device);
+        let norms = [norm("attention.output")?, norm("output")?];
+        Ok(Self { products, norms })
+    }
+
+    /// Changes that change nothing yet, of full rank or a low one.
+    pub(super) fn no_changes(&self, rank: Option<usize>, init: &mut Init<'_>) -> LayerChanges {
+        let products = self.products.iter().map(|product| {
+            let [inputs, outputs] = product.weight.dims();
+            ProductChange {
+                down: rank.map(|rank| init.table(inputs, rank, (3.0 / inputs as f32).sqrt())),
+                up: zeros([rank.unwrap_or(inputs), outputs], init.device),
+                bias: rank.is_none().then(|| zeros([1, outputs], init.device)),
+            }
+        });
+        let products = products.collect();
+        let norms = self.norms.iter().filter(|_| rank.is_none());
+        let norms = norms.map(|norm| RowChanges::none(norm.gain.dims()[1], init.device));
+        LayerChanges {
+            products,
+            norms: norms.collect(),
+        }
+    }
+
+    pub(super) fn forward(
+        &self,
+        input: Tensor<2>,
+        segments: &[Range<usize>],
+        sizes: &Architecture,
+        changes: Scaled<'_, LayerChanges>,
+    ) -> Tensor<2> {
+        let product = |at: usize, input| {
+            self.products[at].forward(input, changes.map(|(all, by)| (&all.products[at], by)))
+        };
+        let norm = |at: usize, terms| self.norms[at].forward(terms, norm_change(changes, at));
+        let attended = self_attention(product(0, input.clone()), segments, sizes.heads);
+        let middle = norm(0, [product(1, attended), input]);
+        norm(1, [product(3, gelu(product(2, middle.clone()))), middle])
+    }
+
+    /// The layer that does by itself what this one does with the changes.
+    pub(super) fn merged(&self, changes: &LayerChanges, scale: f32) -> Self {
+        Self {
+            products: [0, 1, 2, 3].map(|at| self.products[at].merged(&changes.products[at], scale)),
+            norms: [0, 1].map(|at| self.norms[at].merged(norm_change(Some((changes, scale)), at))),
+        }
+    }
+}
+
+fn norm_change(changes: Scaled<'_, LayerChanges>, at: usize) -> Scaled<'_, RowChanges> {
+    changes.and_then(|(all, scale)| Some((all.norms.get(at)?, scale)))
+}
+
+fn changed(base: &Tensor<2>, change: Option<Tensor<2>>, scale: f32) -> Tensor<2> {
+    change.map_or_else(|| base.clone(), |change| change * scale + base.clone())
+}
+
+impl Product {
+    /// Several of PyTorch's layers, each its outputs by its inputs, side by side.
+    fn read(
+        file: &mut TensorFile,
+        names: impl Iterator<Item = String>,
+        [outputs, inputs]: [usize; 2],
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let (mut weights, mut biases) = (Vec::new(), Vec::new());
+        for name in names {
+            weights.extend(file.read(&format!("{name}.weight"), &[outputs, inputs])?);
+            biases.extend(file.read(&format!("{name}.bias"), &[outputs])?);
+        }
+        let shape = [inputs, biases.len()];
+        Ok(Self {
+            weight: Tensor::from_data(TensorData::new(transposed(&weights, inputs), shape), device),
+            bias: row(biases, device),
+        })
+    }
+
+    fn forward(&self, input: Tensor<2>, change: Scaled<'_, ProductChange>) -> Tensor<2> {
+        let plain =
+            |Self { weight, bias }, input| dense(input, weight, Some(bias), Activation::Identity);
+        let Some((change, scale)) = change else {
+            return plain(self.clone(), input);
+        };
+        let Some(down) = &change.down else {
+            return plain(self.merged(change, scale), input);
+        };
+        // Kept apart, the large matrix needs no gradient, which saves a third of the work.
+        let low = project(project(input.clone(), down) * scale, &change.up);
+        let terms = [(plain(self.clone(), input), None), (low, None)];
+        sum(terms, Activation::Identity, None)
+    }
+
+    fn merged(&self, change: &ProductChange, scale: f32) -> Self {
+        let weight = match &change.down {
+            Some(down) => project(down.val(), &change.up),
+            None => change.up.val(),
+        };
+        Self {
+            weight: changed(&self.weight, Some(weight), scale),
+            bias: changed(&self.bias, change.bias.as_ref().map(Param::val), scale),
+        }
+    }
+}
+
+impl Norm {
+    pub(super) fn read(
+        file: &mut TensorFile,
+        owner: &str,
+        sizes: &Architecture,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let mut read = |part| file.read(&format!("{owner}.LayerNorm.{part}"), &[sizes.width]);
+        Ok(Self {
+            gain: row(read("weight")?, device),
+            bias: row(read("bias")?, device),
+            epsilon: sizes.epsilon,
+        })
+    }
+
+    pub(super) fn device(&self) -> Device {
+        self.gain.device()
+    }
+
+    pub(super) fn forward(
+        &self,
+        terms: [Tensor<2>; 2],
+        changes: Scaled<'_, RowChanges>,
+    ) -> Tensor<2> {
+        let Self { gain, bias, .. } = self.merged(changes);
+        normalise(terms, [gain, bias], self.epsilon)
+    }
+
+    fn merged(&self, changes: Scaled<'_, RowChanges>) -> Self {
+        let Some((changes, scale)) = changes else {
+            return self.clone();
+        };
+        Self {
+            gain: changed(&self.gain, Some(changes.gain.val()), scale),
+            bias: changed(&self.bias, Some(changes.bias.val()), scale),
+            epsilon: self.epsilon,
+        }
+    }
+}
+
+impl RowChanges {
+    pub(super) fn none(width: usize, device: &Device) -> Self {
+        Self {
+            gain: zeros([1, width], device),
+            bias: zeros([1, width], device),
+        }
+    }
+}
+
+fn row(values: Vec<f32>, device: &Device) -> Tensor<2> {
+    let shape = [1, values.len()];
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+/// In bands of rows, so that both sides stay in the processor's cache.
+fn transposed(values: &[f32], width: usize) -> Vec<f32> {
+    const BAND: usize = 16;
+    let (height, mut turned) = (values.len() / width, vec![0.0; values.len()]);
+    for (band, rows) in values.chunks(BAND * width).enumerate() {
+        for (column, line) in turned.chunks_exact_mut(height).enumerate() {
+            for (cell, row) in line[band * BAND..].iter_mut().zip(rows.chunks_exact(width)) {
+                *cell = row[column];
+            }
+        }
+    }
+    turned
+}

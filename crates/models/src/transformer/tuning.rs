@@ -1,0 +1,99 @@
+//! How much of an encoder is trained.
+
+use burn::module::{Module, Param};
+use burn::tensor::Tensor;
+use serde::{Deserialize, Serialize};
+
+use super::Pretrained;
+use super::embeddings::EmbeddingChanges;
+use super::layer::LayerChanges;
+use crate::Error;
+use crate::kernels::{Activation, Rows, sum};
+use crate::layers::{Init, zeros};
+
+/// Adam's steps do not depend on the size of a gradient, so a difference that counts by `scale`
+/// is learned at that share of the schedule's rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) enum Tuning {
+    Frozen,
+    Lora { rank: usize, scale: f32 },
+    Top { layers: usize, scale: f32 },
+    Whole { scale: f32 },
+}
+
+/// A pretrained encoder, and all that is trained in it.
+#[derive(Module, Debug)]
+pub(crate) struct Tuned {
+    pub(super) embeddings: Option<EmbeddingChanges>,
+    marks: Param<Tensor<2>>,
+    /// One for each of the top layers, or `None` once it is merged into its layer.
+    pub(super) layers: Vec<Option<LayerChanges>>,
+    #[module(skip)]
+    pub(super) scale: f32,
+    #[module(skip)]
+    pub(crate) pretrained: Pretrained,
+}
+
+impl Tuning {
+    pub(crate) fn scale(self) -> f32 {
+        match self {
+            Self::Frozen => 1.0,
+            Self::Lora { scale, .. } | Self::Top { scale, .. } | Self::Whole { scale } => scale,
+        }
+    }
+}
+
+impl Tuned {
+    /// How many marks there are. A mark tells the encoder what its pieces do not.
+    pub(crate) const MARKS: usize = 8;
+
+    /// Until it is trained, it gives the pretrained encoder's outputs.
+    pub(crate) fn new(
+        pretrained: &Pretrained,
+        tuning: Tuning,
+        init: &mut Init<'_>,
+    ) -> Result<Self, Error> {
+        let all = pretrained.layers.len();
+        let (count, rank) = match tuning {
+            Tuning::Frozen => (0, None),
+            Tuning::Lora { rank, .. } => (all, Some(rank)),
+            Tuning::Top { layers, .. } => (layers, None),
+            Tuning::Whole { .. } => (all, None),
+        };
+        let first = all.checked_sub(count).ok_or_else(|| Error::Config {
+            key: "encoder.transformer.tuning.top.layers",
+            rule: format!("at most the {all} layers that are used"),
+        })?;
+        let layers = pretrained.layers[first..].iter();
+        Ok(Self {
+            embeddings: matches!(tuning, Tuning::Whole { .. })
+                .then(|| pretrained.embeddings.no_changes(init.device)),
+            marks: zeros([Self::MARKS, pretrained.width()], init.device),
+            layers: (layers.map(|layer| Some(layer.no_changes(rank, init)))).collect(),
+            scale: tuning.scale(),
+            pretrained: pretrained.clone(),
+        })
+    }
+
+    /// Marks go in below the first trained layer, so that no gradient passes through a frozen one.
+    pub(super) fn mark(&self, states: Tensor<2>, marks: &[usize]) -> Tensor<2> {
+        let table = self.marks.val();
+        let rows = Rows::new(marks.iter().copied(), &table.device());
+        sum(
+            [(table, Some(rows)), (states, None)],
+            Activation::Identity,
+            None,
+        )
+    }
+
+    /// The same function with fewer products, which can no longer be trained or saved.
+    pub(crate) fn merge(&mut self) {
+        let layers = self.pretrained.layers.iter_mut().rev();
+        for (layer, changes) in layers.zip(self.layers.iter_mut().rev()) {
+            if let Some(changes) = changes.take() {
+                *layer = layer.merged(&changes, self.scale);
+            }
+        }
+    }
+}

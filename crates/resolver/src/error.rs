@@ -1,0 +1,55 @@
+//! What can go wrong, and what to do about it.
+
+use std::path::PathBuf;
+
+use triad_data::vectors;
+
+/// An error from opening or running a [`Resolver`](crate::Resolver).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The name is neither a shipped model's nor a folder's.
+    #[error("there is no model `{}`: give `fast`, or a folder that `triad train` wrote", .0.display())]
+    UnknownModel(PathBuf),
+    /// What the model reads with is not on this machine, and could not be downloaded.
+    #[error(
+        "{cause}. A model downloads its encoder once. Try again with a network, and an interrupted \
+         download goes on where it stopped. For a machine without one, run `triad fetch` with this \
+         model on another, and copy the files that it lists"
+    )]
+    #[non_exhaustive]
+    Unavailable {
+        /// What happened to the download.
+        cause: triad_fetch::Error,
+    },
+    /// A download or a file in the cache is not the one that the model was trained on.
+    #[error("{cause}. If that is a file, delete it. Then try again")]
+    #[non_exhaustive]
+    Damaged {
+        /// The file and its checksums.
+        cause: triad_fetch::Error,
+    },
+    /// The model cannot be read or run.
+    #[error(transparent)]
+    Model(triad_models::Error),
+}
+
+impl From<triad_fetch::Error> for Error {
+    fn from(cause: triad_fetch::Error) -> Self {
+        match cause {
+            _ if cause.is_unavailable() => Self::Unavailable { cause },
+            triad_fetch::Error::Checksum { .. } => Self::Damaged { cause },
+            _ => Self::Model(cause.into()),
+        }
+    }
+}
+
+impl From<triad_models::Error> for Error {
+    fn from(error: triad_models::Error) -> Self {
+        match error {
+            triad_models::Error::Fetch(cause)
+            | triad_models::Error::Vectors(vectors::Error::Fetch(cause)) => cause.into(),
+            _ => Self::Model(error),
+        }
+    }
+}

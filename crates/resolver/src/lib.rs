@@ -1,0 +1,33 @@
+//! Coreference resolution for English: raw text in, entities out.
+//!
+//! ```no_run
+//! let resolver = triad_resolver::Resolver::new()?;
+//! for entity in resolver.resolve("Ilse sold her kayak. Bram thanked her.")?.entities() {
+//!     let mentions: Vec<_> = entity.mentions.iter().map(|mention| &mention.text).collect();
+//!     println!("{}: {mentions:?}", entity.name);
+//! }
+//! # Ok::<(), triad_resolver::Error>(())
+//! ```
+//!
+//! The first call downloads the model's encoder, 133 MB, to the Hugging Face cache. Nothing is ever
+//! printed: [`Options::fetcher`] takes a callback for the download's progress.
+//!
+//! A [`Resolver`] can be shared between threads. A text gives the same entities alone or in a
+//! batch, on any number of threads. Work runs on the caller's [rayon] pool, or on the global one.
+//!
+//! [`Resolution::rewrite`] replaces pronouns with the names of their entities.
+
+mod error;
+mod options;
+mod resolution;
+mod resolver;
+mod rewrite;
+
+pub use error::Error;
+pub use options::{ModelSource, Options};
+pub use resolution::{Entity, Mention, Resolution};
+pub use resolver::Resolver;
+pub use rewrite::{Edit, Rewritten};
+pub use triad_data::{CodePoint, Document, Span};
+pub use triad_fetch::Fetcher;
+pub use triad_models::Backend;

@@ -1,0 +1,103 @@
+//! Which model to open, and how.
+
+use std::path::{Path, PathBuf};
+
+use triad_fetch::Fetcher;
+use triad_models::{Backend, ModelFiles, Predictor};
+
+use crate::{Error, Resolver};
+
+/// A shipped model, or one in a folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ModelSource {
+    /// `fast`, the default.
+    #[default]
+    Fast,
+    /// What `triad train` wrote.
+    Folder(PathBuf),
+}
+
+impl ModelSource {
+    /// A shipped model's name, or else a folder. A folder that is called like one is `./fast`.
+    pub fn named(name: impl AsRef<Path>) -> Self {
+        match name.as_ref() {
+            name if name.as_os_str() == "fast" => Self::Fast,
+            folder => Self::Folder(folder.to_owned()),
+        }
+    }
+
+    /// Reads and checks its files, without its encoder.
+    pub fn files(&self) -> Result<ModelFiles, Error> {
+        use triad_model_fast::{MANIFEST, WEIGHTS};
+        Ok(match self {
+            Self::Fast => ModelFiles::embedded("fast", MANIFEST, WEIGHTS)?,
+            Self::Folder(path) if !path.exists() => return Err(Error::UnknownModel(path.clone())),
+            Self::Folder(path) => ModelFiles::read(path)?,
+        })
+    }
+}
+
+/// The settings of a [`Resolver`].
+///
+/// ```no_run
+/// use triad_resolver::{Fetcher, ModelSource, Options};
+///
+/// let resolver = Options::default()
+///     .model(ModelSource::named("models/contracts"))
+///     .fetcher(Fetcher::from_env()?.offline(true))
+///     .keep_singletons(true)
+///     .open()?;
+/// # Ok::<(), triad_resolver::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    model: ModelSource,
+    fetcher: Option<Fetcher>,
+    backend: Backend,
+    device: usize,
+    keeps_singletons: bool,
+}
+
+impl Options {
+    /// Opens this model in place of `fast`.
+    pub fn model(self, model: ModelSource) -> Self {
+        Self { model, ..self }
+    }
+
+    /// Downloads through this fetcher, in place of [`Fetcher::from_env`].
+    pub fn fetcher(self, fetcher: Fetcher) -> Self {
+        let fetcher = Some(fetcher);
+        Self { fetcher, ..self }
+    }
+
+    /// Runs on a back end's device, counted from 0, in place of the CPU.
+    pub fn device(self, backend: Backend, device: usize) -> Self {
+        Self {
+            backend,
+            device,
+            ..self
+        }
+    }
+
+    /// Whether a mention that corefers with no other is an entity. By default it is not.
+    pub fn keep_singletons(self, keeps_singletons: bool) -> Self {
+        Self {
+            keeps_singletons,
+            ..self
+        }
+    }
+
+    /// Loads the model, and downloads its encoder if the cache lacks it.
+    pub fn open(self) -> Result<Resolver, Error> {
+        let files = self.model.files()?;
+        let device = self.backend.processor(self.device)?.device;
+        let fetcher = self.fetcher.map_or_else(Fetcher::from_env, Ok)?;
+        Ok(Resolver {
+            predictor: Predictor::open(&files, &fetcher, &device)?,
+            keeps_singletons: self.keeps_singletons,
+            is_parallel: self.backend == Backend::Cpu,
+        })
+    }
+}

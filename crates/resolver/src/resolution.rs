@@ -1,0 +1,110 @@
+//! A text and its entities.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use triad_data::{CodePoint, Document, Layout, Offsets, Span};
+
+/// A text and its entities.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resolution {
+    pub(crate) document: Document,
+    pub(crate) layout: Layout,
+    entities: Vec<Entity>,
+    /// Every mention, sorted, with those that stand alone.
+    pub(crate) spans: Vec<Span>,
+}
+
+/// The mentions of one person or thing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Entity {
+    /// Its first proper name, or else its first description, or else its first pronoun.
+    pub name: String,
+    /// In the order of the text.
+    pub mentions: Vec<Mention>,
+}
+
+/// A place where the text refers to an entity.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mention {
+    /// Where it starts, as Python and the JSON output count.
+    pub start: CodePoint,
+    /// The place after its last code point.
+    pub end: CodePoint,
+    /// What the text has there.
+    pub text: String,
+    /// From 0 to 1: how sure the model is that it belongs with the entity's earlier mentions. The
+    /// first has the score of the second, and one that stands alone that of being a mention at all.
+    pub score: f32,
+    /// Where it is, for slicing the text in Rust.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// Where it is among the document's words.
+    #[serde(skip)]
+    pub words: Span,
+}
+
+impl Resolution {
+    pub(crate) fn new(
+        document: Document,
+        mut groups: Vec<Vec<(Span, f32)>>,
+        keeps_singletons: bool,
+    ) -> Self {
+        let mut spans: Vec<Span> = groups.iter().flatten().map(|&(span, _)| span).collect();
+        spans.sort_unstable();
+        groups.retain(|group| keeps_singletons || group.len() > 1);
+        let layout = document.layout().into_owned();
+        let offsets = Offsets::new(layout.text());
+        let mention = |&(words, score): &(Span, f32)| {
+            let bytes = layout.bytes(words);
+            let [start, end] = offsets.code_points(&bytes);
+            Mention {
+                start,
+                end,
+                text: layout.text()[bytes.clone()].to_owned(),
+                score,
+                bytes,
+                words,
+            }
+        };
+        let entity = |group: &Vec<(Span, f32)>| {
+            let spans = group.iter().map(|&(span, _)| span.into());
+            Entity {
+                name: document.name_of(&triad_data::Entity::new(spans.collect())),
+                mentions: group.iter().map(mention).collect(),
+            }
+        };
+        Self {
+            entities: groups.iter().map(entity).collect(),
+            document,
+            layout,
+            spans,
+        }
+    }
+
+    /// A document's own annotation, as if a model had found it and were sure. With it a text can be
+    /// [rewritten](Self::rewrite) by entities that are known to be right.
+    pub fn of_annotation(document: Document) -> Self {
+        let sure = |spans: Vec<Span>| spans.into_iter().map(|span| (span, 1.0)).collect();
+        let groups = document.clusters().into_iter().map(sure).collect();
+        Self::new(document, groups, true)
+    }
+
+    /// The text, untouched. A document that came as words has spaces between them, and a line for
+    /// each sentence.
+    pub fn text(&self) -> &str {
+        self.layout.text()
+    }
+
+    /// The entities, in the order of their first mentions.
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    /// The words and sentences that the model read.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+}

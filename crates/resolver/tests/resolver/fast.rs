@@ -1,0 +1,126 @@
+//! The shipped model, on the inputs at which other tools fail.
+
+use std::sync::LazyLock;
+
+use triad_data::{Corpus, Locations, Split};
+use triad_resolver::{ModelSource, Resolution, Resolver};
+
+use crate::support::{TABLE, annotated};
+
+static RESOLVER: LazyLock<Resolver> = LazyLock::new(|| Resolver::new().unwrap());
+
+fn mentions(resolution: &Resolution) -> Vec<Vec<&str>> {
+    let entities = resolution.entities().iter();
+    (entities.map(|entity| {
+        entity
+            .mentions
+            .iter()
+            .map(|own| own.text.as_str())
+            .collect()
+    }))
+    .collect()
+}
+
+#[test]
+fn it_is_small_and_learned_from_no_text_that_forbids_commercial_use() {
+    assert!(triad_model_fast::WEIGHTS.len() + triad_model_fast::MANIFEST.len() < 9_000_000);
+    let files = ModelSource::Fast.files().unwrap();
+    let left_out = files.training()["data"]["without_genres"].to_string();
+    assert_eq!(
+        left_out,
+        r#"["essay","fiction","letter","podcast","reddit","whow"]"#
+    );
+    assert_eq!(files.training()["corpus"], "ontogum");
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn offsets_slice_the_untouched_text() {
+    let text = "🙂 Zoë lost her café key. She found it.";
+    for text in [
+        text.into(),
+        text.replace('ë', "e\u{308}").replace('é', "e\u{301}"),
+        text.replace(". ", ".\r\n"),
+        format!("\u{feff}{text}"),
+        text.replace(' ', "\u{a0}"),
+    ] {
+        let resolution = RESOLVER.resolve(&text).unwrap();
+        assert_eq!(mentions(&resolution)[0][1..], ["her", "She"]);
+        for mention in resolution
+            .entities()
+            .iter()
+            .flat_map(|entity| &entity.mentions)
+        {
+            let counted = text.chars().take(mention.end.0).skip(mention.start.0);
+            assert_eq!(String::from_iter(counted), mention.text);
+            assert_eq!(text[mention.bytes.clone()], mention.text);
+            assert!((0.0..=1.0).contains(&mention.score));
+        }
+    }
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn a_tiny_text_has_no_entities_and_is_rewritten_as_itself() {
+    for text in ["", "\n", "Hello", "..."] {
+        let resolution = RESOLVER.resolve(text).unwrap();
+        assert_eq!(
+            (resolution.entities(), resolution.rewrite().text.as_str()),
+            (&[][..], text)
+        );
+    }
+    let unfinished = RESOLVER.resolve("The kettle boiled and it").unwrap();
+    assert!(
+        mentions(&unfinished)
+            .iter()
+            .all(|own| own[..] == ["The kettle", "it"])
+    );
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn speakers_decide_who_i_and_you_are() {
+    let said = |second| {
+        [
+            ("A", "I packed the tent."),
+            (second, "You forgot my stove."),
+        ]
+    };
+    let [two, one] = ["B", "A"].map(|second| RESOLVER.resolve_dialogue(said(second)).unwrap());
+    assert_eq!(mentions(&two), [["I", "You"]]);
+    assert_eq!(mentions(&one), [["I", "my"]]);
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn it_finds_the_entities_that_these_rewritings_need() {
+    for (marked, expected) in TABLE {
+        let resolution = RESOLVER.resolve(annotated(marked).text()).unwrap();
+        assert_eq!(resolution.rewrite().text, expected);
+    }
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn a_text_gives_the_same_alone_in_a_batch_and_on_any_threads() {
+    let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
+    let documents = corpus.split(Split::Dev).iter();
+    let texts = Vec::from_iter(documents.map(|own| own.layout().text().to_owned()));
+    let batch = RESOLVER.resolve_batch(&texts).unwrap();
+    assert!(
+        batch
+            .iter()
+            .all(|resolution| resolution.entities().len() > 1)
+    );
+    std::thread::scope(|scope| {
+        for (threads, (text, expected)) in (1..).zip(texts.iter().zip(&batch)) {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            scope.spawn(move || {
+                assert_eq!(&pool.install(|| RESOLVER.resolve(text)).unwrap(), expected)
+            });
+        }
+    });
+}

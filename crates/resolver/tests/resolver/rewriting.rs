@@ -1,0 +1,145 @@
+//! Rewriting, given the right entities.
+
+use crate::support::{TABLE, annotated};
+
+#[track_caller]
+fn assert_rewrites(cases: &[(&str, &str)]) {
+    for (marked, expected) in cases {
+        let resolution = annotated(marked);
+        let (rewritten, mut text) = (resolution.rewrite(), resolution.text().to_owned());
+        assert_eq!(rewritten.text, *expected);
+        for edit in rewritten.edits.iter().rev() {
+            let old = text.chars().take(edit.end.0).skip(edit.start.0);
+            assert_eq!(String::from_iter(old), edit.text);
+            text.replace_range(edit.bytes.clone(), &edit.replacement);
+        }
+        assert_eq!(text, *expected);
+    }
+}
+
+#[test]
+fn third_person_pronouns_become_names() {
+    assert_rewrites(&TABLE);
+}
+
+#[test]
+fn her_is_a_possessive_only_before_a_noun_phrase() {
+    assert_rewrites(&[
+        (
+            "[1 Ilse] said Bram gave [1 her] the oar.",
+            "Ilse said Bram gave Ilse the oar.",
+        ),
+        (
+            "[1 Ilse] asked, and Bram let [1 her] row.",
+            "Ilse asked, and Bram let Ilse row.",
+        ),
+        (
+            "[1 Ilse] rang. Bram called [1 her] back.",
+            "Ilse rang. Bram called Ilse back.",
+        ),
+        ("[1 Ilse] lay on [1 her] back.", "Ilse lay on Ilse's back."),
+        (
+            "[1 Ilse] won. We thanked [1 her] warmly.",
+            "Ilse won. We thanked Ilse warmly.",
+        ),
+        (
+            "[1 Ilse] sold [1 her] newly painted boat.",
+            "Ilse sold Ilse's newly painted boat.",
+        ),
+        (
+            "[1 Ilse] met [1 her] family. It is [1 hers].",
+            "Ilse met Ilse's family. It is Ilse's.",
+        ),
+    ]);
+}
+
+#[test]
+fn a_contraction_is_spelled_out_where_it_has_one_meaning() {
+    assert_rewrites(&[
+        (
+            "[1 Bram] says [1 he]'s been ill.",
+            "Bram says Bram has been ill.",
+        ),
+        (
+            "[1 Bram] says [1 he]'s not a cook.",
+            "Bram says Bram is not a cook.",
+        ),
+        (
+            "[1 Bram] says [1 he]'s finished.",
+            "Bram says Bram's finished.",
+        ),
+        (
+            "[1 Bram] said [1 he]'d gone, and [1 he]'d stay.",
+            "Bram said Bram had gone, and Bram would stay.",
+        ),
+        (
+            "[1 Bram]’s sure [1 he]’ll find [1 his] hat.",
+            "Bram’s sure Bram will find Bram’s hat.",
+        ),
+    ]);
+}
+
+#[test]
+fn a_name_is_cut_to_its_core_and_fits_its_new_place() {
+    assert_rewrites(&[
+        (
+            "[1 James's] boat sank. [1 His] oar floats.",
+            "James's boat sank. James's oar floats.",
+        ),
+        (
+            "[1 The men] lost [1 their] way.",
+            "The men lost the men's way.",
+        ),
+        (
+            "We met [1 a welder]. [1 She] left.",
+            "We met a welder. A welder left.",
+        ),
+        (
+            "We met [1 our tutor, Ilse Marr]. [1 She] left.",
+            "We met our tutor, Ilse Marr. Ilse Marr left.",
+        ),
+        (
+            "[1 Ilse, Bram and Cor] came. [1 They] ate.",
+            "Ilse, Bram and Cor came. Ilse, Bram and Cor ate.",
+        ),
+        (
+            "[1 A big, red boat] sank. We saw [1 it].",
+            "A big, red boat sank. We saw a big, red boat.",
+        ),
+        (
+            "[1 A welder] came. [1 Ilse] says [1 she] won.",
+            "A welder came. Ilse says Ilse won.",
+        ),
+        ("I like [1 eBay]. [1 It] works.", "I like eBay. eBay works."),
+        (
+            "[1 Bram] won. [2 [1 His] tutor] says [2 she] knew.",
+            "Bram won. Bram's tutor says Bram's tutor knew.",
+        ),
+    ]);
+}
+
+#[test]
+fn every_other_byte_stays() {
+    assert_rewrites(&[(
+        "\u{feff}🙂 [1 Zoe\u{308}\u{a0}Marr]  left.\r\n\r\n\t[1 She] ran",
+        "\u{feff}🙂 Zoe\u{308}\u{a0}Marr  left.\r\n\r\n\tZoe\u{308} Marr ran",
+    )]);
+}
+
+#[test]
+fn a_name_that_would_hold_itself_or_is_a_verb_is_not_used() {
+    assert_rewrites(&[
+        (
+            "[1 A man with [1 his] hat] left.",
+            "A man with his hat left.",
+        ),
+        (
+            "Prices [1 dropped]. [1 It] hurt.",
+            "Prices dropped. It hurt.",
+        ),
+        (
+            "[1 [2 Her] son] met [2 [1 his] mother].",
+            "Her son met his mother.",
+        ),
+    ]);
+}
