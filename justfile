@@ -16,7 +16,7 @@ dist:
 backends names="cpu":
     scripts/cargo "$1" run -p experiments -- backends
 
-# Check the networks against their PyTorch twin, and time both. See `just bench --help`.
+# Time the networks against their PyTorch twin, and `triad resolve` against fastcoref. See `just bench --help`.
 bench *flags:
     python3 benches/compare.py "$@"
 

@@ -1,4 +1,4 @@
-"""Checks Triad against its PyTorch twin, and then times the two in turn on the same cores."""
+"""Checks Triad against its PyTorch twin, and times it against that and against fastcoref."""
 
 import argparse
 import shutil
@@ -8,6 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import speed
 from programs import PYTHON, Run, build, launch, run, table
 
 MODELS = ["dyad", "triad", "span-ranking"]
@@ -107,6 +108,10 @@ class Comparison:
                 rows.append([f"`{backend}`, {model}", *cells])
         table(["Time, memory", "The median test document", "Ten copies", "Ten times that"], rows)
 
+    def resolve(self) -> None:
+        texts = self.ours(self.backends[0], "dyad", 1, "texts").answer
+        speed.compare(texts, self.folder, self.arguments.rounds)
+
 
 def as_flags(values: dict[str, object]) -> list[str]:
     return [f"--{key}={value}" for key, value in values.items()]
@@ -129,12 +134,18 @@ def main() -> None:
     parser.add_argument("--vectors", default="minilm")
     parser.add_argument("--batch", type=positive, default=1, help="documents in a training step")
     parser.add_argument("--rounds", type=positive, default=2)
-    parser.add_argument("--only", choices=["check", "growth"], help="do just this part")
+    parts = ["check", "growth", "fastcoref"]
+    parser.add_argument("--only", choices=parts, help="do just this part")
+    parser.add_argument("--book", type=Path, help="only time this long text, and long streams")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        if arguments.book:
+            return speed.grow(arguments.book, Path(folder))
         comparison = Comparison(arguments, Path(folder))
         if arguments.only == "growth":
             return comparison.grow()
+        if arguments.only == "fastcoref":
+            return comparison.resolve()
         if not comparison.check():
             sys.exit("error: Triad and its twin do not agree")
         if arguments.only:
@@ -143,7 +154,8 @@ def main() -> None:
         if comparison.on_cpu:
             comparison.grow()
             rate = comparison.twin("packed", comparison.models[0], 20, "rate").answer
-            print(f"PyTorch's best on one large product: {rate:.0f} GFLOP/s.")
+            print(f"PyTorch's best on one large product: {rate:.0f} GFLOP/s.\n")
+            comparison.resolve()
 
 
 if __name__ == "__main__":

@@ -36,11 +36,12 @@ def build(backend: str, package: str = "experiments", *flags: str) -> str:
     return [path for path in paths if path][-1]
 
 
-def run(command: list[str]) -> Run:
+def run(command: list[str], quiet: bool = False) -> Run:
     """What a program prints, the peak of its resident memory, and its wall time."""
+    log = subprocess.DEVNULL if quiet else None
     environment = os.environ | {"PYTHONPATH": str(BENCHES)}
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as process:
         assert process.stdout
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

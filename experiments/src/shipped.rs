@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use triad_clustering::Decoding;
 use triad_data::{Corpus, Document};
-use triad_models::{Backend, Predictor, SpanRanker};
+use triad_models::{Backend, Predictor};
 use triad_resolver::{Error, ModelSource};
 
 use crate::catalogue::Catalogue;
@@ -83,7 +83,7 @@ pub(crate) fn open(
             model: files.fingerprint(),
             corpus: inputs.corpus.fingerprint(),
             backend: inputs.backend.to_string(),
-            model_version: SpanRanker::VERSION,
+            model_version: Predictor::VERSION,
             evaluation_version: evaluation::VERSION,
         },
     }))

@@ -87,7 +87,7 @@ pub(crate) fn require_sha256(text: &str) -> Result<()> {
     })
 }
 
-fn hex(hasher: Sha256) -> String {
+pub(crate) fn hex(hasher: Sha256) -> String {
     hasher
         .finalize()
         .iter()

@@ -25,6 +25,7 @@ mod fetcher;
 mod files;
 mod http;
 mod hub;
+mod remembered;
 mod repository;
 
 pub use checksum::{file_checksum, tree_checksum};

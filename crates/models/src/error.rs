@@ -93,6 +93,12 @@ pub enum Error {
     /// The model was asked for mentions, and can only link them.
     #[error("this model finds no mentions, and only links given ones")]
     NeedsMentions,
+    /// A link's score is not finite.
+    #[error("the network gave a score that is not a number")]
+    NotANumber,
+    /// `TRIAD_INSTRUCTIONS` names none that this processor has.
+    #[error("{0}")]
+    Instructions(String),
 }
 
 impl Error {

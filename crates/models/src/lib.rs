@@ -27,11 +27,13 @@ mod lstm;
 mod member;
 mod mention_encoder;
 mod model;
+mod names;
 mod network;
 mod noise;
 mod pair_encoder;
 mod parameters;
 mod polyads;
+mod quantised;
 mod ranking;
 mod rule_mentions;
 mod shortlist;
@@ -49,7 +51,9 @@ pub use config::NetworkConfig;
 pub use error::Error;
 pub use features::{Example, Vocabulary};
 pub use kernels::Adam;
-pub use model::{Lesson, Model, ModelConfig, ModelFiles, Predictor, ScoredSpan, Scores, Tables};
+pub use model::{
+    Inference, Lesson, Model, ModelConfig, ModelFiles, Predictor, ScoredSpan, Scores, Tables,
+};
 pub use network::Network;
 pub use noise::Noise;
 pub use parameters::Parameter;

@@ -1,9 +1,10 @@
 //! Which model to open, and how.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use triad_fetch::Fetcher;
-use triad_models::{Backend, ModelFiles, Predictor};
+use triad_models::{Backend, Inference, ModelFiles, Predictor};
 
 use crate::{Error, Resolver};
 
@@ -58,6 +59,7 @@ pub struct Options {
     backend: Backend,
     device: usize,
     keeps_singletons: bool,
+    inference: Inference,
 }
 
 impl Options {
@@ -89,13 +91,27 @@ impl Options {
         }
     }
 
+    /// Whether to take no short cut, and run the encoder in 32 bits. That is several times slower,
+    /// and about as accurate.
+    pub fn plain(mut self, is_plain: bool) -> Self {
+        self.inference.is_plain = is_plain;
+        self
+    }
+
+    /// Reads at most so many words at once, in place of 2,048. Links cross from one window to the
+    /// next.
+    pub fn window(mut self, words: NonZeroUsize) -> Self {
+        self.inference.window = words;
+        self
+    }
+
     /// Loads the model, and downloads its encoder if the cache lacks it.
     pub fn open(self) -> Result<Resolver, Error> {
         let files = self.model.files()?;
         let device = self.backend.processor(self.device)?.device;
         let fetcher = self.fetcher.map_or_else(Fetcher::from_env, Ok)?;
         Ok(Resolver {
-            predictor: Predictor::open(&files, &fetcher, &device)?,
+            predictor: Predictor::open_with(&files, &fetcher, &device, self.inference)?,
             keeps_singletons: self.keeps_singletons,
             is_parallel: self.backend == Backend::Cpu,
         })

@@ -42,6 +42,8 @@ enum Task {
     Export { folder: PathBuf },
     /// Only load the inputs, whose memory is no document's
     Load,
+    /// Print the texts of the dev and test splits
+    Texts,
     /// Time training epochs, without the score on dev
     Train,
     /// Time scoring the test split
@@ -54,6 +56,14 @@ pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
     let catalogue = Catalogue::load(request.setup.profile)?.with_batch(request.setup.batch);
     let model = (catalogue.models.get(&request.model)).context("there is no such model")?;
     let mut inputs = Inputs::load(&request.setup, console)?;
+    if let Task::Texts = request.task {
+        let documents = [Split::Dev, Split::Test].map(|split| inputs.corpus.split(split));
+        let texts = documents
+            .into_iter()
+            .flatten()
+            .map(|own| own.layout().text().to_owned());
+        return Ok(console.print(&serde_json::to_string(&Vec::from_iter(texts))?)?);
+    }
     if model.network.span_ranker().is_some() {
         inputs.load_second_vectors(&request.setup, console)?;
     }
@@ -68,7 +78,7 @@ pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
     };
     let times = guarded(inputs.backend, || match &request.task {
         Task::Export { folder } => export::write(&bench, folder).map(|()| Vec::new()),
-        Task::Load => Ok(Vec::new()),
+        Task::Load | Task::Texts => Ok(Vec::new()),
         Task::Train => Ok(bench.train(bench.prepared.documents(Split::Train))?.1),
         Task::Score => bench.time_scoring(bench.prepared.documents(Split::Test)),
         Task::Grow { copies } => bench.grow(*copies),

@@ -43,6 +43,12 @@ pub(crate) struct Sources {
     /// The format to read [default: told from the content]
     #[arg(long, value_name = "FORMAT", value_parser = formats(|format| format != Format::Html))]
     pub from: Option<Format>,
+    /// The most words to read at once. Links cross from one window to the next [default: 2048]
+    #[arg(long, value_name = "WORDS")]
+    pub window: Option<NonZeroUsize>,
+    /// Take no short cut, and run the encoder in 32 bits: several times slower
+    #[arg(long)]
+    pub plain: bool,
 }
 
 #[derive(Args)]

@@ -17,7 +17,7 @@ use triad_fetch::Fetcher;
 use triad_resolver::{ModelSource, Options};
 
 pub(crate) use self::arguments::Command;
-use self::arguments::{Machine, Network};
+use self::arguments::{Machine, Network, Sources};
 
 /// Training frees and asks for large buffers at every step, which the system's allocator returns.
 #[global_allocator]
@@ -28,7 +28,8 @@ impl Command {
         match self {
             Self::Resolve(own) => own.machine.run(|| resolve::run(own)),
             Self::Rewrite(own) => own.machine.run(|| rewrite::run(own)),
-            Self::Train(own) => own.machine.run(|| train::run(own)),
+            // From outside the pool, each small step would first have to wake a thread.
+            Self::Train(own) => own.machine.run(|| rayon::scope(|_| train::run(own))),
             Self::Fetch(own) => fetch::run(own),
         }
     }
@@ -43,16 +44,19 @@ impl Command {
 }
 
 impl Machine {
-    fn run(&self, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    fn run(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
         let threads = self.threads.map_or(0, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()?;
-        self.backend.guard(|| pool.install(work))?
+        (rayon::ThreadPoolBuilder::new().num_threads(threads)).build_global()?;
+        self.backend.guard(work)?
     }
 
-    fn options(&self, model: &Path) -> Result<Options> {
-        let options = Options::default().model(ModelSource::named(model));
+    fn options(&self, sources: &Sources) -> Result<Options> {
+        let mut options = Options::default()
+            .model(ModelSource::named(&sources.model))
+            .plain(sources.plain);
+        if let Some(words) = sources.window {
+            options = options.window(words);
+        }
         Ok((options.device(self.backend, self.device)).fetcher(self.network.fetcher()?))
     }
 }

@@ -14,7 +14,7 @@ use crate::console;
 pub(super) fn run(arguments: &Resolve) -> Result<()> {
     let (given, machine) = (arguments.given_mentions, &arguments.machine);
     let stream = Stream::new(&arguments.sources, given)?;
-    let options = machine.options(&arguments.sources.model)?;
+    let options = machine.options(&arguments.sources)?;
     let resolver = options.keep_singletons(arguments.keeps_singletons).open()?;
     require_mentions(&resolver, given)?;
 
@@ -29,7 +29,7 @@ pub(super) fn run(arguments: &Resolve) -> Result<()> {
         false => Writer::new(format),
     };
     let (mut view, mut unannotated) = (View::new(stream.has_several_files()), Vec::new());
-    let resolve = |input: &Input| match given {
+    let resolve = move |input: &Input| match given {
         true => resolver.link_mentions(input.document().clone()),
         false => resolver.resolve_document(input.document().clone()),
     };

@@ -23,7 +23,7 @@ struct Line<'a> {
 pub(super) fn run(arguments: &Rewrite) -> Result<()> {
     let (given, machine) = (arguments.given_entities, &arguments.machine);
     let stream = Stream::new(&arguments.sources, given)?;
-    let open = || anyhow::Ok(machine.options(&arguments.sources.model)?.open()?);
+    let open = || anyhow::Ok(machine.options(&arguments.sources)?.open()?);
     let resolver = (!given).then(open).transpose()?;
     resolver
         .iter()
@@ -31,7 +31,7 @@ pub(super) fn run(arguments: &Rewrite) -> Result<()> {
 
     // One text in a pipe keeps every byte, and so may end without a newline.
     let ends_lines = stream.has_several_files() || io::stdout().is_terminal();
-    let resolve = |input: &Input| match &resolver {
+    let resolve = move |input: &Input| match &resolver {
         Some(resolver) => resolver.resolve_document(input.document().clone()),
         None => Ok(Resolution::of_annotation(input.document().clone())),
     };

@@ -2,12 +2,11 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use rayon::prelude::*;
 use triad_data::{Cause, Error, Input, InputReader, Inputs};
 use triad_resolver::{Backend, Resolution};
 
@@ -24,8 +23,11 @@ pub(super) struct Stream {
     reader: InputReader,
 }
 
+type Answer = (Input, Result<Resolution, triad_resolver::Error>);
+
 enum Event {
-    Document(Box<Input>),
+    /// So many words, and what waits for their answer.
+    Document(usize, Box<dyn FnOnce() -> Answer + Send>),
     Failed(Error),
     Skipped(String),
 }
@@ -65,57 +67,64 @@ impl Stream {
     pub fn run(
         self,
         backend: Backend,
-        resolve: impl Fn(&Input) -> Result<Resolution, triad_resolver::Error> + Sync,
+        resolve: impl Fn(&Input) -> Result<Resolution, triad_resolver::Error> + Send + Sync + 'static,
         mut render: impl FnMut(&Input, &Resolution) -> String,
     ) -> Result<Tally> {
-        let at_once = match backend {
-            Backend::Cpu => DOCUMENTS_PER_THREAD * rayon::current_num_threads(),
-            _ => 1,
-        };
-        let (events, mut tally) = (self.read_ahead(at_once), Tally::default());
-        while let Ok(first) = events.recv() {
-            let batch = Vec::from_iter(
-                [first]
-                    .into_iter()
-                    .chain(events.try_iter().take(at_once - 1)),
-            );
-            let spinner = tally.spinner(&batch);
-            let resolve = |event: &Event| match event {
-                Event::Document(input) => Some(resolve(input)),
-                _ => None,
+        let (sender, events) =
+            mpsc::sync_channel(DOCUMENTS_PER_THREAD * rayon::current_num_threads());
+        let resolve = Arc::new(resolve);
+        let start = move |input: Input| {
+            let (resolve, words) = (resolve.clone(), input.document().words().len());
+            let work = move || {
+                let result = resolve(&input);
+                (input, result)
             };
-            let results: Vec<_> = batch.par_iter().with_max_len(1).map(resolve).collect();
-            spinner.finish_and_clear();
-            for (event, result) in batch.iter().zip(results) {
-                match (event, result) {
-                    (Event::Document(input), Some(Ok(resolution))) => {
-                        console::print_styled(&render(input, &resolution))?;
-                        tally.answered += 1;
-                        tally.words += input.document().words().len();
+            match backend {
+                Backend::Cpu => Event::Document(words, Box::new(in_background(work))),
+                // A device takes one document at a time.
+                _ => Event::Document(words, Box::new(work)),
+            }
+        };
+        // The thread is not joined, since it may be waiting for a line that never comes.
+        std::thread::spawn(move || {
+            let mut events = self.files.iter().flat_map(|file| self.events(file, &start));
+            events.try_for_each(|event| sender.send(event)).is_ok()
+        });
+
+        let mut tally = Tally::default();
+        while let Ok(event) = events.try_recv().or_else(|_| {
+            // Someone may be typing.
+            tally.spinner = None;
+            events.recv()
+        }) {
+            match event {
+                Event::Document(words, answer) => {
+                    tally.show(words);
+                    match answer() {
+                        (input, Ok(resolution)) => {
+                            let text = render(&input, &resolution);
+                            tally.aside(|| console::print_styled(&text))?;
+                            tally.answered += 1;
+                            tally.words += words;
+                        }
+                        (input, Err(error)) => {
+                            tally.fail(format_args!("{}: {error}", input.place()))
+                        }
                     }
-                    (Event::Document(input), Some(Err(error))) => {
-                        tally.fail(format_args!("{}: {error}", input.place()));
-                    }
-                    (Event::Failed(error), _) => tally.fail(error),
-                    (Event::Skipped(note), _) => console::note(note),
-                    (Event::Document(_), None) => {}
                 }
+                Event::Failed(error) => tally.fail(error),
+                Event::Skipped(note) => tally.aside(|| console::note(note)),
             }
         }
+        tally.spinner = None;
         Ok(tally)
     }
 
-    /// The thread is not joined, since it may be waiting for a line that never comes.
-    fn read_ahead(self, documents: usize) -> Receiver<Event> {
-        let (sender, receiver) = mpsc::sync_channel(documents);
-        std::thread::spawn(move || {
-            let mut events = self.files.iter().flat_map(|file| self.events(file));
-            events.try_for_each(|event| sender.send(event)).is_ok()
-        });
-        receiver
-    }
-
-    fn events(&self, file: &InputFile) -> impl Iterator<Item = Event> {
+    fn events(
+        &self,
+        file: &InputFile,
+        start: impl Fn(Input) -> Event,
+    ) -> impl Iterator<Item = Event> {
         let (inputs, refusal) = match self.open(&file.path) {
             Ok(inputs) => (Some(inputs), None),
             Err(Error::Content {
@@ -131,9 +140,7 @@ impl Stream {
             ),
             Err(error) => (None, Some(Event::Failed(error))),
         };
-        let event = |input: Result<Input, _>| {
-            input.map_or_else(Event::Failed, |own| Event::Document(own.into()))
-        };
+        let event = move |input: Result<Input, _>| input.map_or_else(Event::Failed, &start);
         inputs.into_iter().flatten().map(event).chain(refusal)
     }
 
@@ -151,6 +158,19 @@ impl Stream {
     }
 }
 
+/// Starts `work` on the pool, and returns what waits for it.
+fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> impl FnOnce() -> T {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    rayon::spawn_fifo(move || drop(sender.send(work())));
+    move || {
+        receiver
+            .recv()
+            .expect("a panic in the pool ends the process")
+    }
+}
+
 /// Newcomers try the text itself as the argument.
 fn hint(path: &Path) -> &'static str {
     match path.to_string_lossy().contains(' ') && path.parent() == Some("".as_ref()) {
@@ -164,29 +184,39 @@ pub(super) struct Tally {
     answered: usize,
     words: usize,
     failed: usize,
+    /// Clears its line when it is dropped.
+    spinner: Option<ProgressBar>,
 }
 
 impl Tally {
     fn fail(&mut self, error: impl std::fmt::Display) {
-        console::error(error);
+        self.aside(|| console::error(error));
         self.failed += 1;
     }
 
-    fn spinner(&self, batch: &[Event]) -> ProgressBar {
-        let words = batch.iter().map(|event| match event {
-            Event::Document(input) => input.document().words().len(),
-            _ => 0,
+    /// Prints without the spinner in the way.
+    fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.spinner {
+            Some(spinner) => spinner.suspend(print),
+            None => print(),
+        }
+    }
+
+    fn show(&mut self, more_words: usize) {
+        if !io::stderr().is_terminal() {
+            return;
+        }
+        let spinner = self.spinner.get_or_insert_with(|| {
+            let spinner = progress::bar(0, "{spinner} {wide_msg}");
+            spinner.enable_steady_tick(Duration::from_millis(200));
+            spinner
         });
-        let spinner = progress::bar(0, "{spinner} {wide_msg}").with_message(format!(
+        spinner.set_message(format!(
             "{} done ({}), reading {} more",
             counted(self.answered, "document"),
             counted(self.words, "word"),
-            counted(words.sum(), "word"),
+            counted(more_words, "word"),
         ));
-        if !spinner.is_hidden() {
-            spinner.enable_steady_tick(Duration::from_millis(200));
-        }
-        spinner
     }
 
     pub fn finish(self) -> Result<()> {

@@ -9,11 +9,16 @@ use serde_json::json;
 use crate::support::{Outcome, Sandbox, TRIAD, conll, gzip};
 
 /// Half of what the largest file may hold, so that nothing passes by reading it all.
-const KILOBYTES: usize = 512 << 10;
+const MEGABYTES: usize = 512;
 const SECONDS: usize = 20;
 
 fn capped(sandbox: &Sandbox, arguments: &str) -> Outcome {
-    let script = format!("ulimit -v {KILOBYTES}; ulimit -t {SECONDS}; exec \"$0\" {arguments}");
+    capped_at(sandbox, [MEGABYTES, SECONDS], arguments)
+}
+
+pub fn capped_at(sandbox: &Sandbox, [megabytes, seconds]: [usize; 2], arguments: &str) -> Outcome {
+    let kilobytes = megabytes << 10;
+    let script = format!("ulimit -v {kilobytes}; ulimit -t {seconds}; exec \"$0\" {arguments}");
     // Each of glibc's arenas reserves 64 MiB of the address space, which is what is capped.
     sandbox.execute(
         Command::new("sh")

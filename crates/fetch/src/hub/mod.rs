@@ -5,7 +5,7 @@ mod cache;
 
 use std::path::PathBuf;
 
-use crate::checksum::{compare, file_checksum, is_hex, require_sha256};
+use crate::checksum::{compare, is_hex, require_sha256};
 use crate::files::require_contained;
 use crate::http::encode_path;
 use crate::{Error, Fetcher, Result};
@@ -63,10 +63,10 @@ impl<'a> HubFile<'a> {
     }
 
     /// Other programs write to this cache too, so a pin is checked on every use.
-    fn checked(&self, path: PathBuf) -> Result<PathBuf> {
+    fn checked(&self, fetcher: &Fetcher, path: PathBuf) -> Result<PathBuf> {
         if let Some(expected) = self.sha256 {
             let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-            compare(real.display(), expected, file_checksum(&path)?)?;
+            compare(real.display(), expected, fetcher.checksum(&path)?)?;
         }
         Ok(path)
     }
@@ -88,7 +88,7 @@ impl Fetcher {
         let path = cache.snapshot(commit.as_deref().unwrap_or(file.revision), file.file);
         let cached = path.is_file();
         if cached && (self.offline || file.commit().is_some()) {
-            return file.checked(path);
+            return file.checked(self, path);
         }
         if self.offline {
             return Err(Error::Offline {
@@ -97,7 +97,7 @@ impl Fetcher {
             });
         }
         match self.update_hub_file(file, &cache) {
-            Err(error) if cached && error.is_unavailable() => file.checked(path),
+            Err(error) if cached && error.is_unavailable() => file.checked(self, path),
             result => result,
         }
     }
@@ -111,12 +111,12 @@ impl Fetcher {
         let blob = Blob::look_up(self, file)?;
         let snapshot = cache.snapshot(&blob.commit, file.file);
         if snapshot.is_file() {
-            file.checked(snapshot.clone())?;
+            file.checked(self, snapshot.clone())?;
         } else {
             let _lock = self.lock(&cache.lock(&blob.etag), &file.name())?;
             let stored = cache.blob(&blob.etag);
             if stored.is_file() {
-                file.checked(stored)?;
+                file.checked(self, stored)?;
             } else {
                 blob.download(self, &stored)?;
             }

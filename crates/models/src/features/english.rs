@@ -187,7 +187,7 @@ pub(super) fn is_possessive_pronoun(word: &str) -> bool {
     is_one_of(word, "my your his her its our their thy")
 }
 
-fn is_determiner(word: &str) -> bool {
+pub(crate) fn is_determiner(word: &str) -> bool {
     let determiners = "the a an this that these those some any each every no all both another";
     is_one_of(word, determiners) || is_possessive_pronoun(word)
 }
@@ -196,7 +196,7 @@ fn is_nominal(tag: &str) -> bool {
     tag.starts_with("NN") || matches!(tag, "PRP" | "CD" | "NOUN" | "PROPN" | "PRON" | "NUM")
 }
 
-fn follows_nouns(word: &str) -> bool {
+pub(crate) fn follows_nouns(word: &str) -> bool {
     is_one_of(
         word,
         "of in on at by for from with without to about into over under between near like as \
@@ -216,7 +216,7 @@ fn gender_of_noun(word: &str) -> Option<Gender> {
     }
 }
 
-fn is_one_of(word: &str, list: &str) -> bool {
+pub(crate) fn is_one_of(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 

@@ -11,7 +11,7 @@ mod vocabulary;
 mod wording;
 
 pub(crate) use directions::Directions;
-pub(crate) use english::Pronoun;
+pub(crate) use english::{Pronoun, follows_nouns, is_determiner, is_one_of};
 pub use example::Example;
 pub(crate) use numbering::Numbering;
 pub(crate) use vocabulary::StoredVocabulary;

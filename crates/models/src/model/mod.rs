@@ -17,14 +17,14 @@ use triad_fetch::Fetcher;
 
 pub use config::ModelConfig;
 pub use files::ModelFiles;
-pub use predictor::Predictor;
+pub use predictor::{Inference, Predictor};
 pub use reading::{Lesson, Tables};
 pub use scores::{ScoredSpan, Scores};
 
 use self::config::Architecture;
 use self::files::Manifest;
 use self::reading::{Prepared, Reading};
-use crate::transformer::EncoderSource;
+use crate::transformer::{EncoderSource, Pretrained, ReadEncoder};
 use crate::{Candidates, Error, Network, Noise, SpanRanker};
 
 /// The triad paper trains on a narrower window than this, at which it scores.
@@ -69,9 +69,18 @@ impl Model {
 
     /// A saved model, to be trained further. A [`Predictor`] runs one faster.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
+        Self::open_by(files, fetcher, device, Pretrained::read)
+    }
+
+    fn open_by(
+        files: &ModelFiles,
+        fetcher: &Fetcher,
+        device: &Device,
+        read: ReadEncoder,
+    ) -> Result<Self, Error> {
         let mut tensors = files.tensors()?;
         let Manifest { config, known, .. } = files.manifest();
-        let reading = Reading::restore(config, known, &mut tensors, fetcher, device)?;
+        let reading = Reading::restore(config, known, &mut tensors, fetcher, device, read)?;
         let mut model = Self::assemble(config.clone(), reading, 0, device)?;
         (model.config.encoder.iter_mut()).try_for_each(EncoderSource::make_absolute)?;
         model.network = tensors.fill(model.network)?;
@@ -166,18 +175,12 @@ impl Model {
     /// Scores the links among the mentions that it finds, or among the annotated ones if it cannot
     /// find any.
     pub fn score(&self, lesson: &Lesson<'_>) -> Result<Scores, Error> {
-        match &self.network {
-            Family::SpanRanking(own) if self.finds_mentions() => {
-                Ok(Scores::of_found(own.rank_any_length(lesson.text()?)?))
-            }
-            _ => self.score_given(lesson),
-        }
-    }
-
-    fn score_given(&self, lesson: &Lesson<'_>) -> Result<Scores, Error> {
         Ok(match &self.network {
+            Family::SpanRanking(own) if self.finds_mentions() => {
+                Scores::of_found(own.rank_any_length(lesson.text()?)?)
+            }
             Family::SpanRanking(own) => {
-                let ranking = own.rank_given(lesson.text()?)?;
+                let ranking = own.rank(lesson.text()?)?;
                 Scores::of_given(ranking.spans, ranking.affinities, true)
             }
             Family::GivenMentions(own) => {

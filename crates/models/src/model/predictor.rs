@@ -1,5 +1,6 @@
 //! A saved model, ready to run.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use burn::tensor::Device;
@@ -8,8 +9,12 @@ use triad_data::Document;
 use triad_fetch::Fetcher;
 
 use super::reading::Reading;
-use super::{Family, Lesson, Model, ModelFiles, ScoredSpan, Scores};
-use crate::Error;
+use super::scores::entities_of_links;
+use super::{Family, Model, ModelFiles, ScoredSpan};
+use crate::kernels::Engine;
+use crate::span_ranking::Plan;
+use crate::transformer::{Cache, Pretrained};
+use crate::{Candidates, Error};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document.
@@ -17,19 +22,77 @@ use crate::Error;
 pub struct Predictor {
     model: Model,
     decoding: Decoding,
+    window: NonZeroUsize,
+}
+
+/// How a [`Predictor`] runs a span ranker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inference {
+    /// Takes no short cut. By default an encoder runs in 8 bits on the CPU, and a link whose coarse
+    /// score is hopeless gets no other.
+    pub is_plain: bool,
+    /// The most words that are read at once. Links cross from one window to the next.
+    pub window: NonZeroUsize,
+}
+
+impl Default for Inference {
+    fn default() -> Self {
+        Self {
+            is_plain: false,
+            window: const { NonZeroUsize::new(2048).unwrap() },
+        }
+    }
 }
 
 impl Predictor {
+    /// Changes whenever the same model would give other entities.
+    pub const VERSION: u32 = 1;
+
     /// Opens a model, and downloads its encoder or its word vectors if need be.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
-        let mut model = Model::open(files, fetcher, &device.clone().without_autodiff())?;
-        if let Family::SpanRanking(ranker) = &mut model.network
-            && let Some(lexicon) = ranker.merge()
-        {
-            model.reading = Arc::new(Reading::of_lexicon(lexicon));
+        Self::open_with(files, fetcher, device, Inference::default())
+    }
+
+    /// The same with other settings. An encoder's layers in 8 bits are kept in the fetcher's cache.
+    pub fn open_with(
+        files: &ModelFiles,
+        fetcher: &Fetcher,
+        device: &Device,
+        inference: Inference,
+    ) -> Result<Self, Error> {
+        let device = &device.clone().without_autodiff();
+        let is_quantised = !inference.is_plain && Engine::of(device) == Engine::Cpu;
+        let read = if is_quantised {
+            Pretrained::read_all_but_layers
+        } else {
+            Pretrained::read
+        };
+        let mut model = Model::open_by(files, fetcher, device, read)?;
+        if let Family::SpanRanking(ranker) = &mut model.network {
+            if !matches!(files.decoding(), Decoding::BestAntecedent { .. }) {
+                let rule = "`best-antecedent` for a span ranker".into();
+                return Err(Error::Config {
+                    key: "decoding.method",
+                    rule,
+                });
+            }
+            if !inference.is_plain {
+                ranker.skip_hopeless_links();
+            }
+            let cache = is_quantised.then(|| Cache {
+                folder: fetcher.cache_dir(),
+                model: files.fingerprint(),
+            });
+            if let Some(lexicon) = ranker.merge(cache)? {
+                model.reading = Arc::new(Reading::of_lexicon(lexicon));
+            }
         }
-        let decoding = files.decoding();
-        Ok(Self { model, decoding })
+        Ok(Self {
+            model,
+            decoding: files.decoding(),
+            window: inference.window,
+        })
     }
 
     /// False for a dyad or a triad, which can only [`link`](Self::link).
@@ -40,24 +103,36 @@ impl Predictor {
     /// Finds a document's mentions and links them. Its annotation is not looked at. Entities of
     /// one mention are included.
     pub fn find(&self, document: &Document) -> Result<Vec<Vec<ScoredSpan>>, Error> {
-        match self.finds_mentions() {
-            true => self.run(document, Model::score),
-            false => Err(Error::NeedsMentions),
+        match &self.model.network {
+            Family::SpanRanking(own) if self.finds_mentions() => {
+                self.run(document, own.config().candidates())
+            }
+            _ => Err(Error::NeedsMentions),
         }
     }
 
     /// Links a document's annotated mentions, whatever entities it puts them in.
     pub fn link(&self, document: &Document) -> Result<Vec<Vec<ScoredSpan>>, Error> {
-        self.run(document, Model::score_given)
+        self.run(document, Candidates::Gold)
     }
 
     fn run(
         &self,
         document: &Document,
-        score: fn(&Model, &Lesson<'_>) -> Result<Scores, Error>,
+        candidates: Candidates,
     ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
         let tables = self.model.tables(std::slice::from_ref(document))?;
-        let scores = score(&self.model, &self.model.lesson(document, &tables)?)?;
-        (scores.entities(&[self.decoding]).next()).unwrap_or(Ok(Vec::new()))
+        let lesson = self.model.lesson(document, &tables)?;
+        let Family::SpanRanking(ranker) = &self.model.network else {
+            let scores = self.model.score(&lesson)?;
+            return (scores.entities(&[self.decoding]).next()).unwrap_or(Ok(Vec::new()));
+        };
+        let plan = Plan {
+            candidates,
+            window: self.window.get(),
+            threshold: self.decoding.threshold(),
+        };
+        let linked = ranker.link_in_windows(lesson.text()?, plan)?;
+        Ok(entities_of_links(document, linked, plan))
     }
 }

@@ -13,7 +13,7 @@ use super::ModelConfig;
 use super::weights::Tensors;
 use crate::features::StoredVocabulary;
 use crate::span_ranking::Alphabet;
-use crate::transformer::Pretrained;
+use crate::transformer::{Pretrained, ReadEncoder};
 use crate::{Error, Example, Lexicon, Parameter, Text, Vocabulary};
 
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl Reading {
         fetcher: &Fetcher,
         device: &Device,
     ) -> Result<Self, Error> {
-        if let Some(reading) = Self::pretrained(config, fetcher, device)? {
+        if let Some(reading) = Self::pretrained(config, fetcher, device, Pretrained::read)? {
             return Ok(reading);
         }
         let load = |name: &String| Vectors::load(&name.as_str().into(), (corpus, train), fetcher);
@@ -86,8 +86,9 @@ impl Reading {
         tensors: &mut Tensors,
         fetcher: &Fetcher,
         device: &Device,
+        read: ReadEncoder,
     ) -> Result<Self, Error> {
-        if let Some(reading) = Self::pretrained(config, fetcher, device)? {
+        if let Some(reading) = Self::pretrained(config, fetcher, device, read)? {
             return Ok(reading);
         }
         let mut vectors = Vec::new();
@@ -114,13 +115,14 @@ impl Reading {
         config: &ModelConfig,
         fetcher: &Fetcher,
         device: &Device,
+        read: ReadEncoder,
     ) -> Result<Option<Self>, Error> {
         let layers = (config.network.span_ranker()).and_then(|own| own.transformer_layers());
         let Some((source, layers)) = config.encoder.as_ref().zip(layers) else {
             return Ok(None);
         };
         let files = source.locate(fetcher)?;
-        let encoder = Pretrained::read(files.each_ref().map(AsRef::as_ref), layers, device)?;
+        let encoder = read(files.each_ref().map(AsRef::as_ref), layers, device)?;
         Ok(Some(Self::of_lexicon(Lexicon::of_encoder(encoder))))
     }
 

@@ -1,9 +1,11 @@
 //! One document's scored links, and the entities that they give.
 
 use triad_clustering::{Affinities, Decoder, Decoding, Scale};
-use triad_data::Span;
+use triad_data::{Document, Span};
 
-use crate::{Error, Ranking};
+use crate::names::{self, Choice};
+use crate::span_ranking::{Linked, Plan};
+use crate::{Candidates, Error, Ranking};
 
 /// Keeps the odds of a link, and their sums, finite.
 const MAX_LOG_ODDS: f64 = 200.0;
@@ -32,7 +34,6 @@ pub struct ScoredSpan {
 
 impl Scores {
     pub(super) fn of_found(ranking: Ranking) -> Self {
-        let probability = |log_odds: &f32| 1.0 / (1.0 + (-log_odds).exp());
         Self {
             presence: ranking.mention_scores.iter().map(probability).collect(),
             spans: ranking.spans,
@@ -62,40 +63,106 @@ impl Scores {
     ) -> impl Iterator<Item = Result<Vec<Vec<ScoredSpan>>, Error>> {
         let mut decoder = Decoder::new(&self.affinities, self.scale);
         decodings.iter().map(move |&decoding| {
-            let mut groups = decoder.groups(decoding)?;
-            let support = self.support(&groups, decoding);
-            groups.retain(|group| group.len() > 1 || self.presence[group[0]] > 0.5);
-            let entity = |group: &Vec<usize>| {
-                let mention = |(place, &at): (usize, &usize)| ScoredSpan {
-                    span: self.spans[at],
-                    score: (group.get(place.max(1))).map_or(self.presence[at], |&by| support[by]),
-                };
-                group.iter().enumerate().map(mention).collect()
-            };
-            Ok(groups.iter().map(entity).collect())
+            let groups = decoder.groups(decoding)?;
+            let support = support(
+                &groups,
+                self.affinities.pairs(),
+                self.scale,
+                decoding.threshold(),
+            );
+            Ok(scored(groups, &self.spans, &self.presence, &support))
         })
     }
+}
 
-    /// For each span, the probability that its antecedent is in its group.
-    fn support(&self, groups: &[Vec<usize>], decoding: Decoding) -> Vec<f32> {
-        let mut group_of = vec![0; self.spans.len()];
-        for (number, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&at| group_of[at] = number);
+/// The entities that each span's best link and the document's names give.
+pub(super) fn entities_of_links(
+    document: &Document,
+    linked: Linked,
+    plan: Plan,
+) -> Vec<Vec<ScoredSpan>> {
+    let Linked {
+        spans,
+        mention_scores,
+        mut links,
+    } = linked;
+    let presence = match plan.candidates {
+        Candidates::Gold => vec![1.0; spans.len()],
+        _ => mention_scores.iter().map(probability).collect(),
+    };
+    // Of equal scores the nearer wins.
+    links.sort_by(|a, b| {
+        (a.later.cmp(&b.later))
+            .then(b.margin.total_cmp(&a.margin))
+            .then(b.earlier.cmp(&a.earlier))
+    });
+    let antecedents = Vec::from_iter(links.iter().map(|link| link.earlier));
+    let choice = |(at, (&span, &presence))| {
+        let start = links.partition_point(|link| link.later < at);
+        let count =
+            links[start..].partition_point(|link| link.later == at && link.margin > plan.threshold);
+        Choice {
+            span,
+            antecedents: &antecedents[start..][..count],
+            presence,
         }
-        // The odds of no antecedent are 1.
-        let (mut own, mut all) = (vec![0.0; group_of.len()], vec![1.0; group_of.len()]);
-        for (earlier, later, score) in self.affinities.pairs() {
-            let inside = f64::from(group_of[earlier] == group_of[later]);
-            if self.scale == Scale::Probability {
-                own[later] = f64::max(own[later], inside * f64::from(score));
-            } else {
-                let odds = f64::from(score - decoding.threshold())
-                    .min(MAX_LOG_ODDS)
-                    .exp();
-                own[later] += inside * odds;
-                all[later] += odds;
-            }
-        }
-        (own.iter().zip(all).map(|(own, all)| (own / all) as f32)).collect()
+    };
+    let choices = Vec::from_iter(spans.iter().zip(&presence).enumerate().map(choice));
+    let names::Grouping { groups, repeats } = names::group(document, &choices);
+    let pairs = links
+        .iter()
+        .map(|link| (link.earlier, link.later, link.margin));
+    let mut support = support(&groups, pairs, Scale::LogOdds, plan.threshold);
+    for at in repeats {
+        support[at] = support[at].max(presence[at]);
     }
+    scored(groups, &spans, &presence, &support)
+}
+
+fn probability(log_odds: &f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+fn scored(
+    mut groups: Vec<Vec<usize>>,
+    spans: &[Span],
+    presence: &[f32],
+    support: &[f32],
+) -> Vec<Vec<ScoredSpan>> {
+    groups.retain(|group| group.len() > 1 || presence[group[0]] > 0.5);
+    let entity = |group: &Vec<usize>| {
+        let mention = |(place, &at): (usize, &usize)| ScoredSpan {
+            span: spans[at],
+            score: (group.get(place.max(1))).map_or(presence[at], |&by| support[by]),
+        };
+        group.iter().enumerate().map(mention).collect()
+    };
+    groups.iter().map(entity).collect()
+}
+
+/// For each span, the probability that its antecedent is in its group. A pair is the earlier span,
+/// the later, and their score.
+fn support(
+    groups: &[Vec<usize>],
+    pairs: impl Iterator<Item = (usize, usize, f32)>,
+    scale: Scale,
+    threshold: f32,
+) -> Vec<f32> {
+    let mut group_of = vec![0; groups.iter().map(Vec::len).sum()];
+    for (number, group) in groups.iter().enumerate() {
+        group.iter().for_each(|&at| group_of[at] = number);
+    }
+    // The odds of no antecedent are 1.
+    let (mut own, mut all) = (vec![0.0; group_of.len()], vec![1.0; group_of.len()]);
+    for (earlier, later, score) in pairs {
+        let inside = f64::from(group_of[earlier] == group_of[later]);
+        if scale == Scale::Probability {
+            own[later] = f64::max(own[later], inside * f64::from(score));
+        } else {
+            let odds = f64::from(score - threshold).min(MAX_LOG_ODDS).exp();
+            own[later] += inside * odds;
+            all[later] += odds;
+        }
+    }
+    (own.iter().zip(all).map(|(own, all)| (own / all) as f32)).collect()
 }

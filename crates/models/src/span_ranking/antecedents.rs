@@ -42,6 +42,13 @@ pub(super) struct Links {
     pub(super) coarse: Option<Box<Links>>,
 }
 
+/// All that a link takes from some spans' representations, a row for each.
+pub(super) struct Projected {
+    pub(super) vectors: Tensor<2>,
+    /// Their heads at length 1, if the scorer compares those.
+    pub(super) directions: Option<Tensor<2>>,
+}
+
 /// The sizes that depend on the corpus and on the other parts of the network.
 pub(super) struct Inputs {
     pub(super) span: usize,
@@ -87,12 +94,30 @@ impl AntecedentScorer {
         }
     }
 
-    /// Scores the pairs of the blocks, or a shortlist of them, if they have any. `encoded` and
+    pub(super) fn project(&self, encoded: Spans) -> Projected {
+        let vectors = match &self.projection {
+            Some(layer) => apply(layer, encoded.representations, Activation::Identity),
+            None => encoded.representations,
+        };
+        let directions = (encoded.heads.filter(|_| self.cosine.is_some())).map(|heads| {
+            let lengths = (heads.clone().square().sum_dim(1) + TINY).sqrt();
+            heads / lengths
+        });
+        Projected {
+            vectors,
+            directions,
+        }
+    }
+
+    /// Scores the pairs of the blocks, or a shortlist of them, if they have any. The vectors and
     /// `mention_scores` have a row for each of the `spans`.
     pub(super) fn forward(
         &self,
         (passage, spans, blocks): (&Passage<'_>, &[Candidate], &[Block]),
-        encoded: Spans,
+        Projected {
+            vectors,
+            directions,
+        }: Projected,
         mention_scores: Tensor<2>,
         pass: &mut Pass<'_>,
     ) -> Option<Links> {
@@ -100,18 +125,16 @@ impl AntecedentScorer {
         if pairs.is_empty() {
             return None;
         }
-        let vectors = match &self.projection {
-            Some(layer) => apply(layer, encoded.representations, Activation::Identity),
-            None => encoded.representations,
-        };
-        let heads = encoded.heads.filter(|_| self.cosine.is_some());
-        let mut cosines = heads.map(|heads| cosines(heads, blocks));
+        let mut cosines = directions.map(|own| products([own.clone(), own], blocks));
         let device = self.later.device();
         let (mut coarse, mut coarse_term) = (None, None);
         if let Some(scorer) = &self.coarse {
             let (vectors, scores) = (vectors.clone(), mention_scores.clone());
             let cues = Cue::all(passage, spans, self.speaker.is_some());
             let kept = scorer.shortlist((blocks, &pairs, &cues), vectors, cosines.clone(), scores);
+            if kept.places.is_empty() {
+                return None;
+            }
             let shortlist = kept.places.iter().map(|&place| pairs[place]).collect();
             let all = std::mem::replace(&mut pairs, shortlist);
             if matches!(pass, Pass::Training(_)) {
@@ -194,11 +217,4 @@ impl Links {
 /// The earlier spans of the pairs, and the later.
 fn sides(pairs: &[[usize; 2]], device: &Device) -> [Rows; 2] {
     [0, 1].map(|side| Rows::new(pairs.iter().map(|pair| pair[side]), device))
-}
-
-/// A column with each pair's cosine.
-fn cosines(heads: Tensor<2>, blocks: &[Block]) -> Tensor<2> {
-    let lengths = (heads.clone().square().sum_dim(1) + TINY).sqrt();
-    let directions = heads / lengths;
-    products([directions.clone(), directions], blocks)
 }

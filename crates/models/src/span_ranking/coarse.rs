@@ -16,6 +16,8 @@ use crate::layers::{Init, project, values, zeros};
 const FIRST_COSINE_WEIGHT: f32 = 2.0;
 /// Adam moves a weight by about the learning rate a step, too slowly for one that is a whole score.
 const TABLE_GAIN: f32 = 10.0;
+/// The full score hardly ever saves a pair whose coarse log odds are so far behind.
+const HOPELESS: f32 = 6.0;
 
 #[derive(Module, Debug)]
 pub(super) struct Coarse {
@@ -26,6 +28,8 @@ pub(super) struct Coarse {
     pub(super) cosine: Option<Param<Tensor<2>>>,
     #[module(skip)]
     shortlist: usize,
+    #[module(skip)]
+    pub(super) skips_hopeless: bool,
 }
 
 /// The pairs that go on.
@@ -51,6 +55,7 @@ impl Coarse {
             cases: zeros([CASES, 1], init.device),
             bilinear: init.table(parts.span, parts.span, 0.1 / (parts.span as f32).sqrt()),
             shortlist,
+            skips_hopeless: false,
         }
     }
 
@@ -85,18 +90,32 @@ impl Coarse {
         let scores = sum_of(terms, Activation::Identity, None);
         let (own, of_mentions) = (values(scores.clone()), values(mention_scores));
         let score = |place: usize| own[place] + of_mentions[pairs[place][0]];
-        let places = best_places(pairs, score, self.shortlist);
+        // A score leaves out the later span's own, so no antecedent scores the opposite of that.
+        let floor = |later: usize, best: f32| match self.skips_hopeless {
+            true => best.max(-of_mentions[later]) - HOPELESS,
+            false => f32::NEG_INFINITY,
+        };
+        let places = best_places(pairs, score, floor, self.shortlist);
         Shortlist { places, scores }
     }
 }
 
-/// For each later span, the places of its best `count` pairs. Of equal scores the nearer wins.
-fn best_places(pairs: &[[usize; 2]], score: impl Fn(usize) -> f32, count: usize) -> Vec<usize> {
+/// For each later span, the places of its best `count` pairs, but for those below the `floor` that
+/// it and its best score give. Of equal scores the nearer wins.
+fn best_places(
+    pairs: &[[usize; 2]],
+    score: impl Fn(usize) -> f32,
+    floor: impl Fn(usize, f32) -> f32,
+    count: usize,
+) -> Vec<usize> {
     let (mut places, mut start) = (Vec::new(), 0);
     for own in pairs.chunk_by(|one, other| one[1] == other[1]) {
-        let mut best: Vec<(f32, usize)> = (start..start + own.len())
-            .map(|at| (score(at), at))
-            .collect();
+        let mut best = Vec::from_iter((start..start + own.len()).map(|at| (score(at), at)));
+        let floor = floor(
+            own[0][1],
+            best.iter().map(|own| own.0).fold(f32::MIN, f32::max),
+        );
+        best.retain(|(score, _)| *score >= floor || score.is_nan());
         if best.len() > count {
             best.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
             best.truncate(count);

@@ -14,9 +14,9 @@ use crate::layers::{matrix, values};
 use crate::noise::Pass;
 
 /// The most spans whose hidden layers exist at once.
-const SPANS_PER_PASS: usize = 4096;
+pub(super) const SPANS_PER_PASS: usize = 4096;
 /// A sentence or two can have far more than λ mentions a word, as "He met his tutor" has.
-const FEWEST_KEPT: usize = 32;
+pub(super) const FEWEST_KEPT: usize = 32;
 
 /// The spans that survive pruning, and their links.
 #[derive(Clone, Debug)]
@@ -60,11 +60,6 @@ impl SpanRanker {
         Self::rank_among(std::slice::from_ref(self), text, kept)
     }
 
-    /// Scores the links of a text's annotated spans, whatever it was trained to find.
-    pub(crate) fn rank_given(&self, text: &Text<'_>) -> Result<Ranking, Error> {
-        Self::rank_among(std::slice::from_ref(self), text, (Candidates::Gold, 0))
-    }
-
     fn rank_among(
         networks: &[Self],
         text: &Text<'_>,
@@ -89,7 +84,9 @@ impl SpanRanker {
             let margins = mean(&members, |Member { network, reading }| {
                 let links = network.antecedents.forward(
                     (&passage, own, &[block.alone()]),
-                    network.spans.represent(reading, own),
+                    network
+                        .antecedents
+                        .project(network.spans.represent(reading, own)),
                     matrix(scores.to_vec(), 1, &network.spans.end.device()),
                     &mut Pass::Inference,
                 )?;

@@ -9,6 +9,7 @@ mod coarse;
 mod config;
 mod contextual;
 mod cues;
+mod cuts;
 mod encoder;
 mod inference;
 mod pairs;
@@ -19,6 +20,7 @@ mod spans;
 #[cfg(test)]
 mod tests;
 mod text;
+mod windows;
 
 use burn::module::Module;
 use burn::tensor::{Device, Tensor};
@@ -27,9 +29,11 @@ pub use config::{Candidates, SpanRankerConfig};
 pub use inference::Ranking;
 pub(crate) use text::Alphabet;
 pub use text::{Lexicon, Text};
+pub(crate) use windows::{Linked, Plan};
 
 use self::antecedents::{AntecedentScorer, Inputs, Links};
 use self::config::Component;
+use self::contextual::ContextualEncoder;
 use self::encoder::Encoder;
 use self::pairs::Block;
 use self::passage::{Candidate, Passage};
@@ -39,6 +43,8 @@ use crate::excerpt::runs;
 use crate::layers::{Init, rows, values};
 use crate::losses::{binary_loss, marginal_loss};
 use crate::noise::{Noise, Pass};
+use crate::quantised::Instructions;
+use crate::transformer::Cache;
 
 /// A network that finds its own mentions and links them, from words alone.
 #[derive(Module, Debug)]
@@ -121,7 +127,8 @@ impl SpanRanker {
         let blocks = Block::all(&spans, self.config.pairs.antecedents);
         let links = self.antecedents.forward(
             (&passage, &spans, &blocks),
-            self.spans.represent(&reading, &spans),
+            self.antecedents
+                .project(self.spans.represent(&reading, &spans)),
             rows(scores.clone(), kept),
             pass,
         );
@@ -137,14 +144,26 @@ impl SpanRanker {
         Ok((of_links.into_iter().chain(of_mentions)).reduce(|one, other| one + other))
     }
 
-    /// The same function with fewer products, which can no longer be trained or saved. Returns
-    /// the lexicon to go with it, so that the encoder's old weights can be freed.
-    pub(crate) fn merge(&mut self) -> Option<Lexicon<'static>> {
-        let Encoder::Transformer(encoder) = &mut self.encoder else {
-            return None;
+    /// The same function with fewer products, which can no longer be trained or saved. With a
+    /// `cache` they are in 8 bits. Returns the lexicon to go with it, so that the encoder's old
+    /// weights can be freed.
+    pub(crate) fn merge(
+        &mut self,
+        cache: Option<Cache<'_>>,
+    ) -> Result<Option<Lexicon<'static>>, Error> {
+        let Encoder::Transformer(ContextualEncoder { transformer, .. }) = &mut self.encoder else {
+            return Ok(None);
         };
-        encoder.transformer.merge();
-        Some(Lexicon::of_encoder(encoder.transformer.pretrained.clone()))
+        match cache {
+            Some(cache) => transformer.quantise(&cache, Instructions::chosen()?)?,
+            None => transformer.merge(),
+        }
+        Ok(Some(Lexicon::of_encoder(transformer.pretrained.clone())))
+    }
+
+    /// Leaves off its shortlists the pairs that the full score would hardly ever save.
+    pub(crate) fn skip_hopeless_links(&mut self) {
+        (self.antecedents.coarse.iter_mut()).for_each(|own| own.skips_hopeless = true);
     }
 
     fn admit(&self, text: &Text<'_>) -> Result<(), Error> {

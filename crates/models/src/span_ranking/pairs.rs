@@ -28,14 +28,26 @@ impl Block {
     pub(super) fn all(spans: &[Candidate], antecedents: usize) -> Vec<Self> {
         let (mut blocks, mut start) = (Vec::new(), 0);
         for own in spans.chunk_by(|one, other| one.stretch == other.stretch) {
-            blocks.extend(runs(own.len(), TARGETS_PER_BLOCK).map(|targets| Self {
-                first: start + targets.start.saturating_sub(antecedents),
-                targets: start + targets.start..start + targets.end,
-                antecedents,
-            }));
+            blocks.extend(Self::of(start..start + own.len(), start, antecedents));
             start += own.len();
         }
         blocks
+    }
+
+    /// Blocks for some `targets`, which link to no span before the `earliest`.
+    pub(super) fn of(
+        targets: Range<usize>,
+        earliest: usize,
+        antecedents: usize,
+    ) -> impl Iterator<Item = Self> {
+        let start = targets.start;
+        runs(targets.len(), TARGETS_PER_BLOCK).map(move |own| Self {
+            first: (start + own.start)
+                .saturating_sub(antecedents)
+                .max(earliest),
+            targets: start + own.start..start + own.end,
+            antecedents,
+        })
     }
 
     /// The targets and all their antecedents.

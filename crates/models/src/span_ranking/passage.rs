@@ -40,19 +40,23 @@ impl<'a> Passage<'a> {
     pub(super) fn new(parts: impl IntoIterator<Item = (&'a Text<'a>, Range<usize>)>) -> Self {
         let mut passage = Self::default();
         for (text, sentences) in parts {
-            let sentences = &text.sentences[sentences];
-            if let Some((first, last)) = sentences.first().zip(sentences.last()) {
-                let (words, first_row) = (Span::new(first.start(), last.end()), passage.words);
-                passage.words += words.len();
-                passage.stretches.push(Stretch {
-                    text,
-                    sentences,
-                    words,
-                    first_row,
-                });
-            }
+            passage.push(text, &text.sentences[sentences]);
         }
         passage
+    }
+
+    /// Adds a stretch, unless it has no sentences.
+    pub(super) fn push(&mut self, text: &'a Text<'a>, sentences: &'a [Span]) {
+        if let Some((first, last)) = sentences.first().zip(sentences.last()) {
+            let (words, first_row) = (Span::new(first.start(), last.end()), self.words);
+            self.words += words.len();
+            self.stretches.push(Stretch {
+                text,
+                sentences,
+                words,
+                first_row,
+            });
+        }
     }
 
     pub(super) fn whole(text: &'a Text<'a>) -> Self {
@@ -70,7 +74,7 @@ impl<'a> Passage<'a> {
         })
     }
 
-    /// In text order, in which an outer span comes before those that start with it.
+    /// They are [`in_text_order`].
     pub(super) fn candidates(
         &self,
         kind: Candidates,
@@ -79,10 +83,7 @@ impl<'a> Passage<'a> {
         let mut candidates = Vec::new();
         for (index, stretch) in self.stretches.iter().enumerate() {
             let spans = match stretch.text.given(kind)? {
-                Some(mut given) => {
-                    given.sort_unstable_by_key(|span| (span.start(), Reverse(span.end())));
-                    given
-                }
+                Some(given) => in_text_order(given),
                 None => stretch.short_spans(max_width),
             };
             candidates.extend((spans.into_iter()).filter_map(|span| self.candidate(index, span)));
@@ -121,8 +122,14 @@ impl<'a> Passage<'a> {
     }
 }
 
+/// An outer span comes before those that start with it.
+pub(super) fn in_text_order(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable_by_key(|span| (span.start(), Reverse(span.end())));
+    spans
+}
+
 impl Stretch<'_> {
-    fn short_spans(&self, max_width: usize) -> Vec<Span> {
+    pub(super) fn short_spans(&self, max_width: usize) -> Vec<Span> {
         let mut spans = Vec::new();
         for sentence in self.sentences {
             for start in sentence.range() {

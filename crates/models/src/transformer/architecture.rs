@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::Error;
+use crate::quantised::Sizes;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub(super) struct Architecture {
@@ -69,6 +70,15 @@ impl Architecture {
             && read.width.is_multiple_of(read.heads)
             && read.positions > read.first_position();
         (fits.then_some(read)).ok_or_else(|| bad("its sizes do not fit together".into()))
+    }
+
+    pub(super) fn sizes(&self) -> Sizes {
+        Sizes {
+            width: self.width,
+            inner_width: self.inner_width,
+            heads: self.heads,
+            epsilon: self.epsilon,
+        }
     }
 
     /// RoBERTa counts positions from after its padding piece's number.

@@ -62,6 +62,10 @@ impl Embeddings {
         })
     }
 
+    pub(super) fn device(&self) -> Device {
+        self.norm.device()
+    }
+
     pub(super) fn no_changes(&self, device: &Device) -> EmbeddingChanges {
         let like = |table: &[f32]| zeros([table.len() / self.width, self.width], device);
         EmbeddingChanges {

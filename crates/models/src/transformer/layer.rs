@@ -9,7 +9,8 @@ use super::TensorFile;
 use super::architecture::Architecture;
 use crate::Error;
 use crate::kernels::{Activation, dense, gelu, normalise, self_attention, sum};
-use crate::layers::{Init, project, zeros};
+use crate::layers::{Init, project, values, zeros};
+use crate::quantised::Weights;
 
 /// Trained differences, and the factor by which they count.
 type Scaled<'a, T> = Option<(&'a T, f32)>;
@@ -79,22 +80,14 @@ impl Layer {
         Ok(Self { products, norms })
     }
 
-    /// Changes that change nothing yet, of full rank or a low one.
-    pub(super) fn no_changes(&self, rank: Option<usize>, init: &mut Init<'_>) -> LayerChanges {
-        let products = self.products.iter().map(|product| {
-            let [inputs, outputs] = product.weight.dims();
-            ProductChange {
-                down: rank.map(|rank| init.table(inputs, rank, (3.0 / inputs as f32).sqrt())),
-                up: zeros([rank.unwrap_or(inputs), outputs], init.device),
-                bias: rank.is_none().then(|| zeros([1, outputs], init.device)),
-            }
-        });
-        let products = products.collect();
-        let norms = self.norms.iter().filter(|_| rank.is_none());
-        let norms = norms.map(|norm| RowChanges::none(norm.gain.dims()[1], init.device));
-        LayerChanges {
-            products,
-            norms: norms.collect(),
+    pub(super) fn into_weights(self) -> Weights {
+        let product = |Product { weight, bias }| {
+            let outputs = weight.dims()[1];
+            [transposed(&values(weight), outputs), values(bias)]
+        };
+        Weights {
+            products: self.products.map(product),
+            norms: self.norms.map(|norm| [norm.gain, norm.bias].map(values)),
         }
     }
 
@@ -119,6 +112,25 @@ impl Layer {
         Self {
             products: [0, 1, 2, 3].map(|at| self.products[at].merged(&changes.products[at], scale)),
             norms: [0, 1].map(|at| self.norms[at].merged(norm_change(Some((changes, scale)), at))),
+        }
+    }
+}
+
+impl LayerChanges {
+    /// Changes that change nothing yet, of full rank or a low one.
+    pub(super) fn none(sizes: &Architecture, rank: Option<usize>, init: &mut Init<'_>) -> Self {
+        let products = sizes
+            .sizes()
+            .shapes()
+            .map(|[inputs, outputs]| ProductChange {
+                down: rank.map(|rank| init.table(inputs, rank, (3.0 / inputs as f32).sqrt())),
+                up: zeros([rank.unwrap_or(inputs), outputs], init.device),
+                bias: rank.is_none().then(|| zeros([1, outputs], init.device)),
+            });
+        let norms = (0..2).filter(|_| rank.is_none());
+        Self {
+            products: products.into(),
+            norms: (norms.map(|_| RowChanges::none(sizes.width, init.device))).collect(),
         }
     }
 }

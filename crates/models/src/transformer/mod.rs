@@ -14,14 +14,14 @@ pub(crate) mod tests;
 mod tuning;
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
 
 pub(crate) use source::EncoderSource;
 pub(crate) use tensors::floats;
-pub(crate) use tuning::{Tuned, Tuning};
+pub(crate) use tuning::{Cache, Tuned, Tuning};
 
 use self::architecture::Architecture;
 use self::embeddings::Embeddings;
@@ -29,6 +29,7 @@ use self::layer::Layer;
 use self::pieces::Pieces;
 use self::tensors::TensorFile;
 use crate::Error;
+use crate::layers::{matrix, values};
 
 /// What an encoder's folder or hub repository must hold.
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
@@ -39,8 +40,15 @@ pub(crate) struct Pretrained {
     architecture: Architecture,
     pub(crate) pieces: Arc<Pieces>,
     pub(crate) embeddings: Arc<Embeddings>,
+    /// How many layers are used, and the file that they are in.
+    depth: usize,
+    file: PathBuf,
+    /// Empty until they are read, which they need not be if they run in 8 bits.
     layers: Vec<Layer>,
 }
+
+/// [`Pretrained::read`], or [`Pretrained::read_all_but_layers`].
+pub(crate) type ReadEncoder = fn([&Path; 3], Option<usize>, &Device) -> Result<Pretrained, Error>;
 
 /// Segments laid end to end. Each is read by itself.
 #[derive(Default)]
@@ -54,6 +62,23 @@ pub(crate) struct Segments {
 impl Pretrained {
     /// Reads the [`FILES`], and of the layers only the first so many, if not all.
     pub(crate) fn read(
+        files: [&Path; 3],
+        layers: Option<usize>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let mut encoder = Self::read_all_but_layers(files, layers, device)?;
+        let (file, device) = (
+            &mut TensorFile::open(&encoder.file)?,
+            &encoder.embeddings.device(),
+        );
+        let layers =
+            (0..encoder.depth).map(|at| Layer::read(file, at, &encoder.architecture, device));
+        encoder.layers = layers.collect::<Result<_, _>>()?;
+        Ok(encoder)
+    }
+
+    /// It can run only once it is [quantised](Tuned::quantise).
+    pub(crate) fn read_all_but_layers(
         [config, tokenizer, weights]: [&Path; 3],
         layers: Option<usize>,
         device: &Device,
@@ -67,22 +92,17 @@ impl Pretrained {
                 rule: format!("at most this encoder's {}", architecture.layers),
             });
         }
-        let read_weights = || {
-            let file = &mut TensorFile::open(weights)?;
-            let embeddings = Embeddings::read(file, &architecture, device)?;
-            let layers = (0..count).map(|at| Layer::read(file, at, &architecture, device));
-            Ok::<_, Error>((embeddings, layers.collect::<Result<_, _>>()?))
-        };
-        let (pieces, weights) = rayon::join(
+        let (pieces, embeddings) = rayon::join(
             || Pieces::read(tokenizer, architecture.pieces),
-            read_weights,
+            || Embeddings::read(&mut TensorFile::open(weights)?, &architecture, device),
         );
-        let (embeddings, layers) = weights?;
         Ok(Self {
             architecture,
+            embeddings: Arc::new(embeddings?),
             pieces: Arc::new(pieces?),
-            embeddings: Arc::new(embeddings),
-            layers,
+            depth: count,
+            file: weights.to_owned(),
+            layers: Vec::new(),
         })
     }
 
@@ -100,21 +120,30 @@ impl Tuned {
     /// A row for each piece.
     pub(crate) fn forward(&self, segments: &Segments) -> Tensor<2> {
         let Pretrained {
+            embeddings, depth, ..
+        } = &self.pretrained;
+        let states = embeddings.forward(segments, self.embeddings.as_ref(), self.scale);
+        let states = self.through(0..self.first_tuned(), states, &segments.rows);
+        let states = self.mark(states, &segments.marks);
+        self.through(self.first_tuned()..*depth, states, &segments.rows)
+    }
+
+    fn through(&self, layers: Range<usize>, states: Tensor<2>, rows: &[Range<usize>]) -> Tensor<2> {
+        let Pretrained {
             architecture,
-            embeddings,
-            layers,
+            layers: plain,
             ..
         } = &self.pretrained;
-        let mut states = embeddings.forward(segments, self.embeddings.as_ref(), self.scale);
-        let (frozen, tuned) = layers.split_at(layers.len() - self.layers.len());
-        for layer in frozen {
-            states = layer.forward(states, &segments.rows, architecture, None);
+        match &self.quantised {
+            Some(stack) if !layers.is_empty() => {
+                let (device, mut states) = (states.device(), values(states));
+                stack.forward(layers, &mut states, rows);
+                matrix(states, architecture.width, &device)
+            }
+            _ => layers.fold(states, |states, at| {
+                let changes = self.changes(at).map(|own| (own, self.scale));
+                plain[at].forward(states, rows, architecture, changes)
+            }),
         }
-        states = self.mark(states, &segments.marks);
-        for (index, layer) in tuned.iter().enumerate() {
-            let change = self.layers[index].as_ref().map(|own| (own, self.scale));
-            states = layer.forward(states, &segments.rows, architecture, change);
-        }
-        states
     }
 }

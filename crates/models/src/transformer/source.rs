@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use triad_fetch::{Fetcher, HubFile, file_checksum};
+use triad_fetch::{Fetcher, HubFile};
 
 use super::FILES;
 use crate::Error;
@@ -62,7 +62,7 @@ impl EncoderSource {
     pub(crate) fn pinned(&self, fetcher: &Fetcher) -> Result<Self, Error> {
         let (mut pinned, files) = (self.clone(), &self.locate(fetcher)?);
         for (name, path) in FILES.into_iter().zip(files) {
-            pinned.sha256.insert(name.into(), file_checksum(path)?);
+            pinned.sha256.insert(name.into(), fetcher.checksum(path)?);
         }
         pinned.make_absolute()?;
         if pinned.hub.is_some() {
@@ -82,7 +82,7 @@ impl EncoderSource {
         };
         let path = folder.join(name);
         match sha256 {
-            Some(expected) if !file_checksum(&path)?.eq_ignore_ascii_case(expected) => {
+            Some(expected) if !fetcher.checksum(&path)?.eq_ignore_ascii_case(expected) => {
                 Err(Error::file(
                     &path,
                     "its checksum is not that of the file that the model needs",

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use burn::module::Module;
 use serde::Deserialize;
 use triad_fetch::Fetcher;
 
@@ -10,6 +11,8 @@ use super::*;
 use crate::Noise;
 use crate::layers::{Init, assert_close, values};
 use crate::parameters::{gradients, weights};
+use crate::quantised::Instructions;
+use crate::quantised::tests::error;
 use crate::tests::shaken;
 
 pub(crate) const TUNINGS: [Tuning; 4] = [
@@ -228,4 +231,30 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause() {
     }
     let error = read(&tiny("bert"), Some(3)).unwrap_err().to_string();
     assert!(error.contains("at most this encoder's 2"), "{error}");
+}
+
+#[test]
+fn in_8_bits_every_tuning_gives_nearly_its_plain_states_on_every_instruction_set() {
+    let (encoder, folder) = (
+        read(&tiny("bert"), None).unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
+    let segments = segments(&encoder, &stored_answers("bert"));
+    let cache = Cache {
+        folder: folder.path(),
+        model: String::new(),
+    };
+    for tuning in TUNINGS {
+        let trained = shaken(tuned(&encoder, tuning)).valid();
+        let expected = values(trained.forward(&segments));
+        for instructions in Instructions::available() {
+            let mut quantised = trained.clone();
+            quantised.quantise(&cache, instructions).unwrap();
+            let error = error(&values(quantised.forward(&segments)), &expected);
+            assert!(
+                error > 0.0 && error < 0.03,
+                "{error} for {tuning:?} on {instructions:?}"
+            );
+        }
+    }
 }

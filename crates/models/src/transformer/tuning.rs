@@ -1,15 +1,20 @@
 //! How much of an encoder is trained.
 
+use std::path::Path;
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
+
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
-use super::Pretrained;
 use super::embeddings::EmbeddingChanges;
-use super::layer::LayerChanges;
+use super::layer::{Layer, LayerChanges};
+use super::{Pretrained, TensorFile};
 use crate::Error;
 use crate::kernels::{Activation, Rows, sum};
 use crate::layers::{Init, zeros};
+use crate::quantised::{Entry, Instructions, Stack};
 
 /// Adam's steps do not depend on the size of a gradient, so a difference that counts by `scale`
 /// is learned at that share of the schedule's rate.
@@ -33,6 +38,15 @@ pub(crate) struct Tuned {
     pub(super) scale: f32,
     #[module(skip)]
     pub(crate) pretrained: Pretrained,
+    /// Runs in place of the layers, changes included.
+    #[module(skip)]
+    pub(super) quantised: Option<Arc<Stack>>,
+}
+
+/// Where layers in 8 bits are kept, and the fingerprint of the model whose they are.
+pub(crate) struct Cache<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) model: String,
 }
 
 impl Tuning {
@@ -54,7 +68,7 @@ impl Tuned {
         tuning: Tuning,
         init: &mut Init<'_>,
     ) -> Result<Self, Error> {
-        let all = pretrained.layers.len();
+        let all = pretrained.depth;
         let (count, rank) = match tuning {
             Tuning::Frozen => (0, None),
             Tuning::Lora { rank, .. } => (all, Some(rank)),
@@ -65,15 +79,25 @@ impl Tuned {
             key: "encoder.transformer.tuning.top.layers",
             rule: format!("at most the {all} layers that are used"),
         })?;
-        let layers = pretrained.layers[first..].iter();
+        let changes = |_| Some(LayerChanges::none(&pretrained.architecture, rank, init));
+        let layers = (first..all).map(changes).collect();
         Ok(Self {
             embeddings: matches!(tuning, Tuning::Whole { .. })
                 .then(|| pretrained.embeddings.no_changes(init.device)),
             marks: zeros([Self::MARKS, pretrained.width()], init.device),
-            layers: (layers.map(|layer| Some(layer.no_changes(rank, init)))).collect(),
+            layers,
             scale: tuning.scale(),
             pretrained: pretrained.clone(),
+            quantised: None,
         })
+    }
+
+    pub(super) fn first_tuned(&self) -> usize {
+        self.pretrained.depth - self.layers.len()
+    }
+
+    pub(super) fn changes(&self, layer: usize) -> Option<&LayerChanges> {
+        self.layers[layer.checked_sub(self.first_tuned())?].as_ref()
     }
 
     /// Marks go in below the first trained layer, so that no gradient passes through a frozen one.
@@ -95,5 +119,34 @@ impl Tuned {
                 *layer = layer.merged(&changes, self.scale);
             }
         }
+    }
+
+    /// As [`merge`](Self::merge), into layers in 8 bits.
+    pub(crate) fn quantise(
+        &mut self,
+        cache: &Cache<'_>,
+        instructions: Instructions,
+    ) -> Result<(), Error> {
+        let Pretrained {
+            architecture,
+            depth,
+            file: path,
+            ..
+        } = &self.pretrained;
+        // A model need not pin its encoder's checksum.
+        let modified = path.metadata().and_then(|own| own.modified()).ok();
+        let age = modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let key = format!("{}-{:x}", cache.model, age.unwrap_or_default().as_nanos());
+        let (mut file, device) = (TensorFile::open(path)?, self.marks.device());
+        let read = |at| {
+            let layer = Layer::read(&mut file, at, architecture, &device)?;
+            let merged = self.changes(at).map(|own| layer.merged(own, self.scale));
+            Ok(merged.unwrap_or(layer).into_weights())
+        };
+        let entry = Entry::new(cache.folder, &key);
+        let stack = Stack::open((architecture.sizes(), *depth), instructions, &entry, read)?;
+        self.quantised = Some(Arc::new(stack));
+        self.layers.fill(None);
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The crate as its users call it.
 
+mod books;
 mod fast;
 mod rewriting;
 mod support;

@@ -1,6 +1,8 @@
 //! The commands that run a model. All but `downloads` use the tiny models in `tests/stored`.
 
 mod downloads;
+#[cfg(target_os = "linux")]
+mod long;
 mod resolve;
 mod stored;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,6 @@
 //! Reductions over a row that the compiler can vectorise, and that round alike on every processor.
 
-const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
 #[inline(always)]
 pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
@@ -17,12 +17,12 @@ pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn total(values: &[f32]) -> f32 {
+pub(crate) fn total(values: &[f32]) -> f32 {
     fold(values, 0.0, |a, b| a + b)
 }
 
 #[inline(always)]
-pub(super) fn highest(values: &[f32]) -> f32 {
+pub(crate) fn highest(values: &[f32]) -> f32 {
     fold(values, f32::NEG_INFINITY, |a, b| if b > a { b } else { a })
 }
 
@@ -41,9 +41,17 @@ fn fold(values: &[f32], start: f32, step: impl Fn(f32, f32) -> f32 + Copy) -> f3
 #[inline(always)]
 fn join(lanes: [f32; LANES], step: impl Fn(f32, f32) -> f32) -> f32 {
     let halves = |at: usize| step(lanes[at], lanes[at + 8]);
-    let quarters = [0, 1, 2, 3].map(|at| step(halves(at), halves(at + 4)));
-    step(
-        step(quarters[0], quarters[2]),
-        step(quarters[1], quarters[3]),
-    )
+    let quarter = |at: usize| step(halves(at), halves(at + 4));
+    step(step(quarter(0), quarter(2)), step(quarter(1), quarter(3)))
+}
+
+/// Gives a row mean 0 and variance 1, and returns the factor that it took.
+#[inline(always)]
+pub(crate) fn standardise(values: &mut [f32], epsilon: f32) -> f32 {
+    let count = values.len() as f32;
+    let mean = total(values) / count;
+    values.iter_mut().for_each(|value| *value -= mean);
+    let factor = 1.0 / (dot(values, values) / count + epsilon).sqrt();
+    values.iter_mut().for_each(|value| *value *= factor);
+    factor
 }

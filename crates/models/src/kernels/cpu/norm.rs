@@ -4,7 +4,7 @@ use burn::backend::Flex;
 use burn::backend::flex::FlexTensor;
 use burn::tensor::Tensor;
 
-use super::lanes::{dot, total};
+use super::lanes::{dot, standardise, total};
 use super::matrix::{Matrix, add, each_row, row};
 use crate::kernels::operation::operation;
 
@@ -43,17 +43,6 @@ pub(in crate::kernels) fn normalise(
         };
         (output.into(), Box::new(pullback))
     })
-}
-
-/// Gives a row mean 0 and variance 1, and returns the factor that it took.
-#[inline(always)]
-fn standardise(values: &mut [f32], epsilon: f32) -> f32 {
-    let count = values.len() as f32;
-    let mean = total(values) / count;
-    values.iter_mut().for_each(|value| *value -= mean);
-    let factor = 1.0 / (dot(values, values) / count + epsilon).sqrt();
-    values.iter_mut().for_each(|value| *value *= factor);
-    factor
 }
 
 fn backward(

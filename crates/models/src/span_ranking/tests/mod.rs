@@ -2,6 +2,7 @@
 
 mod equations;
 mod pretrained;
+mod windows;
 
 use burn::module::Module;
 use triad_data::vectors::{WordVectors, learn};

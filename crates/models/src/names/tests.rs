@@ -1,0 +1,130 @@
+use super::*;
+
+fn name(text: &str, words: std::ops::Range<usize>) -> Option<String> {
+    let document = Document::from_text("", text);
+    let (name, _) = Spelling::new(&document).name(Span::new(words.start, words.end))?;
+    Some(Vec::from_iter(name.title.into_iter().chain(name.words)).join(" "))
+}
+
+#[test]
+fn a_name_is_that_of_what_the_mention_refers_to() {
+    for (mention, expected) in [
+        ("Ilse", Some("ilse")),
+        ("Ilse's", Some("ilse")),
+        ("my dear Ilse", Some("ilse")),
+        ("MRS. MARR", Some("mrs marr")),
+        ("Ilse Marr, a welder", Some("ilse marr")),
+        ("the Queen of Clubs", Some("queen of clubs")),
+        ("his aunt, Lady Ilse de Marr", Some("lady ilse de marr")),
+        ("Ilse and Bram", Some("ilse and bram")),
+        ("Ilse's boat", None),
+        ("a letter from Ilse", None),
+        ("another Ilse", None),
+        ("Monday", None),
+        ("I", None),
+    ] {
+        let text = format!("So {mention}");
+        let length = Document::from_text("", &text).words().len();
+        assert_eq!(name(&text, 1..length).as_deref(), expected, "{mention}");
+    }
+}
+
+#[test]
+fn a_capital_that_opens_a_sentence_needs_more_evidence() {
+    assert_eq!(name("Ilse left.", 0..1).as_deref(), Some("ilse"));
+    assert_eq!(name("Poor Ilse was poor.", 0..2).as_deref(), Some("ilse"));
+    assert_eq!(name("The Marrs left.", 0..2).as_deref(), Some("marrs"));
+    assert_eq!(name("Rain fell on rain.", 0..1), None);
+    assert_eq!(name("She left.", 0..1), None);
+}
+
+/// Each mention is in a sentence of its own, with the number of each antecedent after a `>`.
+fn groups(mentions: &[&str]) -> Vec<Vec<usize>> {
+    let (mut builder, mut parts, mut start) = (Document::builder("d"), Vec::new(), 0);
+    for mention in mentions {
+        let mut fields = mention.split('>');
+        let words = Vec::from_iter(["So"].into_iter().chain(fields.next().unwrap().split(' ')));
+        let antecedents = Vec::from_iter(fields.map(|own| own.parse::<usize>().unwrap()));
+        parts.push((Span::new(start + 1, start + words.len()), antecedents));
+        start += words.len();
+        builder = builder.sentence(words);
+    }
+    let choices = parts.iter().map(|(span, antecedents)| Choice {
+        span: *span,
+        antecedents,
+        presence: 0.9,
+    });
+    group(&builder.build().unwrap(), &Vec::from_iter(choices)).groups
+}
+
+#[test]
+fn a_pronoun_passes_over_an_entity_of_the_other_gender() {
+    assert_eq!(
+        groups(&["Bram", "his>0", "a tutor", "She>1>0>2"]),
+        [[0, 1], [2, 3]]
+    );
+    assert_eq!(groups(&["Mr. Marr", "she>0"]), [[0], [1]]);
+    // One early mistake is outvoted.
+    assert_eq!(
+        groups(&["Ilse", "he>0", "she>0", "her>0"]),
+        [vec![0, 2, 3], vec![1]]
+    );
+}
+
+#[test]
+fn an_object_is_not_its_own_subject() {
+    for (text, expected) in [
+        ("Ilse left. Bram thanked her.", 0),
+        ("Ilse left. Bram sold her boat.", 1),
+    ] {
+        let spans = [(0, &[][..]), (3, &[]), (5, &[1, 0])];
+        let choices = spans.map(|(at, antecedents)| Choice {
+            span: Span::new(at, at + 1),
+            antecedents,
+            presence: 0.9,
+        });
+        assert_eq!(
+            group(&Document::from_text("", text), &choices).groups[expected],
+            [expected, 2]
+        );
+    }
+}
+
+#[test]
+fn one_name_is_one_entity_with_all_that_links_to_it() {
+    let found = groups(&["Ilse", "she>0", "the boat", "Ilse", "her>3", "the boat"]);
+    assert_eq!(found, [vec![0, 1, 3, 4], vec![2], vec![5]]);
+    assert_eq!(groups(&["a welder", "she>0", "Ilse>1"]), [[0, 1, 2]]);
+}
+
+#[test]
+fn a_wrong_link_does_not_make_two_people_one() {
+    assert_eq!(
+        groups(&["Ilse", "she>0", "Greta>1", "her>2"]),
+        [[0, 1], [2, 3]]
+    );
+    assert_eq!(
+        groups(&["Mr. Marr", "Ilse Marr>0", "she>1"]),
+        [vec![0], vec![1, 2]]
+    );
+    assert_eq!(groups(&["Mr. Marr", "Mrs. Marr>0"]), [[0], [1]]);
+    let found = groups(&["Marr", "Mrs. Marr>0", "Mr. Marr>0", "Marr>2"]);
+    assert_eq!(found, [vec![0, 2, 3], vec![1]]);
+}
+
+#[test]
+fn a_short_form_joins_the_only_person_whose_it_can_be() {
+    assert_eq!(groups(&["Captain Orla Venn", "Venn"]), [[0, 1]]);
+    assert_eq!(groups(&["Mr. Venn", "Mrs. Venn", "Venn"]).len(), 3);
+    assert_eq!(groups(&["New York", "York"]).len(), 2);
+}
+
+#[test]
+fn a_thing_may_have_two_names_unless_both_are_established() {
+    let two = [["Oslo"; ESTABLISHED], ["Bergen>0"; ESTABLISHED]];
+    assert_eq!(groups(&two.concat()).len(), 2);
+    assert_eq!(
+        groups(&["Holland", "it>0", "the Netherlands>1"]),
+        [[0, 1, 2]]
+    );
+}

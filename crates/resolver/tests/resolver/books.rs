@@ -1,0 +1,101 @@
+//! The shipped model on long texts, and its short cuts against the plain path.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use triad_data::{Corpus, Document, Locations, Span, Split};
+use triad_resolver::{Options, Resolver};
+use triad_scoring::{Counts, score};
+
+fn book(name: &str) -> String {
+    let data = PathBuf::from(std::env::var_os("TRIAD_DATA").expect("TRIAD_DATA is set"));
+    fs::read_to_string(data.join("litbank/original").join(name)).unwrap()
+}
+
+/// One entity must hold nine in ten of all the places where the word `name` stands, and no mention
+/// that ends in one of the `others`.
+fn assert_one_character(text: &str, name: &str, others: &str) {
+    let resolution = Resolver::new().unwrap().resolve(text).unwrap();
+    let bare = |text: &str| {
+        text.trim_end_matches("'s")
+            .trim_end_matches("’s")
+            .to_owned()
+    };
+    let entities = resolution.entities().iter();
+    let entities =
+        entities.map(|own| Vec::from_iter(own.mentions.iter().map(|own| bare(&own.text))));
+    let count = |mentions: &Vec<String>| mentions.iter().filter(|own| own.ends_with(name)).count();
+    let entity = entities.max_by_key(count).unwrap();
+    let all = resolution
+        .document()
+        .words()
+        .iter()
+        .filter(|own| *own == name)
+        .count();
+    println!("{name}: {} of {all}", count(&entity));
+    assert!(10 * count(&entity) >= 9 * all);
+    let is_other =
+        |own: &&String| !own.contains(name) && others.split(' ').any(|other| own.ends_with(other));
+    assert_eq!(Vec::from_iter(entity.iter().filter(is_other)), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs LitBank's books in TRIAD_DATA, and the encoder from the hub"]
+fn elizabeth_is_one_entity_and_no_one_else() {
+    let others = "Jane Lydia Kitty Mary Charlotte Catherine Caroline Georgiana Maria Bennet Darcy \
+                  Bingley Wickham Collins Gardiner Lucas Hurst Bourgh Phillips Forster Reynolds";
+    assert_one_character(&book("1342_pride_and_prejudice.txt"), "Elizabeth", others);
+}
+
+#[test]
+#[ignore = "needs LitBank's books in TRIAD_DATA, and the encoder from the hub"]
+fn alice_is_one_entity_and_no_one_else() {
+    let others = "Queen King Duchess Hatter Hare Rabbit Dormouse Gryphon Turtle Caterpillar Cat \
+                  Mouse Dodo Lory Pigeon Footman Knave Bill Dinah Mabel Ada Ann";
+    assert_one_character(
+        &book("11_alices_adventures_in_wonderland.txt"),
+        "Alice",
+        others,
+    );
+}
+
+/// CoNLL F1 on a dev split, with the options that each document is given.
+fn dev_score(name: &str, options: impl Fn(&Document) -> Options) -> f64 {
+    let corpus = Corpus::load(&name.into(), &Locations::from_env()).unwrap();
+    let counts = corpus.split(Split::Dev).iter().map(|document| {
+        let options = options(document).keep_singletons(corpus.marks_singletons());
+        let found = options
+            .open()
+            .unwrap()
+            .resolve_document(document.clone())
+            .unwrap();
+        let entities = found.entities().iter();
+        let response: Vec<Vec<Span>> = entities
+            .map(|own| own.mentions.iter().map(|own| own.words).collect())
+            .collect();
+        score(&document.clusters(), &response)
+    });
+    Vec::from_iter(counts).iter().sum::<Counts>().conll()
+}
+
+#[test]
+#[ignore = "needs LitBank, and the encoder from the hub"]
+fn windows_of_a_quarter_of_a_document_lose_at_most_two_points() {
+    let [whole, quarters] = [1, 4].map(|parts| {
+        dev_score("litbank", |document| {
+            Options::default().window(NonZeroUsize::new(document.words().len() / parts).unwrap())
+        })
+    });
+    println!("whole {whole:.2}, in quarters {quarters:.2}");
+    assert!(whole > 40.0 && whole != quarters && whole - quarters <= 2.0);
+}
+
+#[test]
+#[ignore = "needs OntoGUM, and the encoder from the hub"]
+fn the_short_cuts_lose_at_most_three_tenths_of_a_point() {
+    let [plain, tuned] =
+        [true, false].map(|own| dev_score("ontogum", |_| Options::default().plain(own)));
+    println!("plain {plain:.2}, tuned {tuned:.2}");
+    assert!(plain > 55.0 && plain != tuned && plain - tuned <= 0.3);
+}
