@@ -4,7 +4,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut, from_bytes};
 use pulp::Simd;
 
 use super::instructions::{Instructions, fused};
-use super::rounding::{BLOCK, Rounded};
+use super::rounding::{BLOCK, Factor, RUN, Rounded, UNSIGNED_ZERO};
 use crate::kernels::View;
 
 /// The rows and columns of the sums that stay in registers.
@@ -14,11 +14,22 @@ pub(super) type Tile = [[i32; COLUMNS]; ROWS];
 /// Four weights of each column.
 pub(super) type Step = [[i8; 4]; COLUMNS];
 
-/// What an unsigned byte adds to a signed number.
-const UNSIGNED_ZERO: u8 = 128;
 /// A panel of columns starts with three rows of 32-bit numbers: scales, biases, and the offsets
-/// that take [`UNSIGNED_ZERO`] out again.
+/// that take [`UNSIGNED_ZERO`] out again. After its weights come the offsets of each half of each
+/// [`RUN`], in 16 bits.
 const HEADER_STEPS: usize = 3;
+
+/// Some columns' weights, and their offsets for sums in 32 bits and in 16.
+#[derive(Clone, Copy)]
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    expect(dead_code, reason = "floats need no offsets")
+)]
+pub(super) struct Panel<'a> {
+    pub(super) weights: &'a [Step],
+    pub(super) offsets: &'a [i32; COLUMNS],
+    pub(super) run_offsets: &'a [Step],
+}
 
 /// A linear layer's sizes, which say how its bytes are laid out.
 #[derive(Clone, Copy, Debug)]
@@ -49,14 +60,14 @@ impl Product {
     }
 
     fn panel_steps(self) -> usize {
-        HEADER_STEPS + self.depth() / 4
+        HEADER_STEPS + self.depth() / 4 + self.depth() / RUN
     }
 
     /// Writes `weights`, a row for each output, over zeros. The bytes are the same on every
     /// processor.
     pub(super) fn pack(self, weights: &[f32], biases: &[f32], bytes: &mut [u8]) {
         let mut rounded = Rounded::default();
-        rounded.fill::<pulp::Scalar>(weights.chunks_exact(self.inputs), 0);
+        rounded.fill::<pulp::Scalar>(weights.chunks_exact(self.inputs), Factor::Weights);
         let steps: &mut [Step] = cast_slice_mut(bytes);
         for (output, row) in rounded.bytes.chunks_exact(self.depth()).enumerate() {
             let row: &[i8] = cast_slice(row);
@@ -67,12 +78,13 @@ impl Product {
                 biases[output].to_ne_bytes(),
                 offset.to_ne_bytes(),
             ];
+            let runs = row.as_chunks().0.iter().map(run_offsets);
             let fours = cast_slice(&header).iter().chain(row.as_chunks().0);
             for (step, four) in steps[output / COLUMNS * self.panel_steps()..]
                 .iter_mut()
-                .zip(fours)
+                .zip(fours.copied().chain(runs))
             {
-                step[output % COLUMNS] = *four;
+                step[output % COLUMNS] = four;
             }
         }
     }
@@ -88,35 +100,30 @@ impl Product {
         output: &mut [f32],
         Scratch { rounded, floats }: &mut Scratch,
     ) {
-        let zero = match instructions {
-            #[cfg(target_arch = "x86_64")]
-            Instructions::X86(extension) if extension.is_unsigned() => UNSIGNED_ZERO,
-            _ => 0,
-        };
-        rounded.fill::<S>(rows, zero);
+        rounded.fill::<S>(rows, Factor::States);
         let (count, depth, stride) = (rounded.scales.len(), self.depth(), self.stride());
         rounded
             .bytes
             .resize(count.next_multiple_of(ROWS) * depth, 0);
         let panels = cast_slice::<_, Step>(bytes).chunks_exact(self.panel_steps());
         for (at, panel) in panels.enumerate() {
-            let (header, weights) = panel.split_at(HEADER_STEPS);
+            let (header, rest) = panel.split_at(HEADER_STEPS);
+            let (weights, run_offsets) = rest.split_at(depth / 4);
             let [scales, biases]: [[f32; COLUMNS]; 2] = cast([header[0], header[1]]);
+            let panel = Panel {
+                weights,
+                offsets: from_bytes(cast_slice(&header[2])),
+                run_offsets,
+            };
             if let Instructions::Portable = instructions {
-                in_floats(&rounded.bytes, weights, at == 0, floats);
+                in_floats(&rounded.bytes, panel.weights, at == 0, floats);
             }
             let mut sums: Tile = [[0; COLUMNS]; ROWS];
             for (tile, own_scales) in rounded.scales.chunks(ROWS).enumerate() {
                 match instructions {
                     #[cfg(target_arch = "x86_64")]
                     Instructions::X86(extension) => {
-                        let rows = &rounded.bytes[tile * ROWS * depth..];
-                        extension.tile(
-                            rows,
-                            weights,
-                            from_bytes(cast_slice(&header[2])),
-                            &mut sums,
-                        );
+                        extension.tile(&rounded.bytes[tile * ROWS * depth..], panel, &mut sums);
                     }
                     Instructions::Portable => {
                         let exact = &floats[2][tile * ROWS * COLUMNS..];
@@ -138,13 +145,25 @@ impl Product {
     }
 }
 
+/// They wrap, as the sums that start from them do on their way to a result that fits.
+fn run_offsets(weights: &[i8; RUN]) -> [i8; 4] {
+    let mut sums = [0_i16; 2];
+    for (at, &weight) in weights.iter().enumerate() {
+        sums[at / 2 % 2] += i16::from(weight);
+    }
+    cast(sums.map(|sum| sum.wrapping_mul(-i16::from(UNSIGNED_ZERO))))
+}
+
 /// The same sums from `gemm`, which is fast on every processor. Floats hold integers up to 2²⁴
-/// exactly, and an encoder's sums stay far below that.
+/// exactly, which is enough for rows of 8,192.
 #[inline(always)]
 fn in_floats(rows: &[u8], panel: &[Step], are_new: bool, [left, right, sums]: &mut [Vec<f32>; 3]) {
     if are_new {
         left.clear();
-        left.extend(rows.iter().map(|&byte| f32::from(byte as i8)));
+        left.extend(
+            rows.iter()
+                .map(|&byte| f32::from(byte) - f32::from(UNSIGNED_ZERO)),
+        );
     }
     right.resize(4 * panel.len() * COLUMNS, 0.0);
     for (step, lines) in panel.iter().zip(right.as_chunks_mut::<{ 4 * COLUMNS }>().0) {

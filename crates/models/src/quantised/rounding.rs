@@ -10,11 +10,72 @@ use super::instructions::{ROUNDER, fused};
 
 /// The features that are mixed: an odd power of 2. A row is padded to whole blocks.
 pub(super) const BLOCK: usize = 128;
+/// The features whose products are summed in 16 bits, in two halves that take turns by pairs.
+/// That doubles the speed of AVX2, and [`Factor`] keeps the sums from overflowing.
+pub(super) const RUN: usize = 32;
 const LARGEST: f32 = 127.0;
+/// What an unsigned byte adds to a signed number.
+pub(super) const UNSIGNED_ZERO: u8 = 128;
+
+/// A side of a product.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Factor {
+    /// In unsigned bytes.
+    States,
+    /// In signed bytes. The sizes of a pair add up to at most 128, so that its product with any
+    /// unsigned pair fits in 16 bits.
+    Weights,
+}
+
+impl Factor {
+    /// The greatest length of half a run. Rounding adds at most 2, and by Cauchy and Schwarz its
+    /// sum is then within 204 × 160, which is under 2¹⁵.
+    fn longest(self) -> f32 {
+        match self {
+            Self::States => 202.0,
+            Self::Weights => 158.0,
+        }
+    }
+
+    /// The size of a step between bytes: the finest that keeps `values` within all the bounds.
+    #[inline(always)]
+    fn unit(self, values: &[f32]) -> f32 {
+        // Sizes are in the order of their bits, and integers compare faster.
+        let mut largest = f32::EPSILON.to_bits();
+        if self == Self::Weights {
+            for [first, second] in values.as_chunks().0 {
+                largest = largest.max((first.abs() + second.abs()).to_bits());
+            }
+        } else {
+            for value in values {
+                largest = largest.max(value.abs().to_bits());
+            }
+        }
+        let mut longest = [0.0; 4];
+        for run in values.as_chunks::<RUN>().0 {
+            let mut squares = [0.0; 4];
+            for four in run.as_chunks::<4>().0 {
+                for at in 0..4 {
+                    squares[at] += four[at] * four[at];
+                }
+            }
+            for at in 0..4 {
+                let half = squares[at] + squares[at ^ 1];
+                longest[at] = if half > longest[at] {
+                    half
+                } else {
+                    longest[at]
+                };
+            }
+        }
+        let longest = longest.into_iter().fold(0.0, f32::max).sqrt();
+        (f32::from_bits(largest) / LARGEST).max(longest / self.longest())
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Rounded {
-    /// Row by row. A byte is a signed number plus `zero`.
+    /// Row by row.
     pub(super) bytes: Vec<u8>,
     pub(super) scales: Vec<f32>,
     turned: Vec<[f32; BLOCK]>,
@@ -23,7 +84,15 @@ pub(super) struct Rounded {
 impl Rounded {
     /// Replaces its rows.
     #[inline(always)]
-    pub(super) fn fill<'a, S: Simd>(&mut self, rows: impl Iterator<Item = &'a [f32]>, zero: u8) {
+    pub(super) fn fill<'a, S: Simd>(
+        &mut self,
+        rows: impl Iterator<Item = &'a [f32]>,
+        factor: Factor,
+    ) {
+        let zero = match factor {
+            Factor::States => ROUNDER + f32::from(UNSIGNED_ZERO),
+            Factor::Weights => ROUNDER,
+        };
         self.bytes.clear();
         self.scales.clear();
         for row in rows {
@@ -38,20 +107,15 @@ impl Rounded {
                 turn(&padded, &mut self.turned[blocks.len()]);
             }
             let values = self.turned.as_flattened();
-            // Sizes are in the order of their bits, and integers compare faster.
-            let mut largest = f32::EPSILON.to_bits();
-            for value in values {
-                largest = largest.max(value.abs().to_bits());
-            }
-            let largest = f32::from_bits(largest);
-            let (factor, shift) = (LARGEST / largest, ROUNDER + f32::from(zero));
+            let unit = factor.unit(values);
+            let steps = unit.recip();
             let start = self.bytes.len();
             self.bytes.resize(start + values.len(), 0);
             for (byte, &value) in self.bytes[start..].iter_mut().zip(values) {
-                *byte = fused::<S>(value, factor, shift).to_bits() as u8;
+                *byte = fused::<S>(value, steps, zero).to_bits() as u8;
             }
             // The matrix is orthogonal but for this factor.
-            self.scales.push(largest / LARGEST / (BLOCK as f32).sqrt());
+            self.scales.push(unit / (BLOCK as f32).sqrt());
         }
     }
 }

@@ -87,17 +87,23 @@ fn a_product_of_any_shape_is_right_to_two_in_a_hundred() {
     }
 }
 
-/// A lone feature is spread evenly, so every byte of both factors is the largest that there is.
+/// A row times itself has the largest sums that its bytes can give. Once they are turned, these
+/// rows have `width` equal features, which meet each bound in turn, and the rest are zeros.
 #[test]
-fn the_largest_bytes_do_not_saturate_and_zeros_stay_zeros() {
-    let lone = |at: usize, value: f32| (0..128).map(move |own| if own == at { value } else { 0.0 });
-    let rows = Vec::from_iter(
-        [(0, 3.0), (0, -3.0), (77, 3.0), (0, 0.0)]
-            .into_iter()
-            .flat_map(|(at, x)| lone(at, x)),
-    );
-    let [found, exact] = multiply(128, &rows, &rows, &[0.0; 4]);
-    assert_close(&found, &exact, 1e-5);
+fn the_largest_sums_do_not_overflow_and_zeros_stay_zeros() {
+    for (width, value) in [1, 2, 4, 32, 128].into_iter().zip([3.0, -3.0].repeat(3)) {
+        let comb = |at: usize| if at.is_multiple_of(width) { value } else { 0.0 };
+        let row = Vec::from_iter((0..128).map(comb));
+        let rows = [
+            row.clone(),
+            row.iter().map(|x| -x).collect(),
+            vec![0.0; 128],
+        ]
+        .concat();
+        let [found, exact] = multiply(128, &rows, &rows, &[0.0; 3]);
+        assert!(error(&found, &exact) < 0.03, "{width}");
+        assert_eq!(found[6..], [0.0; 3]);
+    }
 }
 
 /// Rounded as they stand, the other features would be wrong by a third.

@@ -11,7 +11,8 @@ use bytemuck::{cast, cast_slice};
 use pulp::x86::{V3, V4};
 use pulp::{Simd, WithSimd};
 
-use super::product::{COLUMNS, ROWS, Step, Tile};
+use super::product::{COLUMNS, Panel, ROWS, Step, Tile};
+use super::rounding::RUN;
 
 /// An extension that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -52,26 +53,19 @@ impl Extension {
         }
     }
 
-    /// VNNI multiplies unsigned bytes by signed ones.
-    pub(super) fn is_unsigned(self) -> bool {
-        !matches!(self.0, Kind::Avx2(_))
-    }
-
-    /// Writes the products of [`ROWS`] rows with a panel. If the rows are unsigned, each column's
-    /// sum starts at its offset.
-    pub(super) fn tile(
-        self,
-        rows: &[u8],
-        panel: &[Step],
-        offsets: &[i32; COLUMNS],
-        sums: &mut Tile,
-    ) {
+    /// Writes the products of [`ROWS`] rows of unsigned bytes with a panel.
+    pub(super) fn tile(self, rows: &[u8], panel: Panel<'_>, sums: &mut Tile) {
+        let Panel {
+            weights,
+            offsets,
+            run_offsets,
+        } = panel;
         // SAFETY: `available` has seen that the processor has each function's features.
         unsafe {
             match self.0 {
-                Kind::Avx512Vnni(_) => avx512_vnni(rows, panel, offsets, sums),
-                Kind::AvxVnni(_) => avx_vnni(rows, panel, offsets, sums),
-                Kind::Avx2(_) => avx2(rows, panel, sums),
+                Kind::Avx512Vnni(_) => avx512_vnni(rows, weights, offsets, sums),
+                Kind::AvxVnni(_) => avx_vnni(rows, weights, offsets, sums),
+                Kind::Avx2(_) => avx2(rows, weights, run_offsets, sums),
             }
         }
     }
@@ -137,24 +131,35 @@ fn avx_vnni(rows: &[u8], panel: &[Step], offsets: &[i32; COLUMNS], sums: &mut Ti
     }
 }
 
-/// A weight's sign moves to the other factor. Two products of at most 127² then fit in 16 bits.
+/// Widening a sum costs as much as multiplying, so it is done once in a [`RUN`].
 #[target_feature(enable = "avx2")]
-fn avx2(rows: &[u8], panel: &[Step], sums: &mut Tile) {
+fn avx2(rows: &[u8], panel: &[Step], run_offsets: &[Step], sums: &mut Tile) {
     let (rows, ones) = (cut(rows, panel), _mm256_set1_epi16(1));
-    for eighth in 0..COLUMNS / 8 {
-        let mut own = [_mm256_setzero_si256(); ROWS];
-        for at in 0..panel.len() {
-            let weights: __m256i = cast(panel[at].as_chunks::<8>().0[eighth]);
-            prefetch(&panel[at], eighth / 2);
-            let sizes = _mm256_abs_epi8(weights);
+    let mut wide = [[_mm256_setzero_si256(); COLUMNS / 8]; ROWS];
+    for (run, offsets) in run_offsets.iter().enumerate() {
+        // An end that is not fixed keeps the compiler from unrolling into more sums than it has
+        // registers for.
+        let steps = run * RUN / 4..panel.len().min((run + 1) * RUN / 4);
+        for quarter in 0..4 {
+            let mut own = [cast::<_, [__m256i; 2]>(offsets.as_chunks::<16>().0[quarter]); ROWS];
+            for at in steps.clone() {
+                let weights: [__m256i; 2] = cast(panel[at].as_chunks::<16>().0[quarter]);
+                prefetch(&panel[at], quarter);
+                for row in 0..ROWS {
+                    let four = _mm256_set1_epi32(i32::from_le_bytes(rows[row][at]));
+                    for part in 0..2 {
+                        let pairs = _mm256_maddubs_epi16(four, weights[part]);
+                        own[row][part] = _mm256_add_epi16(own[row][part], pairs);
+                    }
+                }
+            }
             for row in 0..ROWS {
-                let four = _mm256_set1_epi32(i32::from_le_bytes(rows[row][at]));
-                let pairs = _mm256_maddubs_epi16(sizes, _mm256_sign_epi8(four, weights));
-                own[row] = _mm256_add_epi32(own[row], _mm256_madd_epi16(pairs, ones));
+                for part in 0..2 {
+                    let sum = &mut wide[row][2 * quarter + part];
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(own[row][part], ones));
+                }
             }
         }
-        for (sums, own) in sums.iter_mut().zip(own) {
-            sums[8 * eighth..][..8].copy_from_slice(cast_slice(&[own]));
-        }
     }
+    *sums = cast(wide);
 }
