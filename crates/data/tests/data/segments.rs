@@ -206,6 +206,6 @@ fn gums_raw_text_is_split_nearly_as_its_annotators_split_it() {
             "{split}, wrapped {}: F1 of words {words:.2}, of sentences {sentences:.2}",
             width == 72
         );
-        assert!(words > 99.3 && sentences > 90.0, "{words} {sentences}");
+        assert!(words > 99.5 && sentences > 95.0, "{words} {sentences}");
     }
 }

@@ -60,7 +60,7 @@ pub(super) fn agreeing_antecedents(
     choices.iter().enumerate().map(agreeing).collect()
 }
 
-/// For an object pronoun after a word, where that word's subject would end.
+/// For an object pronoun after a word, where that word's subject would end in its sentence.
 fn subject_end(document: &Document, span: Span) -> Option<usize> {
     let (words, verb) = (document.words(), span.start().checked_sub(1)?);
     let is_word = |word: &str| word.starts_with(char::is_alphanumeric);
@@ -70,5 +70,11 @@ fn subject_end(document: &Document, span: Span) -> Option<usize> {
         [word] => word == "him" || word == "them",
         _ => false,
     };
-    (is_object && is_word(&words[verb])).then_some(verb)
+    let opens = |at| {
+        (document
+            .sentences()
+            .binary_search_by_key(&at, |own| own.start()))
+        .is_ok()
+    };
+    (is_object && is_word(&words[verb]) && !opens(verb) && !opens(verb + 1)).then_some(verb)
 }

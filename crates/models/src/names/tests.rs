@@ -76,6 +76,7 @@ fn an_object_is_not_its_own_subject() {
     for (text, expected) in [
         ("Ilse left. Bram thanked her.", 0),
         ("Ilse left. Bram sold her boat.", 1),
+        ("Ilse left. Greta\n\nThank her.", 1),
     ] {
         let spans = [(0, &[][..]), (3, &[]), (5, &[1, 0])];
         let choices = spans.map(|(at, antecedents)| Choice {

@@ -67,7 +67,7 @@ impl Product {
     /// processor.
     pub(super) fn pack(self, weights: &[f32], biases: &[f32], bytes: &mut [u8]) {
         let mut rounded = Rounded::default();
-        rounded.fill::<pulp::Scalar>(weights.chunks_exact(self.inputs), Factor::Weights);
+        rounded.fill(weights.chunks_exact(self.inputs), Factor::Weights);
         let steps: &mut [Step] = cast_slice_mut(bytes);
         for (output, row) in rounded.bytes.chunks_exact(self.depth()).enumerate() {
             let row: &[i8] = cast_slice(row);
@@ -100,7 +100,7 @@ impl Product {
         output: &mut [f32],
         Scratch { rounded, floats }: &mut Scratch,
     ) {
-        rounded.fill::<S>(rows, Factor::States);
+        rounded.fill(rows, Factor::States);
         let (count, depth, stride) = (rounded.scales.len(), self.depth(), self.stride());
         rounded
             .bytes

@@ -4,9 +4,7 @@
 //! both factors of a product are first turned by the same Hadamard matrix, which spreads every
 //! feature over its block and leaves the product as it was (Ashkboos et al. 2024, QuaRot).
 
-use pulp::Simd;
-
-use super::instructions::{ROUNDER, fused};
+use super::instructions::ROUNDER;
 
 /// The features that are mixed: an odd power of 2. A row is padded to whole blocks.
 pub(super) const BLOCK: usize = 128;
@@ -84,11 +82,7 @@ pub(super) struct Rounded {
 impl Rounded {
     /// Replaces its rows.
     #[inline(always)]
-    pub(super) fn fill<'a, S: Simd>(
-        &mut self,
-        rows: impl Iterator<Item = &'a [f32]>,
-        factor: Factor,
-    ) {
+    pub(super) fn fill<'a>(&mut self, rows: impl Iterator<Item = &'a [f32]>, factor: Factor) {
         let zero = match factor {
             Factor::States => ROUNDER + f32::from(UNSIGNED_ZERO),
             Factor::Weights => ROUNDER,
@@ -112,7 +106,8 @@ impl Rounded {
             let start = self.bytes.len();
             self.bytes.resize(start + values.len(), 0);
             for (byte, &value) in self.bytes[start..].iter_mut().zip(values) {
-                *byte = fused::<S>(value, steps, zero).to_bits() as u8;
+                // Not fused, so that a tie goes the same way on every processor.
+                *byte = (value * steps + zero).to_bits() as u8;
             }
             // The matrix is orthogonal but for this factor.
             self.scales.push(unit / (BLOCK as f32).sqrt());

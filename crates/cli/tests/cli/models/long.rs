@@ -52,18 +52,18 @@ fn one_name_a_hundred_thousand_times_is_one_entity() {
     assert_eq!(mentions(&answers[0]["entities"][0]).len(), 100_000);
 }
 
-/// The entity at the very end shows that nothing was cut off.
+/// The mention at the very end shows that nothing was cut off.
 #[test]
 #[ignore = "downloads the encoder from the hub"]
 fn a_megabyte_without_a_stop_or_a_space_is_read_to_its_end() {
     for filler in ["and then the water rose ", "a", "water,"] {
-        let text = filler.repeat((1 << 20) / filler.len()) + "\n\nIlse sold her kayak";
+        let tail = "\n\nIlse sold her kayak".repeat(100);
+        let text = filler.repeat((1 << 20) / filler.len()) + &tail;
+        let last = text.rfind("her").unwrap();
         let answers = resolve(&Sandbox::new(), "fast", text);
-        let entities = answers[0]["entities"].as_array().unwrap();
-        assert!(
-            entities.iter().any(|own| mentions(own) == ["Ilse", "her"]),
-            "{filler}"
-        );
+        let entities = answers[0]["entities"].as_array().unwrap().iter();
+        let mut found = entities.flat_map(|own| own["mentions"].as_array().unwrap());
+        assert!(found.any(|own| own["start"] == last), "{filler}");
     }
 }
 

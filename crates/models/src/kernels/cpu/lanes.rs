@@ -40,6 +40,8 @@ fn fold(values: &[f32], start: f32, step: impl Fn(f32, f32) -> f32 + Copy) -> f3
 
 #[inline(always)]
 fn join(lanes: [f32; LANES], step: impl Fn(f32, f32) -> f32) -> f32 {
+    // If it saw this, the compiler would narrow the loop before it to two lanes.
+    let lanes = std::hint::black_box(lanes);
     let halves = |at: usize| step(lanes[at], lanes[at + 8]);
     let quarter = |at: usize| step(halves(at), halves(at + 4));
     step(step(quarter(0), quarter(2)), step(quarter(1), quarter(3)))
