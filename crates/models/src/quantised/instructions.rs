@@ -52,6 +52,14 @@ impl Instructions {
         }
     }
 
+    pub(super) fn sums_in_16_bits(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::X86(extension) => extension.sums_in_16_bits(),
+            Self::Portable => false,
+        }
+    }
+
     /// Compiles `work` for these instructions. That reaches only what is inlined into it.
     pub(super) fn run(self, work: impl WithSimd<Output = ()>) {
         match self {

@@ -71,14 +71,35 @@ impl Sizes {
         })
     }
 
-    /// Writes a layer over zeros.
-    pub(super) fn pack(self, weights: &Weights, bytes: &mut [u8]) {
+    /// Writes a layer over zeros, centred on the states of a `sample`, which it then takes through.
+    pub(super) fn pack(
+        self,
+        weights: &Weights,
+        (instructions, bytes): (Instructions, &mut [u8]),
+        sample: &mut [f32],
+    ) {
         let (products, places) = (self.products(), self.places());
         for (at, [rows, biases]) in weights.products.iter().enumerate() {
-            products[at].pack(rows, biases, &mut bytes[places[at].clone()]);
+            products[at].pack(rows, biases, (instructions, &mut bytes[places[at].clone()]));
         }
         let norms: &mut [f32] = cast_slice_mut(&mut bytes[places[3].end..]);
         norms[..4 * self.width].copy_from_slice(&weights.norms.as_flattened().concat());
+
+        let mut scratch = Scratch::default();
+        scratch.means = Some(Vec::new());
+        // Within one band, each product runs once.
+        let length = sample.len().min(BAND * self.width);
+        instructions.run(Pass {
+            instructions,
+            sizes: self,
+            bytes,
+            states: &mut sample[..length],
+            scratch: &mut scratch,
+        });
+        for (at, mean) in scratch.means.iter().flatten().enumerate() {
+            let [rows, biases] = &weights.products[at];
+            products[at].centre(rows, biases, mean, &mut bytes[places[at].clone()]);
+        }
     }
 }
 
@@ -88,6 +109,7 @@ pub(super) struct Pass<'a> {
     pub(super) sizes: Sizes,
     pub(super) bytes: &'a [u8],
     pub(super) states: &'a mut [f32],
+    pub(super) scratch: &'a mut Scratch,
 }
 
 impl WithSimd for Pass<'_> {
@@ -100,6 +122,7 @@ impl WithSimd for Pass<'_> {
             sizes,
             bytes,
             states,
+            scratch,
         } = self;
         let (width, places) = (sizes.width, sizes.places());
         let (count, [project, join, widen, narrow]) = (states.len() / width, sizes.products());
@@ -107,7 +130,7 @@ impl WithSimd for Pass<'_> {
         let mut attended = vec![0.0; count * width];
         let mut inner = vec![0.0; count.min(BAND) * widen.stride()];
         let mut change = vec![0.0; count.min(BAND) * narrow.stride()];
-        let (scratch, mut attention) = (&mut Scratch::default(), Attention::default());
+        let mut attention = Attention::default();
         // Even bands, so that the last does not read all the weights for a few rows.
         let band = count.div_ceil(count.div_ceil(BAND)).next_multiple_of(ROWS) * width;
 

@@ -28,6 +28,7 @@ pub(crate) use self::cache::Entry;
 pub(crate) use self::instructions::Instructions;
 use self::layer::Pass;
 pub(crate) use self::layer::{Sizes, Weights};
+use self::product::Scratch;
 use crate::Error;
 
 /// Layers that are ready to run.
@@ -40,11 +41,13 @@ pub(crate) struct Stack {
 
 impl Stack {
     /// Maps so many `layers` from the cache's `entry`, or else prepares them and leaves them there.
-    /// They are `read` one at a time, which bounds the memory.
+    /// They are `read` one at a time, which bounds the memory. The `sample` is a segment of
+    /// ordinary text as the first layer gets it.
     pub(crate) fn open(
         (sizes, layers): (Sizes, usize),
         instructions: Instructions,
         entry: &Entry,
+        mut sample: Vec<f32>,
         mut read: impl FnMut(usize) -> Result<Weights, Error>,
     ) -> Result<Self, Error> {
         let no_memory = |cause| Error::file("memory for the encoder".as_ref(), cause);
@@ -54,7 +57,7 @@ impl Stack {
             None => {
                 let mut bytes = MmapMut::map_anon(length).map_err(no_memory)?;
                 for (at, layer) in bytes.chunks_exact_mut(sizes.bytes()).enumerate() {
-                    sizes.pack(&read(at)?, layer);
+                    sizes.pack(&read(at)?, (instructions, layer), &mut sample);
                 }
                 entry.store(&mut bytes);
                 bytes.make_read_only().map_err(no_memory)?
@@ -89,6 +92,7 @@ impl Stack {
                 sizes,
                 bytes,
                 states,
+                scratch: &mut Scratch::default(),
             });
         });
     }

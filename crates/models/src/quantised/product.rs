@@ -6,6 +6,7 @@ use pulp::Simd;
 use super::instructions::{Instructions, fused};
 use super::rounding::{BLOCK, Factor, RUN, Rounded, UNSIGNED_ZERO};
 use crate::kernels::View;
+use crate::kernels::lanes::dot;
 
 /// The rows and columns of the sums that stay in registers.
 pub(super) const ROWS: usize = 6;
@@ -31,7 +32,7 @@ pub(super) struct Panel<'a> {
     pub(super) run_offsets: &'a [Step],
 }
 
-/// A linear layer's sizes, which say how its bytes are laid out.
+/// A linear layer's sizes, which say how its bytes are laid out: its centre, and then its panels.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Product {
     pub(super) inputs: usize,
@@ -43,11 +44,18 @@ pub(super) struct Product {
 pub(super) struct Scratch {
     rounded: Rounded,
     floats: [Vec<f32>; 3],
+    /// If it is there, each product adds the mean of its rows.
+    pub(super) means: Option<Vec<Vec<f32>>>,
 }
 
 impl Product {
     pub(super) fn bytes(self) -> usize {
-        self.outputs.div_ceil(COLUMNS) * self.panel_steps() * size_of::<Step>()
+        self.centre_bytes()
+            + self.outputs.div_ceil(COLUMNS) * self.panel_steps() * size_of::<Step>()
+    }
+
+    fn centre_bytes(self) -> usize {
+        self.depth() * size_of::<f32>()
     }
 
     /// The distance between the rows that it writes.
@@ -63,12 +71,20 @@ impl Product {
         HEADER_STEPS + self.depth() / 4 + self.depth() / RUN
     }
 
-    /// Writes `weights`, a row for each output, over zeros. The bytes are the same on every
-    /// processor.
-    pub(super) fn pack(self, weights: &[f32], biases: &[f32], bytes: &mut [u8]) {
+    /// Writes `weights`, a row for each output, over zeros.
+    pub(super) fn pack(
+        self,
+        weights: &[f32],
+        biases: &[f32],
+        (instructions, bytes): (Instructions, &mut [u8]),
+    ) {
         let mut rounded = Rounded::default();
-        rounded.fill(weights.chunks_exact(self.inputs), Factor::Weights);
-        let steps: &mut [Step] = cast_slice_mut(bytes);
+        rounded.fill(
+            weights.chunks_exact(self.inputs),
+            Factor::Weights,
+            instructions,
+        );
+        let steps: &mut [Step] = cast_slice_mut(&mut bytes[self.centre_bytes()..]);
         for (output, row) in rounded.bytes.chunks_exact(self.depth()).enumerate() {
             let row: &[i8] = cast_slice(row);
             let offset =
@@ -89,18 +105,38 @@ impl Product {
         }
     }
 
+    /// Has what was packed take a `centre` from each row, and add its exact product to the biases.
+    /// Most of a large feature is the same for every word, and so escapes rounding.
+    pub(super) fn centre(self, weights: &[f32], biases: &[f32], centre: &[f32], bytes: &mut [u8]) {
+        let (own, panels) = bytes.split_at_mut(self.centre_bytes());
+        cast_slice_mut(own)[..self.inputs].copy_from_slice(centre);
+        let steps: &mut [Step] = cast_slice_mut(panels);
+        for (output, (row, bias)) in weights.chunks_exact(self.inputs).zip(biases).enumerate() {
+            let header = &mut steps[output / COLUMNS * self.panel_steps()..];
+            header[1][output % COLUMNS] = cast(bias + dot(row, centre));
+        }
+    }
+
     /// Writes `finish(row · weights + bias)` for each of the `rows`, a [`stride`](Self::stride)
     /// apart.
     #[inline(always)]
     pub(super) fn forward<'a, S: Simd>(
         self,
         (instructions, bytes): (Instructions, &[u8]),
-        rows: impl Iterator<Item = &'a [f32]>,
+        rows: impl Iterator<Item = &'a [f32]> + Clone,
         finish: impl Fn(f32) -> f32,
         output: &mut [f32],
-        Scratch { rounded, floats }: &mut Scratch,
+        Scratch {
+            rounded,
+            floats,
+            means,
+        }: &mut Scratch,
     ) {
-        rounded.fill(rows, Factor::States);
+        if let Some(means) = means {
+            means.push(mean(&Vec::from_iter(rows.clone())));
+        }
+        let (centre, bytes) = bytes.split_at(self.centre_bytes());
+        rounded.fill(rows, Factor::States(cast_slice(centre)), instructions);
         let (count, depth, stride) = (rounded.scales.len(), self.depth(), self.stride());
         rounded
             .bytes
@@ -145,6 +181,11 @@ impl Product {
     }
 }
 
+fn mean(rows: &[&[f32]]) -> Vec<f32> {
+    let column = |at: usize| rows.iter().map(|row| row[at]).sum::<f32>() / rows.len() as f32;
+    (0..rows[0].len()).map(column).collect()
+}
+
 /// They wrap, as the sums that start from them do on their way to a result that fits.
 fn run_offsets(weights: &[i8; RUN]) -> [i8; 4] {
     let mut sums = [0_i16; 2];
@@ -155,7 +196,7 @@ fn run_offsets(weights: &[i8; RUN]) -> [i8; 4] {
 }
 
 /// The same sums from `gemm`, which is fast on every processor. Floats hold integers up to 2²⁴
-/// exactly, which is enough for rows of 8,192.
+/// exactly, and an encoder's sums stay far below that.
 #[inline(always)]
 fn in_floats(rows: &[u8], panel: &[Step], are_new: bool, [left, right, sums]: &mut [Vec<f32>; 3]) {
     if are_new {

@@ -4,38 +4,40 @@
 //! both factors of a product are first turned by the same Hadamard matrix, which spreads every
 //! feature over its block and leaves the product as it was (Ashkboos et al. 2024, QuaRot).
 
-use super::instructions::ROUNDER;
+use super::instructions::{Instructions, ROUNDER};
 
 /// The features that are mixed: an odd power of 2. A row is padded to whole blocks.
 pub(super) const BLOCK: usize = 128;
 /// The features whose products are summed in 16 bits, in two halves that take turns by pairs.
-/// That doubles the speed of AVX2, and [`Factor`] keeps the sums from overflowing.
+/// That doubles the speed of AVX2, at the price of coarser bytes: see [`Bound`].
 pub(super) const RUN: usize = 32;
 const LARGEST: f32 = 127.0;
 /// What an unsigned byte adds to a signed number.
 pub(super) const UNSIGNED_ZERO: u8 = 128;
 
-/// A side of a product.
+/// What a row's bytes must keep within.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Factor {
-    /// In unsigned bytes.
+enum Bound {
+    /// A byte's own range.
+    Byte,
+    /// That, and sums of 16 bits.
     States,
-    /// In signed bytes. The sizes of a pair add up to at most 128, so that its product with any
+    /// The same. The sizes of a pair also add up to at most 128, so that its product with any
     /// unsigned pair fits in 16 bits.
     Weights,
 }
 
-impl Factor {
-    /// The greatest length of half a run. Rounding adds at most 2, and by Cauchy and Schwarz its
-    /// sum is then within 204 × 160, which is under 2¹⁵.
-    fn longest(self) -> f32 {
-        match self {
-            Self::States => 202.0,
-            Self::Weights => 158.0,
-        }
-    }
+/// A side of a product.
+#[derive(Clone, Copy)]
+pub(super) enum Factor<'a> {
+    /// In unsigned bytes, less a centre that is a whole number of blocks long.
+    States(&'a [f32]),
+    /// In signed bytes.
+    Weights,
+}
 
-    /// The size of a step between bytes: the finest that keeps `values` within all the bounds.
+impl Bound {
+    /// The size of a step between bytes: the finest that keeps `values` within it.
     #[inline(always)]
     fn unit(self, values: &[f32]) -> f32 {
         // Sizes are in the order of their bits, and integers compare faster.
@@ -49,6 +51,13 @@ impl Factor {
                 largest = largest.max(value.abs().to_bits());
             }
         }
+        // The greatest length of half a run. Rounding adds at most 2, and by Cauchy and Schwarz its
+        // sum is then within 204 × 160, which is under 2¹⁵.
+        let limit = match self {
+            Self::Byte => return f32::from_bits(largest) / LARGEST,
+            Self::States => 202.0,
+            Self::Weights => 158.0,
+        };
         let mut longest = [0.0; 4];
         for run in values.as_chunks::<RUN>().0 {
             let mut squares = [0.0; 4];
@@ -67,7 +76,7 @@ impl Factor {
             }
         }
         let longest = longest.into_iter().fold(0.0, f32::max).sqrt();
-        (f32::from_bits(largest) / LARGEST).max(longest / self.longest())
+        (f32::from_bits(largest) / LARGEST).max(longest / limit)
     }
 }
 
@@ -82,26 +91,37 @@ pub(super) struct Rounded {
 impl Rounded {
     /// Replaces its rows.
     #[inline(always)]
-    pub(super) fn fill<'a>(&mut self, rows: impl Iterator<Item = &'a [f32]>, factor: Factor) {
-        let zero = match factor {
-            Factor::States => ROUNDER + f32::from(UNSIGNED_ZERO),
-            Factor::Weights => ROUNDER,
+    pub(super) fn fill<'a>(
+        &mut self,
+        rows: impl Iterator<Item = &'a [f32]>,
+        factor: Factor<'_>,
+        instructions: Instructions,
+    ) {
+        let (zero, bound) = match factor {
+            Factor::States(_) => (ROUNDER + f32::from(UNSIGNED_ZERO), Bound::States),
+            Factor::Weights => (ROUNDER, Bound::Weights),
+        };
+        let bound = if instructions.sums_in_16_bits() {
+            bound
+        } else {
+            Bound::Byte
         };
         self.bytes.clear();
         self.scales.clear();
         for row in rows {
-            let (blocks, rest) = row.as_chunks::<BLOCK>();
             self.turned.resize(row.len().div_ceil(BLOCK), [0.0; BLOCK]);
-            for (block, turned) in blocks.iter().zip(&mut self.turned) {
-                turn(block, turned);
-            }
-            if !rest.is_empty() {
-                let mut padded = [0.0; BLOCK];
-                padded[..rest.len()].copy_from_slice(rest);
-                turn(&padded, &mut self.turned[blocks.len()]);
+            for (at, (own, turned)) in row.chunks(BLOCK).zip(&mut self.turned).enumerate() {
+                let mut block = own.first_chunk().copied().unwrap_or_else(|| padded(own));
+                if let Factor::States(centre) = factor {
+                    let centre = &centre.as_chunks::<BLOCK>().0[at];
+                    for at in 0..BLOCK {
+                        block[at] -= centre[at];
+                    }
+                }
+                turn(&block, turned);
             }
             let values = self.turned.as_flattened();
-            let unit = factor.unit(values);
+            let unit = bound.unit(values);
             let steps = unit.recip();
             let start = self.bytes.len();
             self.bytes.resize(start + values.len(), 0);
@@ -113,6 +133,10 @@ impl Rounded {
             self.scales.push(unit / (BLOCK as f32).sqrt());
         }
     }
+}
+
+fn padded(values: &[f32]) -> [f32; BLOCK] {
+    std::array::from_fn(|at| values.get(at).copied().unwrap_or(0.0))
 }
 
 /// The fast Walsh–Hadamard transform, in the form whose steps are all alike.

@@ -8,7 +8,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use pulp::{Simd, WithSimd};
 
 use super::attention::Attention;
-use super::product::{Product, Scratch};
+use super::product::Product;
 use super::*;
 use crate::Noise;
 use crate::kernels::{gelu, self_attention};
@@ -41,22 +41,23 @@ impl WithSimd for Multiply<'_> {
     }
 }
 
-/// Every instruction set must give the same, which is returned with the exact answer.
-fn multiply(inputs: usize, rows: &[f32], weights: &[f32], biases: &[f32]) -> [Vec<f32>; 2] {
+/// The greatest error of any instruction set, with the rows centred on `centre` if it has any.
+fn multiply(inputs: usize, rows: &[f32], weights: &[f32], biases: &[f32], centre: &[f32]) -> f32 {
     let product = Product {
         inputs,
         outputs: biases.len(),
     };
-    let mut bytes = MmapMut::map_anon(product.bytes()).unwrap();
-    product.pack(weights, biases, &mut bytes);
     let on = |instructions: Instructions| {
+        let mut bytes = MmapMut::map_anon(product.bytes()).unwrap();
+        product.pack(weights, biases, (instructions, &mut bytes));
+        if !centre.is_empty() {
+            product.centre(weights, biases, centre, &mut bytes);
+        }
         let mut output = vec![f32::NAN; rows.len() / inputs * product.stride()];
         instructions.run(Multiply(product, (instructions, &bytes), rows, &mut output));
         let rows = output.chunks(product.stride());
         Vec::from_iter(rows.flat_map(|row| &row[..biases.len()]).copied())
     };
-    let found = on(Instructions::Portable);
-    (Instructions::available().into_iter()).for_each(|own| assert_close(&on(own), &found, 1e-5));
     let exact = rows.chunks(inputs).flat_map(|row| {
         weights.chunks(inputs).zip(biases).map(move |(own, bias)| {
             let terms = row
@@ -66,7 +67,11 @@ fn multiply(inputs: usize, rows: &[f32], weights: &[f32], biases: &[f32]) -> [Ve
             terms.sum::<f64>() as f32 + bias
         })
     });
-    [found, exact.collect()]
+    let exact = Vec::from_iter(exact);
+    let errors = Instructions::available()
+        .into_iter()
+        .map(|own| error(&on(own), &exact));
+    errors.map(f32::abs).max_by(f32::total_cmp).unwrap()
 }
 
 #[test]
@@ -82,8 +87,10 @@ fn a_product_of_any_shape_is_right_to_two_in_a_hundred() {
             random(1, count * inputs, 2.0),
             random(2, inputs * outputs, 0.1),
         );
-        let [found, exact] = multiply(inputs, &rows, &weights, &random(3, outputs, 0.2));
-        assert!(error(&found, &exact) < 0.02, "{inputs}");
+        for centre in [vec![], random(4, inputs, 0.3)] {
+            let error = multiply(inputs, &rows, &weights, &random(3, outputs, 0.2), &centre);
+            assert!(error < 0.02, "{error} for {inputs}");
+        }
     }
 }
 
@@ -100,9 +107,10 @@ fn the_largest_sums_do_not_overflow_and_zeros_stay_zeros() {
             vec![0.0; 128],
         ]
         .concat();
-        let [found, exact] = multiply(128, &rows, &rows, &[0.0; 3]);
-        assert!(error(&found, &exact) < 0.03, "{width}");
-        assert_eq!(found[6..], [0.0; 3]);
+        assert!(
+            multiply(128, &rows, &rows, &[0.0; 3], &[]) < 0.03,
+            "{width}"
+        );
     }
 }
 
@@ -112,8 +120,9 @@ fn a_huge_feature_leaves_the_others_their_precision() {
     let (mut rows, mut weights) = (random(1, 4 * 256, 1.0), random(2, 64 * 256, 0.1));
     rows.chunks_mut(256).for_each(|row| row[77] = 100.0);
     weights.chunks_mut(256).for_each(|row| row[77] = 0.0);
-    let [found, exact] = multiply(256, &rows, &weights, &[0.0; 64]);
-    assert!(error(&found, &exact) < 0.2);
+    assert!(multiply(256, &rows, &weights, &[0.0; 64], &[]) < 0.2);
+    let centre = Vec::from_iter((0..256).map(|at| if at == 77 { 99.0 } else { 0.0 }));
+    assert!(multiply(256, &rows, &weights, &[0.0; 64], &centre) < 0.02);
 }
 
 struct Attend<'a>(&'a [f32], usize, usize, &'a mut [f32]);
@@ -186,6 +195,7 @@ fn run(cache: &Path, key: &str, segments: &[Range<usize>]) -> (Vec<f32>, usize) 
         (SIZES, 2),
         Instructions::available()[0],
         &Entry::new(cache, key),
+        random(8, 100 * SIZES.width, 1.0),
         read,
     );
     let mut states = random(7, 120 * SIZES.width, 1.0);

@@ -46,6 +46,10 @@ impl Extension {
         }
     }
 
+    pub(super) fn sums_in_16_bits(self) -> bool {
+        matches!(self.0, Kind::Avx2(_))
+    }
+
     pub(super) fn run(self, work: impl WithSimd<Output = ()>) {
         match self.0 {
             Kind::Avx512Vnni(simd) => Simd::vectorize(simd, work),

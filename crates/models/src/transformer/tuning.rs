@@ -10,11 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::embeddings::EmbeddingChanges;
 use super::layer::{Layer, LayerChanges};
-use super::{Pretrained, TensorFile};
+use super::{Pretrained, Segments, TensorFile};
 use crate::Error;
 use crate::kernels::{Activation, Rows, sum};
-use crate::layers::{Init, zeros};
+use crate::layers::{Init, values, zeros};
 use crate::quantised::{Entry, Instructions, Stack};
+
+/// The layers in 8 bits learn from it what is common to all words.
+const SAMPLE: &str = "The harbour master said that she would not open the gates before noon , and \
+    two of the crews , who had waited since Monday , told her what they thought of it . \" I have \
+    my orders , \" Ms. Marr answered . Prices in Oslo rose by 4 % last year , as you know .";
 
 /// Adam's steps do not depend on the size of a gradient, so a difference that counts by `scale`
 /// is learned at that share of the schedule's rate.
@@ -136,7 +141,8 @@ impl Tuned {
         // A model need not pin its encoder's checksum.
         let modified = path.metadata().and_then(|own| own.modified()).ok();
         let age = modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        let key = format!("{}-{:x}", cache.model, age.unwrap_or_default().as_nanos());
+        let age = age.unwrap_or_default().as_nanos();
+        let key = format!("{}-{age:x}-{}", cache.model, instructions.name());
         let (mut file, device) = (TensorFile::open(path)?, self.marks.device());
         let read = |at| {
             let layer = Layer::read(&mut file, at, architecture, &device)?;
@@ -144,9 +150,26 @@ impl Tuned {
             Ok(merged.unwrap_or(layer).into_weights())
         };
         let entry = Entry::new(cache.folder, &key);
-        let stack = Stack::open((architecture.sizes(), *depth), instructions, &entry, read)?;
+        let shape = (architecture.sizes(), *depth);
+        let stack = Stack::open(shape, instructions, &entry, self.sample(), read)?;
         self.quantised = Some(Arc::new(stack));
         self.layers.fill(None);
         Ok(())
+    }
+
+    /// The embeddings of [`SAMPLE`].
+    fn sample(&self) -> Vec<f32> {
+        let Pretrained {
+            pieces, embeddings, ..
+        } = &self.pretrained;
+        let [first, last] = pieces.markers;
+        let words = SAMPLE.split(' ').flat_map(|word| pieces.of(word));
+        let words = words.take(self.pretrained.longest_segment() - 2);
+        let mut segments = Segments::default();
+        segments
+            .pieces
+            .extend([first].into_iter().chain(words).chain([last]));
+        segments.rows.push(0..segments.pieces.len());
+        values(embeddings.forward(&segments, self.embeddings.as_ref(), self.scale))
     }
 }

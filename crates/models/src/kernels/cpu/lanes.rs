@@ -3,7 +3,7 @@
 pub(crate) const LANES: usize = 16;
 
 #[inline(always)]
-pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
+pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
     let ((one, one_rest), (other, other_rest)) =
         (one.as_chunks::<LANES>(), other.as_chunks::<LANES>());
     let mut lanes = [0.0; LANES];
