@@ -22,8 +22,8 @@ enum Bound {
     Byte,
     /// That, and sums of 16 bits.
     States,
-    /// The same. The sizes of a pair also add up to at most 128, so that its product with any
-    /// unsigned pair fits in 16 bits.
+    /// The same. A pair's sum is also within 128, so that its product with any unsigned pair fits
+    /// in 16 bits.
     Weights,
 }
 
@@ -42,13 +42,12 @@ impl Bound {
     fn unit(self, values: &[f32]) -> f32 {
         // Sizes are in the order of their bits, and integers compare faster.
         let mut largest = f32::EPSILON.to_bits();
+        for value in values {
+            largest = largest.max(value.abs().to_bits());
+        }
         if self == Self::Weights {
             for [first, second] in values.as_chunks().0 {
-                largest = largest.max((first.abs() + second.abs()).to_bits());
-            }
-        } else {
-            for value in values {
-                largest = largest.max(value.abs().to_bits());
+                largest = largest.max((first + second).abs().to_bits());
             }
         }
         // The greatest length of half a run. Rounding adds at most 2, and by Cauchy and Schwarz its

@@ -60,21 +60,22 @@ fn alice_is_one_entity_and_no_one_else() {
     );
 }
 
-/// CoNLL F1 on a dev split, with the options that each document is given.
-fn dev_score(name: &str, options: impl Fn(&Document) -> Options) -> f64 {
-    let corpus = Corpus::load(&name.into(), &Locations::from_env()).unwrap();
-    let counts = corpus.split(Split::Dev).iter().map(|document| {
-        let options = options(document).keep_singletons(corpus.marks_singletons());
-        let found = options
-            .open()
-            .unwrap()
-            .resolve_document(document.clone())
-            .unwrap();
+fn corpus(name: &str) -> Corpus {
+    Corpus::load(&name.into(), &Locations::from_env()).unwrap()
+}
+
+/// CoNLL F1 without singletons, with the options that each document is given.
+fn conll(documents: &[&Document], options: impl Fn(&Document) -> Options) -> f64 {
+    let counts = documents.iter().map(|&document| {
+        let resolver = options(document).open().unwrap();
+        let found = resolver.resolve_document(document.clone()).unwrap();
         let entities = found.entities().iter();
         let response: Vec<Vec<Span>> = entities
             .map(|own| own.mentions.iter().map(|own| own.words).collect())
             .collect();
-        score(&document.clusters(), &response)
+        let mut key = document.clusters();
+        key.retain(|own| own.len() > 1);
+        score(&key, &response)
     });
     Vec::from_iter(counts).iter().sum::<Counts>().conll()
 }
@@ -82,8 +83,9 @@ fn dev_score(name: &str, options: impl Fn(&Document) -> Options) -> f64 {
 #[test]
 #[ignore = "needs LitBank, and the encoder from the hub"]
 fn windows_of_a_quarter_of_a_document_lose_at_most_two_points() {
+    let corpus = corpus("litbank");
     let [whole, quarters] = [1, 4].map(|parts| {
-        dev_score("litbank", |document| {
+        conll(&Vec::from_iter(corpus.split(Split::Dev)), |document| {
             Options::default().window(NonZeroUsize::new(document.words().len() / parts).unwrap())
         })
     });
@@ -94,8 +96,16 @@ fn windows_of_a_quarter_of_a_document_lose_at_most_two_points() {
 #[test]
 #[ignore = "needs OntoGUM, and the encoder from the hub"]
 fn the_short_cuts_lose_at_most_three_tenths_of_a_point() {
+    // The dev split is too small to tell so little, so the genres that it never saw are added.
+    let (corpus, unseen) = (
+        corpus("ontogum"),
+        ["essay", "fiction", "letter", "podcast", "whow"],
+    );
+    let is_unseen = |own: &&Document| own.genre().is_some_and(|genre| unseen.contains(&genre));
+    let more = corpus.split(Split::Train).iter().filter(is_unseen);
+    let documents = Vec::from_iter(corpus.split(Split::Dev).iter().chain(more));
     let [plain, tuned] =
-        [true, false].map(|own| dev_score("ontogum", |_| Options::default().plain(own)));
+        [true, false].map(|own| conll(&documents, |_| Options::default().plain(own)));
     println!("plain {plain:.2}, tuned {tuned:.2}");
     assert!(plain > 55.0 && plain != tuned && plain - tuned <= 0.3);
 }
