@@ -1,7 +1,6 @@
 """Times `triad resolve` and fastcoref in turn, on the same raw texts and the same cores."""
 
 import json
-import os
 import subprocess
 import sys
 from collections import defaultdict
@@ -81,7 +80,7 @@ def compare(texts: list[str], folder: Path, rounds: int) -> None:
         row("The first answer, and how much sooner", starts, "{:.2f} s", is_time=True),
         row("Peak memory", peaks, "{:,.0f} MB"),
     ]
-    table([f"{len(texts)} texts of {words:,} words, on {os.cpu_count()} cores", *sides], rows)
+    table([f"{len(texts)} texts of {words:,} words", *sides], rows)
 
 
 def grow(book: Path, folder: Path) -> None:

@@ -23,7 +23,10 @@ pub enum Error {
         cause: triad_fetch::Error,
     },
     /// A download or a file in the cache is not the one that the model was trained on.
-    #[error("{cause}. If that is a file, delete it. Then try again")]
+    #[error(
+        "{cause}. If that is a file, delete it. If it is an address, see that no proxy or login page \
+         answers in its place. Then try again"
+    )]
     #[non_exhaustive]
     Damaged {
         /// The file and its checksums.

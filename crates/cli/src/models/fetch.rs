@@ -50,15 +50,26 @@ fn model(name: &Path, fetcher: &Fetcher) -> Result<String> {
 }
 
 fn corpus(name: &Path, fetcher: &Fetcher) -> Result<String> {
-    let locations = Locations::from_env().with_fetcher(fetcher.clone());
-    let corpus = Corpus::load(&corpus_source(name), &locations)?;
+    let source = corpus_source(name);
+    let (corpus, place) = match Corpus::load(&source, &Locations::from_env()) {
+        Ok(corpus) => (corpus, "It needs no download on this machine.".into()),
+        Err(_) => (
+            Corpus::load(
+                &source,
+                &Locations::from_env().with_fetcher(fetcher.clone()),
+            )?,
+            format!(
+                "Downloaded corpora are in\n  {}",
+                fetcher.cache_dir().display()
+            ),
+        ),
+    };
     let documents = Split::ALL
         .iter()
         .map(|&split| corpus.split(split).len())
         .sum();
     let (name, documents) = (corpus.name(), counted(documents, "document"));
     Ok(format!(
-        "The corpus {name} is ready to use offline, with {documents}. Downloaded corpora are in\n  {}\n",
-        fetcher.cache_dir().display()
+        "The corpus {name} is ready to use offline, with {documents}. {place}\n"
     ))
 }

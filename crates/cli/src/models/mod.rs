@@ -2,6 +2,7 @@
 
 mod arguments;
 mod fetch;
+mod pool;
 mod progress;
 mod resolve;
 mod rewrite;

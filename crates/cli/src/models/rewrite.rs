@@ -14,7 +14,6 @@ use crate::console;
 
 #[derive(Serialize)]
 struct Line<'a> {
-    id: &'a str,
     text: &'a str,
     rewritten: &'a str,
     edits: &'a [Edit],
@@ -38,13 +37,12 @@ pub(super) fn run(arguments: &Rewrite) -> Result<()> {
     let tally = stream.run(machine.backend, resolve, |input, resolution| {
         let new = resolution.rewrite();
         let line = Line {
-            id: input.document().id(),
             text: resolution.text(),
             rewritten: &new.text,
             edits: &new.edits,
         };
         let mut out = match arguments.to {
-            Format::Json => serde_json::to_string(&line).expect("a line is plain data") + "\n",
+            Format::Json => input.json_line(&line),
             _ => new.text,
         };
         if !out.ends_with('\n') && (ends_lines || input.format() != Format::Text) {

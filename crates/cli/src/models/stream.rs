@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
+use same_file::Handle;
 use triad_data::{Cause, Error, Input, InputReader, Inputs};
 use triad_resolver::{Backend, Resolution};
 
 use super::arguments::Sources;
+use super::pool::Pool;
 use super::progress;
 use crate::console::{self, counted};
 use crate::input::{self, InputFile, is_standard_stream};
@@ -46,6 +48,16 @@ impl Stream {
             );
             files.extend(input::files(path)?);
         }
+        for file in files.extract_if(.., |file| is_output(&file.path)) {
+            console::note(format_args!(
+                "{}: skipped, since it is the output",
+                file.path.display()
+            ));
+        }
+        ensure!(
+            !files.is_empty(),
+            "the output must go to another file than the input"
+        );
         let reader = InputReader::default();
         let reader = sources
             .from
@@ -72,7 +84,7 @@ impl Stream {
     ) -> Result<Tally> {
         let (sender, events) =
             mpsc::sync_channel(DOCUMENTS_PER_THREAD * rayon::current_num_threads());
-        let resolve = Arc::new(resolve);
+        let (resolve, pool) = (Arc::new(resolve), Pool::default());
         let start = move |input: Input| {
             let (resolve, words) = (resolve.clone(), input.document().words().len());
             let work = move || {
@@ -80,13 +92,13 @@ impl Stream {
                 (input, result)
             };
             match backend {
-                Backend::Cpu => Event::Document(words, Box::new(in_background(work))),
+                Backend::Cpu => Event::Document(words, Box::new(pool.start(words, work))),
                 // A device takes one document at a time.
                 _ => Event::Document(words, Box::new(work)),
             }
         };
-        // The thread is not joined, since it may be waiting for a line that never comes.
-        std::thread::spawn(move || {
+        // An early return leaves it behind, since it may be waiting for a line that never comes.
+        let reader = std::thread::spawn(move || {
             let mut events = self.files.iter().flat_map(|file| self.events(file, &start));
             events.try_for_each(|event| sender.send(event)).is_ok()
         });
@@ -117,6 +129,7 @@ impl Stream {
             }
         }
         tally.spinner = None;
+        ensure!(reader.join().is_ok(), "the input was not read to its end");
         Ok(tally)
     }
 
@@ -158,17 +171,22 @@ impl Stream {
     }
 }
 
-/// Starts `work` on the pool, and returns what waits for it.
-fn in_background<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> impl FnOnce() -> T {
-    let (sender, receiver) = mpsc::sync_channel(1);
-    rayon::spawn_fifo(move || drop(sender.send(work())));
-    move || {
-        receiver
-            .recv()
-            .expect("a panic in the pool ends the process")
-    }
+/// Whether standard output goes to this file, which would then grow as fast as it is read.
+fn is_output(path: &Path) -> bool {
+    let is_same = || -> io::Result<bool> {
+        let (output, is_input) = (Handle::stdout()?, is_standard_stream(path));
+        // Opening a named pipe would wait for its writer.
+        if !output.as_file().metadata()?.is_file() || !(is_input || path.is_file()) {
+            return Ok(false);
+        }
+        Ok(output
+            == if is_input {
+                Handle::stdin()?
+            } else {
+                Handle::from_path(path)?
+            })
+    };
+    is_same().unwrap_or(false)
 }
 
 /// Newcomers try the text itself as the argument.

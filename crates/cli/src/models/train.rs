@@ -1,7 +1,7 @@
 //! `triad train`.
 
-use anyhow::Result;
-use triad_data::{Corpus, Locations};
+use anyhow::{Result, anyhow};
+use triad_data::{Cause, Corpus, Locations};
 use triad_resolver::ModelSource;
 use triad_training::{Error, Recipe, Workshop};
 
@@ -27,7 +27,17 @@ pub(super) fn run(arguments: &Train) -> Result<()> {
     let device = machine.backend.processor(machine.device)?.device;
     let fetcher = machine.network.fetcher()?;
     let locations = Locations::from_env().with_fetcher(fetcher.clone());
-    let corpus = Corpus::load_for_training(&corpus_source(&arguments.corpus), &locations)?;
+    let corpus = Corpus::load_for_training(&corpus_source(&arguments.corpus), &locations).map_err(
+        |error| match error {
+            triad_data::Error::Content {
+                cause: Cause::AmbiguousClusters,
+                ..
+            } => {
+                anyhow!("{error}. `triad convert --clusters` makes a corpus of either")
+            }
+            _ => error.into(),
+        },
+    )?;
     corpus.notes().iter().for_each(console::note);
 
     let report = progress::training(recipe.epochs().get());

@@ -1,6 +1,7 @@
 //! Writing an input with new entities in place of its own.
 
 use super::members::Members;
+use super::records::to_json;
 use super::{Format, Writer, conll, conllu, e2e, json};
 use crate::{Document, Entity, Input, Mention, Span};
 
@@ -40,5 +41,22 @@ impl Writer {
         };
         self.count(&document);
         out
+    }
+}
+
+impl Input {
+    /// A JSON line with its id, any other fields that it came with, and those of `more`.
+    ///
+    /// # Panics
+    ///
+    /// If `more` cannot be written as JSON.
+    pub fn json_line(&self, more: &impl serde::Serialize) -> String {
+        let own = if self.format == Format::Json {
+            &self.source
+        } else {
+            "{}"
+        };
+        let own = Members::of(own).or_with("id", &self.document.id());
+        own.with_all(Members::of(&to_json(more))).line()
     }
 }

@@ -21,9 +21,11 @@ pub(crate) fn parse_line<'a>(
             line,
         } = object?;
         let members = Members::of(source);
+        let foreign = foreign_fields(&members);
+        let readable = |members: &Members| members.clone().without(&foreign).line();
         let has_words = members.has("sentences") || members.has("doc_key");
         let format = expected.unwrap_or(if has_words {
-            Format::of_json(source)
+            Format::of_json(&readable(&members))
         } else {
             Format::Json
         });
@@ -39,7 +41,7 @@ pub(crate) fn parse_line<'a>(
                 &json::ANNOTATION
             };
             let members = members.without(unread).or_with("id", &id);
-            let parsed = json::parse(&members.line());
+            let parsed = json::parse(&readable(&members));
             (members, parsed)
         };
         let located = parsed
@@ -47,6 +49,20 @@ pub(crate) fn parse_line<'a>(
             .pop();
         Ok((format, located.ok_or(Cause::NoDocuments)?, members.line()))
     })
+}
+
+/// Beside a text these names often mean something else, such as a count.
+fn foreign_fields(members: &Members) -> Vec<&'static str> {
+    let has_text = members.has("text") || members.has("utterances");
+    let shapes = [("sentences", ["[[\"", "[[]"]), ("words", ["[[[", "[[]"])];
+    let foreign = shapes
+        .into_iter()
+        .filter(|(name, own)| has_text && !members.opens_with(name, own));
+    let mut names = Vec::from_iter(foreign.map(|(name, _)| name));
+    if names.contains(&"sentences") {
+        names.push("tokens");
+    }
+    names
 }
 
 /// The line that was parsed is not spaced as the user's is.

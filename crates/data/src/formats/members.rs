@@ -33,6 +33,23 @@ impl Members {
             .any(|(own, value)| own == name && value != "null")
     }
 
+    /// Whether its value starts in one of these ways, spaces aside.
+    pub fn opens_with(&self, name: &str, openings: &[&str]) -> bool {
+        let starts = |value: &str, opening: &str| {
+            let signs = value.chars().filter(|sign| !sign.is_whitespace());
+            signs.take(opening.len()).eq(opening.chars())
+        };
+        let mut values = self.0.iter().filter(|(own, _)| own == name);
+        values.any(|(_, value)| openings.iter().any(|opening| starts(value, opening)))
+    }
+
+    /// Puts the members of `other` last, in place of any of their names.
+    pub fn with_all(mut self, other: Self) -> Self {
+        self.0.retain(|(name, _)| !other.has(name));
+        self.0.extend(other.0);
+        self
+    }
+
     pub fn without(mut self, names: &[&str]) -> Self {
         self.0.retain(|(name, _)| !names.contains(&name.as_str()));
         self

@@ -6,6 +6,9 @@ use super::lexicon::{LEADING, OPENERS, SPEECH_VERBS, UNFINISHED};
 use super::lines::{Gap, gaps};
 use super::words::is_list_number;
 
+/// The bytes at a word's end that say whether it ends a sentence.
+const LONGEST_STOP: usize = 32;
+
 struct Words<'a> {
     words: Vec<&'a str>,
     gaps: Vec<Gap>,
@@ -63,6 +66,8 @@ impl Words<'_> {
 
     fn ends_before(&self, at: usize, start: usize, last: usize) -> bool {
         let (stop, next) = (self.word(last), self.word(at));
+        // Each of any number of closers looks back at it.
+        let stop = &stop[stop.ceil_char_boundary(stop.len().saturating_sub(LONGEST_STOP))..];
         let is_lower = next.starts_with(char::is_lowercase);
         let is_stop = stop
             .chars()

@@ -257,3 +257,21 @@ fn a_corpus_for_training_needs_no_splits() {
             .contains("two documents or more")
     );
 }
+
+#[test]
+fn a_word_in_a_files_name_is_a_split_for_training_only_by_design() {
+    for (names, sizes) in [
+        ("a.jsonl b.json c.jsonl night-train.jsonl", [3, 1, 0]),
+        ("a.jsonl software-development.jsonl test.jsonl", [1, 1, 1]),
+        (
+            "x-train.jsonl x-dev.jsonl x-test.jsonl x-test2.jsonl",
+            [1, 1, 1],
+        ),
+    ] {
+        let file = |name| (name, format!("{{\"id\": \"{name}\", \"text\": \"Hi\"}}"));
+        let folder = folder_of(&Vec::from_iter(names.split(' ').map(file)));
+        let corpus = Corpus::load_for_training(&folder.path().into(), &Locations::default());
+        let found = Split::ALL.map(|split| corpus.as_ref().unwrap().split(split).len());
+        assert_eq!(found, sizes, "{names}");
+    }
+}

@@ -7,7 +7,7 @@ use triad_data::{Document, Span};
 
 use super::spelling::Name;
 use super::{Choice, pronoun};
-use crate::features::{Pronoun, follows_nouns, is_determiner};
+use crate::features::{Pronoun, follows_nouns, is_determiner, is_one_of};
 
 /// 1 for a mention that is plainly a man's, -1 for a woman's, and 0 for any other.
 pub(super) fn gender(document: &Document, span: Span, name: Option<&Name>) -> isize {
@@ -60,13 +60,17 @@ pub(super) fn agreeing_antecedents(
     choices.iter().enumerate().map(agreeing).collect()
 }
 
-/// For an object pronoun after a word, where that word's subject would end in its sentence.
+/// For an object pronoun after a verb, where that verb's subject would end in its sentence.
 fn subject_end(document: &Document, span: Span) -> Option<usize> {
     let (words, verb) = (document.words(), span.start().checked_sub(1)?);
     let is_word = |word: &str| word.starts_with(char::is_alphanumeric);
-    let may_be_noun = |word: &String| is_word(word) && !is_determiner(word) && !follows_nouns(word);
+    let after = |places: usize| words.get(span.end() + places).map_or(".", String::as_str);
+    let is_no_noun = |word: &str| {
+        is_one_of(word, ". , ; : ! ? ) ”")
+            || (is_determiner(word) || follows_nouns(word)) && is_word(word) && word != "every"
+    };
     let is_object = match &words[span.range()] {
-        [word] if word == "her" => !words.get(span.end()).is_some_and(may_be_noun),
+        [word] if word == "her" => is_no_noun(after(0)) && after(1) != "-",
         [word] => word == "him" || word == "them",
         _ => false,
     };
@@ -76,5 +80,6 @@ fn subject_end(document: &Document, span: Span) -> Option<usize> {
             .binary_search_by_key(&at, |own| own.start()))
         .is_ok()
     };
-    (is_object && is_word(&words[verb]) && !opens(verb) && !opens(verb + 1)).then_some(verb)
+    let is_verb = is_word(&words[verb]) && !follows_nouns(&words[verb]);
+    (is_object && is_verb && !opens(verb) && !opens(verb + 1)).then_some(verb)
 }

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use triad_data::{Document, Span};
 
-use self::spelling::{Name, Spelling};
+use self::spelling::{Name, Spelling, titles_agree};
 use crate::features::{Numbering, Pronoun};
 
 /// A name that is used so often is taken to be that of an entity of its own.
@@ -46,6 +46,8 @@ struct Entity {
     /// Its commonest name, and how often that is used.
     name: Option<Name>,
     uses: usize,
+    /// Its name of the most words, which tells two people who share a short one.
+    fullest: Option<Name>,
     title: Option<String>,
     /// Its personal pronouns and titles, less its other pronouns.
     humanity: isize,
@@ -160,6 +162,7 @@ impl Cast {
         self.0.push(Entity {
             head,
             name: name.cloned(),
+            fullest: name.cloned(),
             title: name.and_then(|own| own.title.clone()),
             ..Entity::default()
         });
@@ -201,6 +204,10 @@ impl Cast {
         {
             lesser.head = greater.head;
             greater.title = greater.title.take().or(lesser.title.take());
+            let length = |own: &Entity| own.fullest.as_ref().map(|name| name.without_rank().len());
+            if length(lesser) > length(greater) {
+                greater.fullest = lesser.fullest.take();
+            }
             greater.gender += lesser.gender;
             greater.humanity += lesser.humanity;
         }
@@ -215,8 +222,11 @@ impl Entity {
         };
         let titles = self.title.as_ref().zip(lesser.title.as_ref());
         let is_person = self.humanity > 0 || lesser.humanity > 0;
+        let fullest = self.fullest.as_ref().zip(lesser.fullest.as_ref());
         self.gender.signum() * lesser.gender.signum() < 0
-            || titles.is_some_and(|(own, other)| own != other)
+            || self.humanity.signum() * lesser.humanity.signum() < 0
+            || titles.is_some_and(|(own, other)| !titles_agree(own, other))
+            || is_person && fullest.is_some_and(|(own, other)| !own.resembles(other))
             || !own.resembles(other) && (is_person || lesser.uses >= ESTABLISHED)
     }
 }

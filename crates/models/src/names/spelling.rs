@@ -8,8 +8,13 @@ use crate::features::{Pronoun, follows_nouns, is_determiner, is_one_of};
 
 /// People who share a surname and differ in one of these are two people.
 const TITLES: &str = "mr mrs ms miss sir lady lord";
-const RANKS: &str = "dr doctor prof professor captain colonel general major sergeant president \
-    senator judge king queen prince princess duke duchess aunt uncle";
+const RANKS: &str = "dr doctor prof captain colonel general major sergeant king queen prince \
+    princess duke duchess aunt uncle";
+/// Ranks that may follow the name of a body or a place, which is then no part of the person's.
+const OFFICES: &str = "president governor mayor senator minister secretary chancellor premier ceo \
+    executive officer chairman chairwoman director founder spokesman spokeswoman professor judge";
+/// A name of one word after these is that of one thing among several, as in "last Christmas".
+const CHOOSERS: &str = "my our your his her its their 's ’s ' ’ last next other new";
 /// They come round again, and are then other days.
 const DATES: &str = "monday tuesday wednesday thursday friday saturday sunday january february \
     march july september october november december";
@@ -30,17 +35,40 @@ impl Name {
     /// Whether one could be short for the other, titles aside. "Ilse and Bram" is not "Ilse".
     pub(super) fn resembles(&self, other: &Self) -> bool {
         let within = |one: &Self, other: &Self| {
-            let mut own = one.words.iter().filter(|word| !is_one_of(word, RANKS));
-            own.clone().next().is_some() && own.all(|word| other.words.contains(word))
+            let mut own = one.without_rank().iter();
+            own.all(|word| other.words.contains(word))
         };
         let is_list = |name: &Self| name.words.iter().any(|word| word == "and");
         is_list(self) == is_list(other)
             && (self.words == other.words || within(self, other) || within(other, self))
     }
 
+    /// "General Motors" and "Major League" show why two ranks prove nothing.
     pub(super) fn is_personal(&self) -> bool {
-        self.title.is_some() || self.words.len() > 1 && is_one_of(&self.words[0], RANKS)
+        let has_rank = self.without_rank().len() < self.words.len();
+        self.title.is_some() || has_rank && !is_one_of(&self.words[0], "general major")
     }
+
+    /// Only a first word is a rank, since "King" is a surname too.
+    pub(super) fn without_rank(&self) -> &[String] {
+        match &self.words[..] {
+            [first, rest @ ..]
+                if !rest.is_empty() && (is_one_of(first, RANKS) || is_one_of(first, OFFICES)) =>
+            {
+                rest
+            }
+            all => all,
+        }
+    }
+}
+
+/// Whether one person can have both.
+pub(super) fn titles_agree(one: &str, other: &str) -> bool {
+    one == other
+        || matches!(
+            (one, other),
+            ("ms", "mrs" | "miss") | ("mrs" | "miss", "ms")
+        )
 }
 
 pub(super) struct Spelling<'a> {
@@ -100,9 +128,20 @@ impl<'a> Spelling<'a> {
                 .iter()
                 .map(|word| word.trim_end_matches('.').to_lowercase()),
         );
+        if let Some(office) = words.iter().rposition(|word| is_one_of(word, OFFICES))
+            && words
+                .get(office + 1)
+                .is_some_and(|next| !is_one_of(next, JOINERS))
+        {
+            words.drain(..office);
+        }
+        let is_chosen = words.len() == 1
+            && prefix
+                .last()
+                .is_some_and(|word| is_one_of(&word.to_lowercase(), CHOOSERS));
         let title = (words.len() > 1 && is_one_of(&words[0], TITLES)).then(|| words.remove(0));
-        let is_no_name =
-            matches!(&words[..], [only] if is_one_of(only, DATES) || is_one_of(only, TITLES));
+        let is_no_name = is_chosen
+            || matches!(&words[..], [only] if is_one_of(only, DATES) || is_one_of(only, TITLES));
         (prefix.len() <= LONGEST_PREFIX && prefix.iter().all(describes) && !is_no_name)
             .then_some((Name { title, words }, end))
     }

@@ -17,6 +17,11 @@ fn a_name_is_that_of_what_the_mention_refers_to() {
         ("the Queen of Clubs", Some("queen of clubs")),
         ("his aunt, Lady Ilse de Marr", Some("lady ilse de marr")),
         ("Ilse and Bram", Some("ilse and bram")),
+        ("Oslo Mayor Ilse Marr", Some("mayor ilse marr")),
+        ("the Deputy Mayor of Oslo", Some("deputy mayor of oslo")),
+        ("the Tenant's Agent", None),
+        ("last Christmas", None),
+        ("his Honda", None),
         ("Ilse's boat", None),
         ("a letter from Ilse", None),
         ("another Ilse", None),
@@ -76,6 +81,10 @@ fn an_object_is_not_its_own_subject() {
     for (text, expected) in [
         ("Ilse left. Bram thanked her.", 0),
         ("Ilse left. Bram sold her boat.", 1),
+        ("Ilse left. Greta spent her $5.", 1),
+        ("Ilse left. Greta met her in-laws.", 1),
+        ("Ilse left. Greta kept her every vow.", 1),
+        ("Ilse left. Guests with them.", 1),
         ("Ilse left. Greta\n\nThank her.", 1),
     ] {
         let spans = [(0, &[][..]), (3, &[]), (5, &[1, 0])];
@@ -111,6 +120,29 @@ fn a_wrong_link_does_not_make_two_people_one() {
     assert_eq!(groups(&["Mr. Marr", "Mrs. Marr>0"]), [[0], [1]]);
     let found = groups(&["Marr", "Mrs. Marr>0", "Mr. Marr>0", "Marr>2"]);
     assert_eq!(found, [vec![0, 2, 3], vec![1]]);
+    let found = groups(&[
+        "Mr. Cor Marr",
+        "Mr. Marr>0",
+        "Mr. Bram Marr>1",
+        "Mr. Marr>0",
+    ]);
+    assert_eq!(found, [vec![0, 1, 3], vec![2]]);
+}
+
+#[test]
+fn one_person_may_have_two_titles_or_a_rank_for_a_surname() {
+    assert_eq!(groups(&["Ms. Marr", "Mrs. Marr>0"]), [[0, 1]]);
+    assert_eq!(groups(&["Ilse King", "she>0", "King"]), [[0, 1, 2]]);
+}
+
+#[test]
+fn a_person_is_no_place_or_body_that_shares_a_word() {
+    assert_eq!(
+        groups(&["Oslo Mayor Ilse Marr", "she>0", "Oslo>0"]).len(),
+        2
+    );
+    let found = groups(&["Bram Holland", "he>0", "Holland>0", "it>2"]);
+    assert_eq!(found, [[0, 1], [2, 3]]);
 }
 
 #[test]

@@ -151,8 +151,10 @@ impl Product {
                 offsets: from_bytes(cast_slice(&header[2])),
                 run_offsets,
             };
-            if let Instructions::Portable = instructions {
-                in_floats(&rounded.bytes, panel.weights, at == 0, floats);
+            match instructions {
+                #[cfg(target_arch = "x86_64")]
+                Instructions::X86(_) => {}
+                Instructions::Portable => in_floats(&rounded.bytes, panel.weights, at == 0, floats),
             }
             let mut sums: Tile = [[0; COLUMNS]; ROWS];
             for (tile, own_scales) in rounded.scales.chunks(ROWS).enumerate() {

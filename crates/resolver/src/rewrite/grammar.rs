@@ -3,8 +3,8 @@
 use triad_data::{Document, Span};
 
 use super::english::{
-    CAUSATIVES, EITHER, MIDDLE_ADVERBS, NO_ADVERBS, NO_NOUNS, PARTICIPLES, POSSESSIVES,
-    PREPOSITIONS, UNCHANGING, is_in,
+    BARE_VERBS, CAUSATIVES, EITHER, MIDDLE_ADVERBS, NO_ADVERBS, NO_NOUNS, PARTICIPLES, PASTS,
+    PERCEPTIONS, POSSESSIVES, PREPOSITIONS, UNCHANGING, is_in,
 };
 use crate::Resolution;
 
@@ -55,7 +55,8 @@ impl<'a> Grammar<'a> {
     /// The corpora let a verb stand for its event, and it cannot replace "it".
     pub(super) fn is_verb(&self, name: Span) -> bool {
         let (word, tag) = (&self.document.words()[name.start()], self.tag(name.start()));
-        let looks_like_one = word.starts_with(char::is_lowercase) && is_participle(word);
+        let looks_like_one =
+            word.starts_with(char::is_lowercase) && (is_participle(word) || is_in(PASTS, word));
         name.len() == 1 && (tag.starts_with('V') || tag.is_empty() && looks_like_one)
     }
 
@@ -99,7 +100,7 @@ impl<'a> Grammar<'a> {
                 !ends_phrase(self.beside(at, 2)) && !is_in("much well", self.beside(at, 2));
             goes_on || !is_adverb && is_in(PREPOSITIONS, before)
         } else {
-            !is_in(CAUSATIVES, before)
+            !(is_in(CAUSATIVES, before) || is_in(PERCEPTIONS, before) && is_in(BARE_VERBS, next))
         }
     }
 
@@ -125,5 +126,6 @@ impl<'a> Grammar<'a> {
 }
 
 fn is_participle(word: &str) -> bool {
-    word.len() > 3 && (word.ends_with("ed") || word.ends_with("en")) || is_in(PARTICIPLES, word)
+    let has_ending = word.ends_with("ed") && !word.ends_with("eed") || word.ends_with("en");
+    word.len() > 3 && has_ending || is_in(PARTICIPLES, word)
 }

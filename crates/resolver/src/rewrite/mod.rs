@@ -181,8 +181,11 @@ impl<'a> Rewriter<'a> {
         let text = Vec::from_iter(text.split_whitespace()).join(" ");
         let first = text.split(' ').next().unwrap_or_default();
         let lower = first.to_lowercase();
-        let is_name =
-            opens_with_name || document.kind(&name.into()) == MentionKind::Name && name.len() == 1;
+        let words = &document.words()[name.range()];
+        let is_titled =
+            |word: &String| !word.starts_with(char::is_lowercase) || is_in("of and", word);
+        let is_name = opens_with_name
+            || document.kind(&name.into()) == MentionKind::Name && words.iter().all(is_titled);
         let is_common = is_in(FUNCTION_WORDS, first) && first != "I"
             || !is_name && self.words.contains(lower.as_str());
         let has_one_capital = !first.chars().skip(1).any(char::is_uppercase);

@@ -143,3 +143,46 @@ fn a_name_that_would_hold_itself_or_is_a_verb_is_not_used() {
         ),
     ]);
 }
+
+#[test]
+fn a_name_keeps_its_capital_though_its_first_word_is_a_common_one() {
+    assert_rewrites(&[
+        (
+            "[1 Bill Marr] paid the bill. I saw [1 him].",
+            "Bill Marr paid the bill. I saw Bill Marr.",
+        ),
+        (
+            "[1 Bank of Oslo] is a bank. I use [1 it].",
+            "Bank of Oslo is a bank. I use Bank of Oslo.",
+        ),
+        (
+            "[1 Red boats] are red. I like [1 them].",
+            "Red boats are red. I like red boats.",
+        ),
+    ]);
+}
+
+#[test]
+fn complements_and_irregular_verbs_are_known() {
+    assert_rewrites(&[
+        (
+            "[1 Ilse] won. That made [1 her] happy.",
+            "Ilse won. That made Ilse happy.",
+        ),
+        (
+            "[1 Ilse] hid [1 her] happy face.",
+            "Ilse hid Ilse's happy face.",
+        ),
+        (
+            "[1 Ilse] rose. I saw [1 her] leave.",
+            "Ilse rose. I saw Ilse leave.",
+        ),
+        ("[1 Ilse] took [1 her] leave.", "Ilse took Ilse's leave."),
+        (
+            "[1 Bram] said [1 he]'d proceed.",
+            "Bram said Bram would proceed.",
+        ),
+        ("[1 Bram] says [1 he]'s slept.", "Bram says Bram's slept."),
+        ("Bram [1 flew]. I liked [1 it].", "Bram flew. I liked it."),
+    ]);
+}

@@ -213,3 +213,53 @@ fn bad_usage_has_its_own_exit_code_and_every_shell_gets_completions() {
         );
     }
 }
+
+#[test]
+fn the_output_file_is_not_read_as_input() {
+    let sandbox = Sandbox::with_model();
+    sandbox.write("in/a.txt", STORY);
+    let run = |input: &str| {
+        let output = std::fs::File::create(sandbox.path("in/out.jsonl")).unwrap();
+        let mut command = Command::new(TRIAD);
+        command
+            .args(["resolve", "--model", "m", input])
+            .current_dir(sandbox.path(""));
+        command.stdout(output).output().unwrap().status.code()
+    };
+    assert_eq!(run("in"), Some(0));
+    assert_eq!(json_lines(&sandbox.read("in/out.jsonl")).len(), 1);
+    assert_eq!(run("in/out.jsonl"), Some(1));
+}
+
+#[test]
+fn a_line_keeps_its_id_and_its_other_fields_whatever_they_are_called() {
+    let sandbox = Sandbox::with_model();
+    let said = json!([{"speaker": 1, "text": STORY}]);
+    for line in [
+        json!({"id": 7, "text": STORY, "words": 6, "sentences": 2, "tokens": 9}),
+        json!({"id": 7, "text": STORY, "sentences": ["Hi."], "words": [{"start": 0.5}]}),
+        json!({"id": 7, "utterances": said}),
+    ] {
+        sandbox.write("in", line.to_string());
+        for command in ["resolve", "rewrite"] {
+            let answer = sandbox
+                .run(&format!("{command} --model m in --to json"))
+                .json();
+            assert_eq!(answer["text"], STORY);
+            assert!(
+                line.as_object()
+                    .unwrap()
+                    .iter()
+                    .all(|(name, value)| answer[name] == *value)
+            );
+        }
+    }
+}
+
+#[test]
+fn raw_text_is_given_no_annotation_of_its_own() {
+    let line = Sandbox::with_model()
+        .run("resolve --model m story.txt --to e2e")
+        .json();
+    assert!(line.get("clusters").is_none() && line["predicted_clusters"][0].is_array());
+}

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Split, folders};
 
-/// The files under a folder that may hold documents, in the order of their paths.
-pub(super) fn candidates(root: &Path) -> Result<Vec<Candidate>, Error> {
+/// The files under a folder whose names in lower case are `wanted`, in the order of their paths.
+pub(super) fn candidates(root: &Path, wanted: fn(&str) -> bool) -> Result<Vec<Candidate>, Error> {
     let mut found = Vec::new();
-    let mut add = |path, folders: &[String]| found.extend(Candidate::new(path, folders));
+    let mut add = |path, folders: &[String]| {
+        found.extend(Candidate::new(path, folders).filter(|own| wanted(&own.name)));
+    };
     folders::walk(root, split_of_folders, &mut add)?;
     Ok(found)
 }
@@ -26,7 +28,7 @@ impl Candidate {
     pub fn new(path: PathBuf, folders: &[String]) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         let name = name.strip_suffix(".gz").unwrap_or(&name).to_owned();
-        holds_documents(&name).then(|| Self {
+        Some(Self {
             path,
             split: split_of(folders, &name),
             folders: folders.to_vec(),
@@ -38,6 +40,11 @@ impl Candidate {
     pub fn is_marked(&self, mark: &str) -> bool {
         self.folders.iter().any(|folder| folder == mark)
             || self.name.split('.').any(|part| part == mark)
+    }
+
+    /// Its split, unless that is told only by a word among others, as in `night-train.jsonl`.
+    pub fn certain_split(&self) -> Option<Split> {
+        split_of_folders(&self.folders).or_else(|| self.name.split('.').find_map(Split::named))
     }
 
     /// `gold` in `wsj_0001.v4_gold_conll`.
@@ -71,7 +78,7 @@ impl Candidate {
     }
 }
 
-fn holds_documents(name: &str) -> bool {
+pub(super) fn holds_documents(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     match extension.rsplit('_').next().unwrap_or_default() {
         _ if name.starts_with("readme") => false,

@@ -5,7 +5,7 @@ mod candidate;
 use std::collections::HashSet;
 use std::path::Path;
 
-use self::candidate::Candidate;
+use self::candidate::{Candidate, candidates, holds_documents};
 use super::Split;
 use super::credit::Origin;
 use super::plan::{Plan, Purpose, count};
@@ -13,7 +13,15 @@ use crate::error::Fault;
 use crate::{Cause, Error, LayoutCause};
 
 pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
-    let mut files = candidate::candidates(root)?;
+    let mut files = candidates(root, holds_documents)?;
+    if purpose == Purpose::Training && !is_in_splits(&files) {
+        files = candidates(root, |name| {
+            holds_documents(name) || name.ends_with(".json")
+        })?;
+        for file in &mut files {
+            file.split = file.certain_split().or(Some(Split::Train));
+        }
+    }
     if files.is_empty() {
         return Err(Error::layout(root, LayoutCause::EmptyFolder));
     }
@@ -26,9 +34,6 @@ pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
             prefer(&mut files, is_english),
             "in other languages than English",
         );
-    }
-    if purpose == Purpose::Training && files.iter().all(|file| file.split.is_none()) {
-        (files.iter_mut()).for_each(|file| file.split = Some(Split::Train));
     }
     let unplaced: Vec<_> = files.extract_if(.., |file| file.split.is_none()).collect();
     if files.is_empty() {
@@ -53,6 +58,16 @@ pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
         "that repeat or extend a preferred edition",
     );
     Ok(plan)
+}
+
+/// Whether words such as "train" in the files' names are there by design.
+fn is_in_splits(files: &[Candidate]) -> bool {
+    let count = |split| files.iter().filter(|file| file.split == split).count();
+    let [train, dev, test] = Split::ALL.map(|split| count(Some(split)));
+    files
+        .iter()
+        .any(|file| file.certain_split() == Some(Split::Train))
+        || train > 0 && dev + test > 0 && train + dev + test > count(None)
 }
 
 /// The shared task's script leaves each skeleton beside the file that it makes from it.

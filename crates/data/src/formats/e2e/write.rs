@@ -41,7 +41,13 @@ pub fn annotated(
     let kept = source
         .map(Members::of)
         .filter(|line| !line.has_value("subtoken_map"));
-    let line = kept.unwrap_or_else(|| Members::of(&document(own, losses)));
+    // An empty list would pass for an annotation.
+    let absent = own
+        .entities()
+        .is_empty()
+        .then_some(ClusterField::Gold.name());
+    let line =
+        kept.unwrap_or_else(|| Members::of(&document(own, losses)).without(absent.as_slice()));
     (line.with(ClusterField::Predicted.name(), &clusters(predicted, losses))).line()
 }
 

@@ -7,7 +7,8 @@ pub(super) mod write;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 
 pub use self::offsets::{CodePoint, Offsets};
 use super::{Located, ontonotes, records};
@@ -38,8 +39,23 @@ struct Record {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `speaker` and `text`")]
 struct Utterance {
+    #[serde(default, deserialize_with = "speaker")]
     speaker: Option<String>,
     text: String,
+}
+
+/// Programs that tell speakers apart number them.
+fn speaker<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    name("speaker", Deserialize::deserialize(from)?).map_err(D::Error::custom)
+}
+
+fn name(field: &str, value: Option<serde_json::Value>) -> Result<Option<String>, String> {
+    match value {
+        None => Ok(None),
+        Some(serde_json::Value::String(name)) => Ok(Some(name)),
+        Some(serde_json::Value::Number(number)) => Ok(Some(number.to_string())),
+        Some(_) => Err(format!("`{field}` is neither a string nor a number")),
+    }
 }
 
 #[derive(Deserialize)]
@@ -111,14 +127,8 @@ impl Record {
     }
 
     fn take_id(&mut self) -> Result<String, Cause> {
-        match self.id.take() {
-            None => Ok(String::new()),
-            Some(serde_json::Value::String(id)) => Ok(id),
-            Some(serde_json::Value::Number(id)) => Ok(id.to_string()),
-            Some(_) => Err(Cause::Malformed(
-                "`id` is neither a string nor a number".into(),
-            )),
-        }
+        let id = name("id", self.id.take()).map_err(Cause::Malformed)?;
+        Ok(id.unwrap_or_default())
     }
 
     fn take_text(&mut self) -> Result<String, Cause> {
