@@ -161,7 +161,8 @@ impl Product {
                 match instructions {
                     #[cfg(target_arch = "x86_64")]
                     Instructions::X86(extension) => {
-                        extension.tile(&rounded.bytes[tile * ROWS * depth..], panel, &mut sums);
+                        let rows = &rounded.bytes[tile * ROWS * depth..];
+                        extension.tile((rows, tile), panel, &mut sums);
                     }
                     Instructions::Portable => {
                         let exact = &floats[2][tile * ROWS * COLUMNS..];

@@ -1,4 +1,4 @@
-//! Tiles of 8-bit products on x86. All give the same sums, and none saturates.
+//! Tiles of 8-bit products on x86. None saturates or overflows.
 
 #![expect(
     unsafe_code,
@@ -57,17 +57,20 @@ impl Extension {
         }
     }
 
-    /// Writes the products of [`ROWS`] rows of unsigned bytes with a panel.
-    pub(super) fn tile(self, rows: &[u8], panel: Panel<'_>, sums: &mut Tile) {
+    /// Writes the products of [`ROWS`] rows of unsigned bytes with a panel, which has so many
+    /// tiles `before` this one.
+    pub(super) fn tile(self, (rows, before): (&[u8], usize), panel: Panel<'_>, sums: &mut Tile) {
         let Panel {
             weights,
             offsets,
             run_offsets,
         } = panel;
+        let next = run_offsets.as_ptr_range().end.cast::<Line>();
+        let ahead = next.wrapping_add(before % 4 * weights.len());
         // SAFETY: `available` has seen that the processor has each function's features.
         unsafe {
             match self.0 {
-                Kind::Avx512Vnni(_) => avx512_vnni(rows, weights, offsets, sums),
+                Kind::Avx512Vnni(_) => avx512_vnni(rows, (weights, ahead), offsets, sums),
                 Kind::AvxVnni(_) => avx_vnni(rows, weights, offsets, sums),
                 Kind::Avx2(_) => avx2(rows, weights, run_offsets, sums),
             }
@@ -75,6 +78,8 @@ impl Extension {
     }
 }
 
+/// A line of the cache, which is a quarter of a [`Step`].
+type Line = [i8; 64];
 /// Four bytes at a time.
 type Rows<'a> = [&'a [[u8; 4]]; ROWS];
 
@@ -96,14 +101,18 @@ fn prefetch(step: &Step, line: usize) {
     _mm_prefetch::<_MM_HINT_T0>(later.wrapping_add(64 * line));
 }
 
+/// It outruns the memory, so each tile asks for a quarter of the next panel, from `ahead`.
 #[target_feature(enable = "avx512f,avx512vnni")]
-fn avx512_vnni(rows: &[u8], panel: &[Step], offsets: &[i32; COLUMNS], sums: &mut Tile) {
+fn avx512_vnni(
+    rows: &[u8],
+    (panel, ahead): (&[Step], *const Line),
+    offsets: &[i32; COLUMNS],
+    sums: &mut Tile,
+) {
     let (rows, mut own) = (cut(rows, panel), [cast::<_, [__m512i; 4]>(*offsets); ROWS]);
     for at in 0..panel.len() {
         let weights: [__m512i; 4] = cast(panel[at]);
-        for line in 0..4 {
-            prefetch(&panel[at], line);
-        }
+        _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(at).cast());
         for row in 0..ROWS {
             let four = _mm512_set1_epi32(i32::from_le_bytes(rows[row][at]));
             for part in 0..4 {
