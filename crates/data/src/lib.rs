@@ -34,7 +34,7 @@ mod syntax;
 mod text;
 pub mod vectors;
 
-pub use corpus::{Corpus, CorpusSource, Locations, Split};
+pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet, Split};
 pub use document::{Document, DocumentBuilder, Layout, MentionKind};
 pub use entity::{Entity, Mention};
 pub use error::{Cause, Error, LayoutCause};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Backend;
+use crate::{Backend, Scheme};
 
 /// An error from building or running a model.
 #[derive(Debug, thiserror::Error)]
@@ -99,6 +99,12 @@ pub enum Error {
     /// `TRIAD_INSTRUCTIONS` names none that this processor has.
     #[error("{0}")]
     Instructions(String),
+    /// The name is not that of an annotation scheme.
+    #[error("there is no scheme `{0}`: choose `ontonotes` or `litbank`")]
+    UnknownScheme(String),
+    /// The model's config does not list this annotation scheme.
+    #[error("this model has not learned the scheme `{0}`: its config's `schemes` does not list it")]
+    UnlearnedScheme(Scheme),
 }
 
 impl Error {

@@ -32,6 +32,11 @@ impl Noise {
         order
     }
 
+    /// A number below `bound`, which may not be 0.
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.0.next_u64() % bound as u64) as usize
+    }
+
     /// Values drawn evenly from `-bound..bound`.
     pub(crate) fn uniform(&mut self, shape: [usize; 2], bound: f32, device: &Device) -> Tensor<2> {
         let values: Vec<f32> = (0..shape[0] * shape[1])
@@ -73,7 +78,7 @@ impl Pass<'_> {
     /// In training, a number below `bound`.
     pub(crate) fn draw(&mut self, bound: usize) -> Option<usize> {
         match self {
-            Self::Training(noise) => Some((noise.0.next_u64() % bound as u64) as usize),
+            Self::Training(noise) => Some(noise.below(bound)),
             Self::Inference => None,
         }
     }

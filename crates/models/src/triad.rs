@@ -33,13 +33,27 @@ impl TriadHead {
     ) -> Self {
         let [_, pair] = network.pair.layers;
         let context = network.has(Piece::SharedContext).then_some(config.context);
+        Self::sized(
+            [pair, config.decoder],
+            context,
+            [config.sides(), scored],
+            init,
+        )
+    }
+
+    /// The same, from its widths and its counts of pairs.
+    pub(crate) fn sized(
+        [pair, decoder]: [usize; 2],
+        context: Option<usize>,
+        [sides, scored]: [usize; 2],
+        init: &mut Init<'_>,
+    ) -> Self {
         let whole = pair + context.unwrap_or(0);
         Self {
             context: context.map(|context| init.linear(pair, context)),
-            decoder_pair: init.linear_part(pair, whole, config.decoder),
-            decoder_context: context
-                .map(|context| init.weight_part(context, whole, config.decoder)),
-            output: init.linear(config.sides() * config.decoder, scored),
+            decoder_pair: init.linear_part(pair, whole, decoder),
+            decoder_context: context.map(|context| init.weight_part(context, whole, decoder)),
+            output: init.linear(sides * decoder, scored),
         }
     }
 

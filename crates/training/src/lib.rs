@@ -10,12 +10,15 @@ mod checkpoint;
 mod course;
 mod error;
 mod given_mentions;
+mod material;
 mod own_mentions;
 mod progress;
 mod recipe;
 mod schedule;
+mod selection;
 mod task;
 mod trainer;
+mod variation;
 mod weights;
 mod workshop;
 

@@ -1,12 +1,12 @@
 //! A config file for training a model.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use triad_models::{ModelConfig, ModelFiles};
 
+use crate::selection::Selection;
 use crate::{Error, Schedule};
 
 const FORMAT: u32 = 1;
@@ -35,18 +35,6 @@ pub(crate) enum Start {
     From(Box<ModelFiles>),
 }
 
-/// What is read of the corpus, and beside it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Selection {
-    /// Neither trained on nor chosen by.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub(crate) without_genres: BTreeSet<String>,
-    /// Another annotation of the same documents, whose mentions the mention loss also learns.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) more_mentions: Option<String>,
-}
-
 #[derive(Deserialize)]
 struct Versioned {
     format: Option<u32>,
@@ -67,10 +55,14 @@ struct File {
 impl Recipe {
     /// Reads a TOML file. Its relative paths lie in its own folder.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_toml(&triad_data::read_text(&path)?, path)
+    }
+
+    /// The same, as if the file at `path` held this text.
+    pub fn from_toml(text: &str, path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let text = triad_data::read_text(path)?;
         let folder = path.parent().unwrap_or(path);
-        Self::parse(&text, folder).map_err(|(offset, cause)| {
+        Self::parse(text, folder).map_err(|(offset, cause)| {
             let line = offset.map(|at| format!(":{}", text[..at].matches('\n').count() + 1));
             let place = format!("{}{}", path.display(), line.unwrap_or_default());
             Error::Recipe { place, cause }
@@ -91,12 +83,10 @@ impl Recipe {
         let mut file: File = toml::from_str(text).map_err(placed)?;
         (file.model.validate()).map_err(|cause| (None, format!("in the model, {cause}")))?;
         (file.schedule.validate()).map_err(|cause| (None, cause.to_string()))?;
+        (file.data.validate(&file.model))
+            .map_err(|cause| (None, format!("in the data, {cause}")))?;
         file.model.anchor(folder);
-        if let Some(name) = &mut file.data.more_mentions
-            && !triad_data::CorpusSource::from(name.as_str()).is_named()
-        {
-            *name = folder.join(".").join(&name).display().to_string();
-        }
+        file.data.anchor(folder);
         Ok(Self {
             start: Start::Afresh(file.model.into()),
             schedule: file.schedule,

@@ -44,12 +44,16 @@ pub trait Task {
                 losses.extend(self.loss(model, document, step, noise)?);
             }
         }
-        Ok(match losses.len() {
-            0 | 1 => losses.pop(),
-            _ => Some(Tensor::cat(losses, 0).mean()),
-        })
+        Ok(mean(losses))
     }
 
     /// The model's score on dev. Higher is better.
     fn dev_score(&self, model: &Self::Model) -> Result<f64, Self::Error>;
+}
+
+pub(crate) fn mean(mut losses: Vec<Tensor<1>>) -> Option<Tensor<1>> {
+    match losses.len() {
+        0 | 1 => losses.pop(),
+        _ => Some(Tensor::cat(losses, 0).mean()),
+    }
 }

@@ -1,6 +1,5 @@
 //! From a recipe and a corpus to a model's folder.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -10,10 +9,12 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use triad_data::{Corpus, Document, Locations, Split};
 use triad_fetch::{Fetcher, FileLock};
-use triad_models::{Lesson, Model, ModelFiles};
+use triad_models::{Model, ModelFiles};
 
 use crate::course::Course;
+use crate::material::Material;
 use crate::recipe::Start;
+use crate::variation::Variation;
 use crate::{Curve, Error, Progress, Recipe, Trainer};
 
 /// Where models are trained: a device, and the caches of what they need.
@@ -65,21 +66,29 @@ impl Workshop {
             Start::From(files) => Model::open(files, fetcher, device)?,
         };
         let (train_tables, dev_tables) = (model.tables(&train)?, model.tables(&dev)?);
-        let lessons = train.iter().map(|own| model.lesson(own, &train_tables));
+        let mut record = record(recipe, corpus);
+        let (own, added) = self.gather(recipe, train, &mut record)?;
+        let lessons = own.documents.iter().enumerate();
+        let lessons = lessons.map(|document| own.lesson(&model, document, &train_tables));
         let exams = dev
             .iter()
             .map(|own| Ok((own, model.lesson(own, &dev_tables)?)));
-        let mut course = Course {
+        let additions =
+            (added.iter().zip(recipe.data.also.values())).flat_map(|(material, own)| {
+                let step = (material, own.documents_per_step.get());
+                std::iter::repeat_n(step, own.steps_per_epoch.get())
+            });
+        let texts = (added.iter().chain([&own])).flat_map(|material| &material.documents);
+        let course = Course {
+            own: &own,
             train: lessons.collect::<Result<_, _>>()?,
+            tables: &train_tables,
+            additions: additions.collect(),
+            variation: Variation::new(recipe.data.vary, texts),
             dev: exams.collect::<Result<_, Error>>()?,
             keeps_singletons: corpus.marks_singletons() || !model.finds_mentions(),
             is_parallel: self.device == Device::flex(),
         };
-        let mut record = record(recipe, corpus);
-        if let Some(name) = &recipe.data.more_mentions {
-            record["more_mentions_sha256"] =
-                self.add_mentions(name, &train, &mut course.train)?.into();
-        }
         let is_tuned = matches!(recipe.start, Start::From(_));
         let before = is_tuned
             .then(|| course.choose(&model.valid()))
@@ -98,7 +107,7 @@ impl Workshop {
         );
         let trained = trainer?.train(report)?;
         let (decoding, dev_score) = course.choose(&trained.model)?;
-        let documents = [train.len(), dev.len()];
+        let documents = [own.documents.len(), dev.len()];
         record["documents"] = json!(documents);
         record["curve"] = json!(trained.curve);
         trained.model.files(decoding, record)?.write(folder)?;
@@ -112,28 +121,30 @@ impl Workshop {
         })
     }
 
-    /// Returns the other corpus's fingerprint.
-    fn add_mentions(
+    /// The corpus's own material, and that of each addition. `record` learns where they are from.
+    fn gather(
         &self,
-        name: &str,
-        train: &[Document],
-        lessons: &mut [Lesson<'_>],
-    ) -> Result<String, Error> {
+        recipe: &Recipe,
+        train: Vec<Document>,
+        record: &mut Value,
+    ) -> Result<(Material, Vec<Material>), Error> {
         let locations = Locations::from_env().with_fetcher(self.fetcher.clone());
-        let other = Corpus::load_for_training(&name.into(), &locations)?;
-        let documents = other.split(Split::Train).iter();
-        let by_id: HashMap<&str, &Document> = documents.map(|own| (own.id(), own)).collect();
-        for (document, lesson) in train.iter().zip(lessons) {
-            let twin = (by_id.get(document.id())).filter(|twin| twin.words() == document.words());
-            lesson.add_mentions(twin.ok_or_else(|| {
-                Error::Selection(format!(
-                    "`more_mentions` is {name}, which has no training document `{}` with the same \
-                     words: remove that setting to train on this corpus",
-                    document.id()
-                ))
-            })?);
+        let mut own = Material::new(train);
+        if let Some(name) = &recipe.data.more_mentions {
+            record["more_mentions_sha256"] = own.add_mentions(name, &locations)?.into();
         }
-        Ok(other.fingerprint())
+        let mut added = Vec::new();
+        for (label, addition) in &recipe.data.also {
+            let origin = &mut record["data"]["also"][label];
+            let mut material = Material::read(addition, &locations, origin)?;
+            if let Some(folder) = &addition.labelled_by {
+                let teacher = ModelFiles::read(folder)?;
+                origin["labelled_by_sha256"] = teacher.fingerprint().into();
+                material.relabel(&teacher, &self.fetcher, &self.device)?;
+            }
+            added.push(material);
+        }
+        Ok((own, added))
     }
 }
 

@@ -3,6 +3,7 @@
 mod credit;
 mod fingerprint;
 mod folder;
+mod gap;
 mod gum;
 mod litbank;
 mod locations;
@@ -10,6 +11,7 @@ mod plan;
 mod source;
 mod split;
 
+pub use gap::{Gap, Snippet};
 pub use locations::Locations;
 pub use source::CorpusSource;
 pub use split::Split;

@@ -34,9 +34,11 @@ pub(super) fn sum<const N: usize>(
     let Some(Mask { kept, scale }) = mask else {
         return sum;
     };
-    let mut factors: Vec<f32> = kept.iter().map(|&kept| f32::from(kept) * scale).collect();
-    factors.resize(sum.shape().num_elements(), 0.0);
-    Tensor::from_data(TensorData::new(factors, sum.dims()), &sum.device()) * sum
+    // A quarter of the bytes that factors would take on their way to a device.
+    let mut dropped: Vec<bool> = kept.iter().map(|&kept| kept == 0).collect();
+    dropped.resize(sum.shape().num_elements(), true);
+    let dropped = Tensor::from_data(TensorData::new(dropped, sum.dims()), &sum.device());
+    (sum * scale).mask_fill(dropped, 0.0)
 }
 
 pub(super) fn add_at(table: Tensor<2>, rows: &Rows, values: Tensor<2>) -> Tensor<2> {

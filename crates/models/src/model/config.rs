@@ -8,7 +8,7 @@ use triad_clustering::Search;
 use triad_data::vectors::VectorSource;
 
 use crate::transformer::EncoderSource;
-use crate::{Error, NetworkConfig, SpanRankerConfig};
+use crate::{Error, NetworkConfig, Scheme, SpanRankerConfig};
 
 /// The parts of a [`Model`](crate::Model). Read one from TOML or JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +64,17 @@ impl ModelConfig {
                 *name = folder.join(".").join(path).display().to_string();
             }
         }
+    }
+
+    /// Whether it reads with a pretrained encoder.
+    pub fn has_encoder(&self) -> bool {
+        self.encoder.is_some()
+    }
+
+    /// The annotation schemes that it can be asked for, the first of which it follows by default.
+    /// Without any it follows that of its corpus.
+    pub fn schemes(&self) -> &[Scheme] {
+        (self.network.span_ranker()).map_or(&[], SpanRankerConfig::schemes)
     }
 
     /// The decodings that suit its scores.

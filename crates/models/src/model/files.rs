@@ -182,6 +182,11 @@ impl ModelFiles {
         folders
     }
 
+    /// What the model is made of.
+    pub fn config(&self) -> &ModelConfig {
+        &self.manifest.config
+    }
+
     /// How its scores become entities, as it was chosen on dev.
     pub fn decoding(&self) -> Decoding {
         self.manifest.decoding

@@ -25,7 +25,7 @@ use self::config::Architecture;
 use self::files::Manifest;
 use self::reading::{Prepared, Reading};
 use crate::transformer::{EncoderSource, Pretrained, ReadEncoder};
-use crate::{Candidates, Error, Network, Noise, SpanRanker};
+use crate::{Candidates, Error, Network, Noise, Scheme, SpanRanker};
 
 /// The triad paper trains on a narrower window than this, at which it scores.
 const PAPER_WINDOW: usize = 40;
@@ -141,6 +141,21 @@ impl Model {
         tables: &'a Tables<'_>,
     ) -> Result<Lesson<'a>, Error> {
         self.reading.lesson(document, tables)
+    }
+
+    /// The same, for a document in one of its [`schemes`](ModelConfig::schemes), or in the first.
+    pub fn lesson_in<'a>(
+        &self,
+        scheme: Option<Scheme>,
+        document: &Document,
+        tables: &'a Tables<'_>,
+    ) -> Result<Lesson<'a>, Error> {
+        let place = scheme.map_or(Ok(0), |own| own.among(self.config.schemes()))?;
+        let mut lesson = self.lesson(document, tables)?;
+        if let Prepared::Text(text) = &mut lesson.0 {
+            text.scheme = place;
+        }
+        Ok(lesson)
     }
 
     /// The number of training steps that a lesson takes.

@@ -14,7 +14,7 @@ use super::{Family, Model, ModelFiles, ScoredSpan};
 use crate::kernels::Engine;
 use crate::span_ranking::Plan;
 use crate::transformer::{Cache, Pretrained};
-use crate::{Candidates, Error};
+use crate::{Candidates, Error, Scheme};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document.
@@ -23,6 +23,7 @@ pub struct Predictor {
     model: Model,
     decoding: Decoding,
     window: NonZeroUsize,
+    scheme: Option<Scheme>,
 }
 
 /// How a [`Predictor`] runs a span ranker.
@@ -92,7 +93,15 @@ impl Predictor {
             model,
             decoding: files.decoding(),
             window: inference.window,
+            scheme: None,
         })
+    }
+
+    /// Follows one of the model's [`schemes`](crate::ModelConfig::schemes), in place of the first.
+    pub fn with_scheme(self, scheme: Scheme) -> Result<Self, Error> {
+        scheme.among(self.model.config.schemes())?;
+        let scheme = Some(scheme);
+        Ok(Self { scheme, ..self })
     }
 
     /// False for a dyad or a triad, which can only [`link`](Self::link).
@@ -122,7 +131,7 @@ impl Predictor {
         candidates: Candidates,
     ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
         let tables = self.model.tables(std::slice::from_ref(document))?;
-        let lesson = self.model.lesson(document, &tables)?;
+        let lesson = self.model.lesson_in(self.scheme, document, &tables)?;
         let Family::SpanRanking(ranker) = &self.model.network else {
             let scores = self.model.score(&lesson)?;
             return (scores.entities(&[self.decoding]).next()).unwrap_or(Ok(Vec::new()));

@@ -246,6 +246,14 @@ impl<'a> Lesson<'a> {
         }
     }
 
+    /// Says that only some of its mentions are annotated. A span ranker then learns from those and
+    /// the links among them, and takes no other span to be wrong.
+    pub fn mark_partial(&mut self) {
+        if let Prepared::Text(text) = &mut self.0 {
+            text.is_partial = true;
+        }
+    }
+
     pub(super) fn example(&self) -> Result<&Example<'a>, Error> {
         match &self.0 {
             Prepared::Example(example) => Ok(example),

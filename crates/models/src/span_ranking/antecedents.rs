@@ -11,6 +11,7 @@ use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
 use super::passage::{Candidate, Passage};
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
 use super::spans::Spans;
+use super::triads::Triads;
 use crate::kernels::{Activation, Rows, Term, gather, product, sum_of};
 use crate::layers::{Init, apply, project, rows};
 use crate::noise::Pass;
@@ -31,6 +32,7 @@ pub(super) struct AntecedentScorer {
     pub(super) genre: Option<Feature>,
     pub(super) scorer: Scorer,
     pub(super) coarse: Option<Coarse>,
+    pub(super) triads: Option<Triads>,
 }
 
 /// The pairs that were scored, sorted by the later span.
@@ -91,6 +93,8 @@ impl AntecedentScorer {
                     init,
                 )
             }),
+            triads: (sizes.triads)
+                .map(|own| Triads::new(own, sizes.layers[sizes.layers.len() - 1], init)),
         }
     }
 
@@ -125,9 +129,9 @@ impl AntecedentScorer {
         if pairs.is_empty() {
             return None;
         }
-        let mut cosines = directions.map(|own| products([own.clone(), own], blocks));
+        let mut cosines = (directions.clone()).map(|own| products([own.clone(), own], blocks));
         let device = self.later.device();
-        let (mut coarse, mut coarse_term) = (None, None);
+        let (mut coarse, mut coarse_term, mut triads) = (None, None, None);
         if let Some(scorer) = &self.coarse {
             let (vectors, scores) = (vectors.clone(), mention_scores.clone());
             let cues = Cue::all(passage, spans, self.speaker.is_some());
@@ -142,31 +146,64 @@ impl AntecedentScorer {
                 let terms = vec![(kept.scores.clone(), None)];
                 coarse = Some(Links::new(all, terms, sides, &mention_scores).into());
             }
+            triads = (self.triads.as_ref())
+                .and_then(|head| Some((head, head.form(&pairs, &kept.strengths)?)));
             let places = Rows::new(kept.places, &device);
             cosines = cosines.map(|all| gather(all, &places));
             coarse_term = Some((kept.scores, Some(places)));
         }
-        let sides = sides(&pairs, &device);
+        let mut hidden = |pairs: &[[usize; 2]], sides: &[Rows; 2], cosines| {
+            let shares = self.shares((passage, spans), (pairs, sides), vectors.clone(), cosines);
+            self.scorer.hidden(shares, pairs.len(), pass)
+        };
+        let own_sides = sides(&pairs, &device);
+        let mut terms = match triads {
+            None => vec![(
+                self.scorer.output(hidden(&pairs, &own_sides, cosines)),
+                None,
+            )],
+            Some((head, formed)) => {
+                let all = [&pairs[..], &formed.more_pairs].concat();
+                let sides = sides(&all, &device);
+                let cosines = directions.map(|own| product(own, &sides).sum_dim(1));
+                let hidden = hidden(&all, &sides, cosines);
+                let own = Rows::new(0..pairs.len(), &device);
+                vec![
+                    (self.scorer.output(hidden.clone()), Some(own)),
+                    head.forward(hidden, &formed, pairs.len()),
+                ]
+            }
+        };
+        terms.extend(coarse_term);
+        Some(Links {
+            coarse,
+            ..Links::new(pairs, terms, own_sides, &mention_scores)
+        })
+    }
+
+    /// The terms of the scorer's first layer, with a row for each pair.
+    fn shares(
+        &self,
+        (passage, spans): (&Passage<'_>, &[Candidate]),
+        (pairs, sides): (&[[usize; 2]], &[Rows; 2]),
+        vectors: Tensor<2>,
+        cosines: Option<Tensor<2>>,
+    ) -> Vec<Term> {
         let earlier = apply(&self.earlier, vectors.clone(), Activation::Identity);
         let mut later = project(vectors.clone(), &self.later);
         if let Some(genre) = &self.genre {
             later = later + rows(genre.shares(), spans.iter().map(|s| passage.text(s).genre));
         }
         let mut shares = vec![
-            (project(product(vectors, &sides), &self.product), None),
+            (project(product(vectors, sides), &self.product), None),
             (earlier, Some(sides[0].clone())),
             (later, Some(sides[1].clone())),
         ];
-        shares.extend(self.joint_features(passage, spans, &pairs));
+        shares.extend(self.joint_features(passage, spans, pairs));
         if let (Some(weight), Some(cosines)) = (&self.cosine, cosines) {
             shares.push((project(cosines, weight), None));
         }
-        let own = self.scorer.forward(shares, pairs.len(), pass);
-        let terms = [(own, None)].into_iter().chain(coarse_term).collect();
-        Some(Links {
-            coarse,
-            ..Links::new(pairs, terms, sides, &mention_scores)
-        })
+        shares
     }
 
     /// One small table for every distance with and without a shared speaker, and each pair's row.

@@ -36,6 +36,8 @@ pub(super) struct Coarse {
 pub(super) struct Shortlist {
     /// Their places among all pairs of the blocks, in order.
     pub(super) places: Vec<usize>,
+    /// The score by which each was chosen.
+    pub(super) strengths: Vec<f32>,
     /// A column with the coarse score of every pair, mention scores aside.
     pub(super) scores: Tensor<2>,
 }
@@ -96,7 +98,11 @@ impl Coarse {
             false => f32::NEG_INFINITY,
         };
         let places = best_places(pairs, score, floor, self.shortlist);
-        Shortlist { places, scores }
+        Shortlist {
+            strengths: places.iter().map(|&place| score(place)).collect(),
+            places,
+            scores,
+        }
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::config::check_ranges;
 use crate::transformer::Tuning;
+use crate::{Error, Scheme};
 
 /// The most words in a span that is enumerated, and the most that attention reads of any span.
 pub(super) const MAX_SPAN_WORDS: usize = 64;
@@ -16,6 +16,8 @@ const MAX_LAYERS: usize = 8;
 const MIN_SEGMENT: usize = 16;
 /// The most spans that are kept for each word.
 const MAX_PER_WORD: f64 = 2.0;
+/// A span's triads grow with the square of its antecedents that form them.
+const MAX_IN_TRIADS: usize = 32;
 
 /// The parts and sizes of a [`SpanRanker`](crate::SpanRanker). Read one from TOML or JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,9 @@ pub struct SpanRankerConfig {
     pub(super) training_sentences: usize,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) without: BTreeSet<Component>,
+    /// The annotation schemes that it tells apart by a flag. It follows the first unless told.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) schemes: Vec<Scheme>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +96,20 @@ pub(super) struct PairConfig {
     /// longer compares words, so the cosine of their attended word vectors joins it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) projection: Option<usize>,
+    /// If set, the best links of the shortlist are also scored in threes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) triads: Option<TriadsConfig>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TriadsConfig {
+    /// How many of a span's antecedents form triads with it.
+    pub(super) antecedents: usize,
+    /// Of the shared context and of the decoder.
+    pub(super) width: usize,
+    /// Without it the same layers see one pair three times, as a control.
+    pub(super) shares_context: bool,
 }
 
 /// The spans among which a [`SpanRanker`](crate::SpanRanker) looks for links.
@@ -136,6 +155,10 @@ impl SpanRankerConfig {
         self.spans.per_word
     }
 
+    pub(crate) fn schemes(&self) -> &[Scheme] {
+        &self.schemes
+    }
+
     /// `Some` if its encoder is a transformer, with the number of layers if that is set.
     pub(crate) fn transformer_layers(&self) -> Option<Option<usize>> {
         match &self.encoder {
@@ -158,6 +181,8 @@ impl SpanRankerConfig {
         ];
         sizes.extend(pairs.projection.map(|width| ("pairs.projection", width)));
         sizes.extend(pairs.shortlist.map(|count| ("pairs.shortlist", count)));
+        sizes.extend(pairs.triads.map(|own| ("pairs.triads.width", own.width)));
+        self.validate_additions()?;
         match &self.encoder {
             EncoderConfig::Lstm(lstm) => lstm.validate()?,
             EncoderConfig::Transformer(transformer) => transformer.validate()?,
@@ -181,6 +206,25 @@ impl SpanRankerConfig {
             ("spans.mention_loss", "0 or more".into())
         } else if !inputs.into_iter().any(|component| self.has(component)) {
             return Err(nothing_to_read());
+        } else {
+            return Ok(());
+        };
+        Err(Error::Config { key, rule })
+    }
+
+    fn validate_additions(&self) -> Result<(), Error> {
+        let (schemes, triads) = (&self.schemes, self.pairs.triads);
+        let (key, rule) = if !schemes.is_empty() && self.transformer_layers().is_none() {
+            ("schemes", "left out without a transformer".into())
+        } else if (1..schemes.len()).any(|at| schemes[..at].contains(&schemes[at])) {
+            ("schemes", "a list in which none is repeated".into())
+        } else if triads.is_some() && self.pairs.shortlist.is_none() {
+            ("pairs.triads", "left out without a `shortlist`".into())
+        } else if triads.is_some_and(|own| !(2..=MAX_IN_TRIADS).contains(&own.antecedents)) {
+            (
+                "pairs.triads.antecedents",
+                format!("from 2 to {MAX_IN_TRIADS}"),
+            )
         } else {
             return Ok(());
         };

@@ -2,28 +2,33 @@
 
 use std::ops::Range;
 
-use burn::module::Module;
+use burn::module::{Module, Param};
 use burn::tensor::{Device, Tensor};
 
-use super::config::TransformerConfig;
+use super::config::{SpanRankerConfig, TransformerConfig};
 use super::cuts::cut;
 use super::encoder::{Widths, Words};
 use super::passage::{Passage, Stretch};
+use super::scorer::EMBEDDING_BOUND;
 use super::text::Lexicon;
 use crate::Error;
-use crate::kernels::attend;
+use crate::kernels::{Engine, attend};
 use crate::layers::{Init, matrix, rows};
 use crate::noise::Pass;
 use crate::transformer::{Segments, Tuned};
 
 /// About the most pieces that go through the layers at once, which bounds their memory.
 const PIECES_PER_PASS: usize = 2048;
+/// libtorch on a GPU spends more on starting an operation than on running it.
+const PIECES_PER_PLAIN_PASS: usize = 8192;
 /// Added to the mark of a word's case if it opens a sentence.
 const OPENS_SENTENCE: usize = Tuned::MARKS / 2;
 
 #[derive(Module, Debug)]
 pub(super) struct ContextualEncoder {
     pub(super) transformer: Tuned,
+    /// A row for each annotation scheme, which joins every word. Each has its own marks too.
+    schemes: Option<Param<Tensor<2>>>,
     /// The most pieces of words in a segment.
     #[module(skip)]
     room: usize,
@@ -40,8 +45,8 @@ struct Batch {
 
 impl ContextualEncoder {
     pub(super) fn new(
+        network: &SpanRankerConfig,
         config: &TransformerConfig,
-        dropout: f32,
         lexicon: &Lexicon<'_>,
         init: &mut Init<'_>,
     ) -> Result<(Self, Widths), Error> {
@@ -53,10 +58,12 @@ impl ContextualEncoder {
                 rule: format!("at most this encoder's {longest} pieces"),
             });
         }
+        let schemes = network.schemes.len();
         let encoder = Self {
-            transformer: Tuned::new(pretrained, config.tuning, init)?,
+            transformer: Tuned::new(pretrained, config.tuning, init)?.with_marks(schemes.max(1)),
+            schemes: (schemes > 0).then(|| init.table(schemes, width, EMBEDDING_BOUND / 2.0)),
             room: config.segment - 2,
-            dropout,
+            dropout: network.dropout,
         };
         let widths = Widths {
             states: width,
@@ -74,7 +81,7 @@ impl ContextualEncoder {
         pass: &mut Pass<'_>,
     ) -> Words {
         let (mut tables, mut places, mut height) = (Vec::new(), Vec::new(), 0);
-        for Batch { segments, words } in self.batches(passage, pass) {
+        for Batch { segments, words } in self.batches(passage, device, pass) {
             let pieces = self.transformer.forward(&segments);
             let evenly = Tensor::zeros([pieces.dims()[0], 1], device);
             let means = attend(pieces, evenly, &words);
@@ -83,7 +90,11 @@ impl ContextualEncoder {
             height += means.dims()[0];
             tables.push(means);
         }
-        let states = rows(Tensor::cat(tables, 0), places);
+        let mut states = rows(Tensor::cat(tables, 0), places);
+        if let Some(table) = &self.schemes {
+            let scheme = |own: &Stretch<'_>| std::iter::repeat_n(own.text.scheme, own.words.len());
+            states = states + rows(table.val(), passage.stretches.iter().flat_map(scheme));
+        }
         let states = pass.dropout(states, passage.words, self.dropout);
 
         let (pretrained, mut fixed) = (&self.transformer.pretrained, Vec::new());
@@ -99,7 +110,11 @@ impl ContextualEncoder {
         }
     }
 
-    fn batches(&self, passage: &Passage<'_>, pass: &mut Pass<'_>) -> Vec<Batch> {
+    fn batches(&self, passage: &Passage<'_>, device: &Device, pass: &mut Pass<'_>) -> Vec<Batch> {
+        let most = match Engine::of(device) {
+            Engine::Plain => PIECES_PER_PLAIN_PASS,
+            _ => PIECES_PER_PASS,
+        };
         let mut batches: Vec<Batch> = Vec::new();
         for stretch in &passage.stretches {
             let lengths = (stretch.words.range()).map(|word| stretch.text.form(word).pieces.len());
@@ -110,12 +125,12 @@ impl ContextualEncoder {
             // In training the cuts move, so that no word can be known again by its position.
             let first = pass.draw(self.room);
             for words in cut(&lengths.collect::<Vec<_>>(), &opens, self.room, first) {
-                let last = batches.pop_if(|last| last.segments.pieces.len() < PIECES_PER_PASS);
+                let last = batches.pop_if(|last| last.segments.pieces.len() < most);
                 let mut batch = last.unwrap_or_default();
                 let words = words.map(|at| {
                     let form = stretch.text.form(stretch.words.start() + at);
                     let mark = form.case + usize::from(opens[at]) * OPENS_SENTENCE;
-                    (&form.pieces[..], mark)
+                    (&form.pieces[..], mark + stretch.text.scheme * Tuned::MARKS)
                 });
                 batch.push(words, self.transformer.pretrained.pieces.markers);
                 batches.push(batch);

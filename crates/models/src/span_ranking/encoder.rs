@@ -48,10 +48,8 @@ impl Encoder {
         match &config.encoder {
             EncoderConfig::Lstm(sizes) => LstmEncoder::new(config, sizes, lexicon, init)
                 .map(|(encoder, widths)| (Self::Lstm(encoder), widths)),
-            EncoderConfig::Transformer(own) => {
-                ContextualEncoder::new(own, config.dropout, lexicon, init)
-                    .map(|(encoder, widths)| (Self::Transformer(encoder), widths))
-            }
+            EncoderConfig::Transformer(own) => ContextualEncoder::new(config, own, lexicon, init)
+                .map(|(encoder, widths)| (Self::Transformer(encoder), widths)),
         }
     }
 

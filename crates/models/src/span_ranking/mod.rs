@@ -20,6 +20,7 @@ mod spans;
 #[cfg(test)]
 mod tests;
 mod text;
+mod triads;
 mod windows;
 
 use burn::module::Module;
@@ -122,7 +123,12 @@ impl SpanRanker {
         let pass = &mut Pass::Training(noise);
         let reading = self.read(&passage, pass);
         let scores = self.spans.mention_scores(&reading, &candidates, pass);
-        let kept = self.keep((kind, 0), &passage, &candidates, || values(scores.clone()));
+        let kept = self.keep((kind, 0), &passage, &candidates, || {
+            // The few mentions that a partial annotation has are all that it can teach.
+            let is_sure = |own| passage.text(own).is_partial && passage.knows(own);
+            let both = candidates.iter().zip(values(scores.clone()));
+            (both.map(|(own, score)| if is_sure(own) { f32::MAX } else { score })).collect()
+        });
         let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
         let blocks = Block::all(&spans, self.config.pairs.antecedents);
         let links = self.antecedents.forward(
@@ -132,14 +138,20 @@ impl SpanRanker {
             rows(scores.clone(), kept),
             pass,
         );
-        let of_links = links.map(|links| link_loss(links, &passage, &spans));
+        let of_links = links.and_then(|links| link_loss(links, &passage, &spans));
 
         let weight = self.config.spans.mention_loss;
-        let of_mentions = (weight > 0.0 && kind != Candidates::Gold).then(|| {
-            let answers = candidates
-                .iter()
+        let known = (0..candidates.len()).filter(|&at| passage.knows(&candidates[at]));
+        let known = Vec::from_iter(known);
+        let is_taught = weight > 0.0 && kind != Candidates::Gold && !known.is_empty();
+        let of_mentions = is_taught.then(|| {
+            let scores = match known.len() == candidates.len() {
+                true => scores,
+                false => rows(scores, known.iter().copied()),
+            };
+            let answers = (known.iter().map(|&at| &candidates[at]))
                 .map(|span| passage.text(span).has_mention(span.span));
-            binary_loss(scores, answers) * (weight * candidates.len() as f32 / spans.len() as f32)
+            binary_loss(scores, answers) * (weight * known.len() as f32 / spans.len() as f32)
         });
         Ok((of_links.into_iter().chain(of_mentions)).reduce(|one, other| one + other))
     }
@@ -163,11 +175,13 @@ impl SpanRanker {
 
     /// Leaves off its shortlists the pairs that the full score would hardly ever save.
     pub(crate) fn skip_hopeless_links(&mut self) {
-        (self.antecedents.coarse.iter_mut()).for_each(|own| own.skips_hopeless = true);
+        // A triad's score depends on its hopeless members too.
+        let skips = self.antecedents.triads.is_none();
+        (self.antecedents.coarse.iter_mut()).for_each(|own| own.skips_hopeless = skips);
     }
 
     fn admit(&self, text: &Text<'_>) -> Result<(), Error> {
-        (text.lexicon == self.lexicon)
+        (text.lexicon == self.lexicon && text.scheme < self.config.schemes.len().max(1))
             .then_some(())
             .ok_or(Error::OtherVocabulary)
     }
@@ -195,18 +209,23 @@ impl SpanRanker {
 }
 
 /// The marginal likelihood. No antecedent is right for a span that is no mention, and for one
-/// whose true antecedents were all pruned or are too far.
-fn link_loss(links: Links, passage: &Passage<'_>, spans: &[Candidate]) -> Tensor<1> {
+/// whose true antecedents were all pruned or are too far. A span of which the annotation says
+/// nothing neither chooses nor is a choice.
+fn link_loss(links: Links, passage: &Passage<'_>, spans: &[Candidate]) -> Option<Tensor<1>> {
     let entities = &Vec::from_iter(spans.iter().map(|span| passage.entity(span)));
+    let are_known = &Vec::from_iter(spans.iter().map(|span| passage.knows(span)));
     let (pairs, mut targets, mut first_row, mut most) = (&links.pairs, Vec::new(), 0, 0);
     for (target, &own) in entities.iter().enumerate() {
         let rows = first_row..pairs.partition_point(|&[_, later]| later <= target);
         (first_row, most) = (rows.end, most.max(rows.len()));
-        targets.push(rows.map(move |row| (row, own.is_some() && entities[pairs[row][0]] == own)));
+        let rows = rows.filter(|&row| are_known[pairs[row][0]]);
+        let choices = rows.map(move |row| (row, own.is_some() && entities[pairs[row][0]] == own));
+        targets.extend(are_known[target].then_some(choices));
+    }
+    if targets.is_empty() {
+        return None;
     }
     let loss = marginal_loss(links.margins, targets.into_iter(), most);
-    match links.coarse {
-        Some(coarse) => loss + link_loss(*coarse, passage, spans),
-        None => loss,
-    }
+    let coarse = links.coarse.and_then(|own| link_loss(*own, passage, spans));
+    Some(coarse.into_iter().fold(loss, |one, other| one + other))
 }

@@ -116,6 +116,11 @@ impl<'a> Passage<'a> {
         self.stretches[candidate.stretch].text
     }
 
+    /// Whether the annotation tells if a candidate is a mention.
+    pub(super) fn knows(&self, candidate: &Candidate) -> bool {
+        !self.text(candidate).is_partial || self.entity(candidate).is_some()
+    }
+
     /// The entity of a candidate that is an annotated mention.
     pub(super) fn entity(&self, candidate: &Candidate) -> Option<usize> {
         self.text(candidate).entities.get(&candidate.span).copied()

@@ -39,13 +39,25 @@ impl Scorer {
 
     /// A column of so many scores, from the shares that add up to the first layer.
     pub(super) fn forward(&self, shares: Vec<Term>, rows: usize, pass: &mut Pass<'_>) -> Tensor<2> {
-        let mut terms = shares;
-        for layer in &self.layers {
-            let mask = pass.mask(rows * layer.weight.dims()[0], self.dropout);
-            let hidden = sum_of(terms, Activation::Relu, mask);
-            terms = vec![(apply(layer, hidden, Activation::Identity), None)];
-        }
-        terms.remove(0).0
+        self.output(self.hidden(shares, rows, pass))
+    }
+
+    /// The last hidden layer.
+    pub(super) fn hidden(&self, shares: Vec<Term>, rows: usize, pass: &mut Pass<'_>) -> Tensor<2> {
+        let mut activate = |terms, next: &Linear| {
+            let mask = pass.mask(rows * next.weight.dims()[0], self.dropout);
+            sum_of(terms, Activation::Relu, mask)
+        };
+        let first = activate(shares, &self.layers[0]);
+        self.layers.windows(2).fold(first, |hidden, layers| {
+            let product = apply(&layers[0], hidden, Activation::Identity);
+            activate(vec![(product, None)], &layers[1])
+        })
+    }
+
+    pub(super) fn output(&self, hidden: Tensor<2>) -> Tensor<2> {
+        let last = &self.layers[self.layers.len() - 1];
+        apply(last, hidden, Activation::Identity)
     }
 }
 

@@ -131,6 +131,10 @@ pub struct Text<'a> {
     pub(super) lexicon: u64,
     /// The entity of each annotated mention. Only losses and [`Candidates::Gold`] read it.
     pub(super) entities: HashMap<Span, usize>,
+    /// Whether a span that is not among those may be a mention all the same.
+    pub(crate) is_partial: bool,
+    /// Its annotation scheme's place among the network's.
+    pub(crate) scheme: usize,
     /// Spans that only the mention loss counts as mentions.
     other_mentions: HashSet<Span>,
     rule_mentions: Option<Vec<Span>>,
@@ -177,6 +181,8 @@ impl<'a> Text<'a> {
             genre: (document.genre()).map_or(0, |genre| lexicon.genres().number(genre)),
             lexicon: lexicon.identity,
             entities,
+            is_partial: false,
+            scheme: 0,
             other_mentions: HashSet::new(),
             rule_mentions: rule_mentions(document),
         }

@@ -97,6 +97,13 @@ impl Tuned {
         })
     }
 
+    /// The same with so many sets of [`MARKS`](Self::MARKS), one after another.
+    pub(crate) fn with_marks(mut self, sets: usize) -> Self {
+        let shape = [sets * Self::MARKS, self.pretrained.width()];
+        self.marks = zeros(shape, &self.marks.device());
+        self
+    }
+
     pub(super) fn first_tuned(&self) -> usize {
         self.pretrained.depth - self.layers.len()
     }
