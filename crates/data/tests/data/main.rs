@@ -8,6 +8,7 @@ mod document;
 #[cfg(feature = "fetch")]
 mod downloads;
 mod e2e;
+mod gap;
 mod inputs;
 mod json;
 mod layouts;

@@ -20,7 +20,7 @@ use std::ops::Range;
 use burn::tensor::Tensor;
 
 pub use adam::Adam;
-pub(crate) use cpu::{View, lanes};
+pub(crate) use cpu::{View, lanes, on_host};
 pub(crate) use engine::{Engine, padded};
 pub(crate) use packing::Packing;
 pub(crate) use rows::{Computed, Region, Rows};

@@ -11,7 +11,7 @@ use super::product::{Product, ROWS, Scratch};
 use crate::kernels::lanes::{LANES, standardise};
 
 /// The rows that go through the products together, whose states stay in the second cache.
-const BAND: usize = 16 * ROWS;
+pub(super) const BAND: usize = 16 * ROWS;
 /// `(Φ(x) - ½) / x` as a polynomial in `x²`, for `x` within 4 of 0. GELU is then right to 3e-4.
 const NORMAL: [f32; 7] = [
     2.368_345_3e-8,

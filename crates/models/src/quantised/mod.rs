@@ -1,4 +1,4 @@
-//! An encoder's layers in 8 bits, for inference on the CPU. The plain layers are their oracle.
+//! An encoder's layers in 8 bits, on the CPU. The plain layers are their oracle.
 //!
 //! One thread takes a segment through all the layers, and every row is rounded by itself. So a
 //! segment's states depend on neither the other segments nor the number of threads.
@@ -12,6 +12,7 @@ mod attention;
 mod cache;
 mod instructions;
 mod layer;
+mod linear;
 mod product;
 mod rounding;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub(crate) use self::cache::Entry;
 pub(crate) use self::instructions::Instructions;
 use self::layer::Pass;
 pub(crate) use self::layer::{Sizes, Weights};
+pub(crate) use self::linear::Linear;
 use self::product::Scratch;
 use crate::Error;
 
@@ -50,7 +52,6 @@ impl Stack {
         mut sample: Vec<f32>,
         mut read: impl FnMut(usize) -> Result<Weights, Error>,
     ) -> Result<Self, Error> {
-        let no_memory = |cause| Error::file("memory for the encoder".as_ref(), cause);
         let length = layers * sizes.bytes() + cache::CHECKSUM_BYTES;
         let bytes = match entry.map(length) {
             Some(bytes) => bytes,
@@ -96,4 +97,8 @@ impl Stack {
             });
         });
     }
+}
+
+fn no_memory(cause: std::io::Error) -> Error {
+    Error::file("memory for the encoder".as_ref(), cause)
 }

@@ -56,6 +56,9 @@ pub(super) struct TransformerConfig {
     /// The most pieces that attend to each other.
     pub(super) segment: usize,
     pub(super) tuning: Tuning,
+    /// Whether the CPU multiplies by the weights that are not trained in 8 bits while it trains.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) train_in_8_bits: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

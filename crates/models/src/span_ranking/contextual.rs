@@ -58,9 +58,13 @@ impl ContextualEncoder {
                 rule: format!("at most this encoder's {longest} pieces"),
             });
         }
+        let mut transformer = Tuned::new(pretrained, config.tuning, init)?;
+        if config.train_in_8_bits {
+            transformer.train_rounded()?;
+        }
         let schemes = network.schemes.len();
         let encoder = Self {
-            transformer: Tuned::new(pretrained, config.tuning, init)?.with_marks(schemes.max(1)),
+            transformer: transformer.with_marks(schemes.max(1)),
             schemes: (schemes > 0).then(|| init.table(schemes, width, EMBEDDING_BOUND / 2.0)),
             room: config.segment - 2,
             dropout: network.dropout,

@@ -10,7 +10,7 @@ use super::architecture::Architecture;
 use crate::Error;
 use crate::kernels::{Activation, dense, gelu, normalise, self_attention, sum};
 use crate::layers::{Init, project, values, zeros};
-use crate::quantised::Weights;
+use crate::quantised::{Instructions, Linear, Weights};
 
 /// Trained differences, and the factor by which they count.
 type Scaled<'a, T> = Option<(&'a T, f32)>;
@@ -26,6 +26,8 @@ pub(super) struct Layer {
 struct Product {
     weight: Tensor<2>,
     bias: Tensor<2>,
+    /// The same in 8 bits, which then runs in its place.
+    rounded: Option<Linear>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +83,7 @@ impl Layer {
     }
 
     pub(super) fn into_weights(self) -> Weights {
-        let product = |Product { weight, bias }| {
+        let product = |Product { weight, bias, .. }| {
             let outputs = weight.dims()[1];
             [transposed(&values(weight), outputs), values(bias)]
         };
@@ -98,13 +100,44 @@ impl Layer {
         sizes: &Architecture,
         changes: Scaled<'_, LayerChanges>,
     ) -> Tensor<2> {
-        let product = |at: usize, input| {
+        self.forward_by(input, (segments, sizes), changes, |at, input| {
             self.products[at].forward(input, changes.map(|(all, by)| (&all.products[at], by)))
-        };
+        })
+    }
+
+    fn forward_by(
+        &self,
+        input: Tensor<2>,
+        (segments, sizes): (&[Range<usize>], &Architecture),
+        changes: Scaled<'_, LayerChanges>,
+        mut product: impl FnMut(usize, Tensor<2>) -> Tensor<2>,
+    ) -> Tensor<2> {
         let norm = |at: usize, terms| self.norms[at].forward(terms, norm_change(changes, at));
         let attended = self_attention(product(0, input.clone()), segments, sizes.heads);
         let middle = norm(0, [product(1, attended), input]);
-        norm(1, [product(3, gelu(product(2, middle.clone()))), middle])
+        let inner = gelu(product(2, middle.clone()));
+        norm(1, [product(3, inner), middle])
+    }
+
+    /// Has its products run in 8 bits, centred on a `sample` of one segment, which it takes through.
+    pub(super) fn round(
+        &mut self,
+        sample: Tensor<2>,
+        sizes: &Architecture,
+        instructions: Instructions,
+    ) -> Result<Tensor<2>, Error> {
+        let (segment, mut centres) = (0..sample.dims()[0], Vec::new());
+        let segments = std::slice::from_ref(&segment);
+        let output = self.forward_by(sample, (segments, sizes), None, |at, input| {
+            centres.push(values(input.clone().mean_dim(0)));
+            self.products[at].forward(input, None)
+        });
+        for (product, centre) in self.products.iter_mut().zip(centres) {
+            let [weights, biases] = [&product.weight, &product.bias].map(|own| values(own.clone()));
+            let weights = [&transposed(&weights, biases.len())[..], &weights];
+            product.rounded = Some(Linear::new(weights, &biases, &centre, instructions)?);
+        }
+        Ok(output)
     }
 
     /// The layer that does by itself what this one does with the changes.
@@ -160,12 +193,15 @@ impl Product {
         Ok(Self {
             weight: Tensor::from_data(TensorData::new(transposed(&weights, inputs), shape), device),
             bias: row(biases, device),
+            rounded: None,
         })
     }
 
     fn forward(&self, input: Tensor<2>, change: Scaled<'_, ProductChange>) -> Tensor<2> {
-        let plain =
-            |Self { weight, bias }, input| dense(input, weight, Some(bias), Activation::Identity);
+        let plain = |own: Self, input| match own.rounded {
+            Some(rounded) => rounded.forward(input),
+            None => dense(input, own.weight, Some(own.bias), Activation::Identity),
+        };
         let Some((change, scale)) = change else {
             return plain(self.clone(), input);
         };
@@ -186,6 +222,7 @@ impl Product {
         Self {
             weight: changed(&self.weight, Some(weight), scale),
             bias: changed(&self.bias, change.bias.as_ref().map(Param::val), scale),
+            rounded: None,
         }
     }
 }

@@ -12,8 +12,8 @@ use super::embeddings::EmbeddingChanges;
 use super::layer::{Layer, LayerChanges};
 use super::{Pretrained, Segments, TensorFile};
 use crate::Error;
-use crate::kernels::{Activation, Rows, sum};
-use crate::layers::{Init, values, zeros};
+use crate::kernels::{Activation, Engine, Rows, sum};
+use crate::layers::{Init, matrix, values, zeros};
 use crate::quantised::{Entry, Instructions, Stack};
 
 /// The layers in 8 bits learn from it what is common to all words.
@@ -95,6 +95,21 @@ impl Tuned {
             pretrained: pretrained.clone(),
             quantised: None,
         })
+    }
+
+    /// Trains on the CPU with its fixed products in 8 bits, forward and backward. It does nothing
+    /// on another back end, or without autodiff.
+    pub(crate) fn train_rounded(&mut self) -> Result<(), Error> {
+        let device = self.marks.device();
+        if !device.is_autodiff() || Engine::of(&device) != Engine::Cpu {
+            return Ok(());
+        }
+        let (sizes, instructions) = (self.pretrained.architecture, Instructions::chosen()?);
+        let mut sample = matrix(self.sample(), sizes.width, &device.without_autodiff());
+        for layer in &mut self.pretrained.layers {
+            sample = layer.round(sample, &sizes, instructions)?;
+        }
+        Ok(())
     }
 
     /// The same with so many sets of [`MARKS`](Self::MARKS), one after another.

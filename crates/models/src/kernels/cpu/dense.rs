@@ -78,3 +78,21 @@ pub(super) fn backward(
     };
     [input_grad, Some(weight_grad), Some(grad.total())]
 }
+
+/// A function of a matrix's rows that has no weights to train, with its own pass `backward`.
+pub(crate) fn on_host(
+    input: Tensor<2>,
+    forward: impl FnOnce(&[f32]) -> Vec<f32>,
+    backward: impl FnOnce(&[f32]) -> Vec<f32> + Send + 'static,
+) -> Tensor<2> {
+    fn map(matrix: FlexTensor, by: impl FnOnce(&[f32]) -> Vec<f32>) -> FlexTensor {
+        let matrix = Matrix::from(matrix);
+        let values = by(matrix.values());
+        let width = values.len() / matrix.rows;
+        Matrix::new(values, width).into()
+    }
+    operation::<Flex, FlexTensor, 1>([input], |mut inputs, _| {
+        let pullback = move |grad, _: &[bool]| vec![Some(map(grad, backward))];
+        (map(inputs.remove(0), forward), Box::new(pullback))
+    })
+}

@@ -18,6 +18,7 @@ mod norm;
 pub(super) use adam::adam;
 pub(super) use attention::self_attention;
 pub(super) use dense::dense;
+pub(crate) use dense::on_host;
 pub(super) use gather::{product, sum};
 pub(super) use gelu::gelu;
 pub(super) use groups::{attend, largest};

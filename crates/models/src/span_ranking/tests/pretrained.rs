@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::super::config::{EncoderConfig, TransformerConfig};
+use super::super::config::{EncoderConfig, TransformerConfig, TriadsConfig};
 use super::*;
+use crate::Scheme;
 use crate::transformer::Tuning;
 use crate::transformer::tests::{TUNINGS, read, tiny};
 
@@ -18,6 +19,7 @@ fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
             layers,
             segment,
             tuning,
+            train_in_8_bits: false,
         });
         config.pairs.shortlist = Some(shortlist);
     })
@@ -92,4 +94,103 @@ fn what_cannot_work_is_refused() {
     let text = Text::new(&fixture.documents[0], &lexicon());
     let together = SpanRanker::rank_together(&[network(5), network(5)], &text);
     assert!(matches!(together, Err(Error::Ensemble)));
+}
+
+fn with_triads(shares_context: bool) -> SpanRankerConfig {
+    let mut config = on_transformer(TUNINGS[1], 5);
+    config.schemes = Scheme::ALL.into();
+    config.pairs.triads = Some(TriadsConfig {
+        antecedents: 3,
+        width: 4,
+        shares_context,
+    });
+    config
+}
+
+#[test]
+fn a_triad_head_and_its_control_have_the_same_weights_and_all_of_them_learn() {
+    let (lexicon, device) = (lexicon(), Device::flex().autodiff());
+    let text = Text::new(&Fixture::new().documents[0], &lexicon);
+    let [triad, control] = [true, false].map(|shares| {
+        let network = SpanRanker::new(&with_triads(shares), &lexicon, 1, &device).unwrap();
+        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let gradients = network.gradients(loss.unwrap().unwrap());
+        assert_eq!(gradients.len(), network.weights().len());
+        (network.weights(), gradients)
+    });
+    assert!(triad.0 == control.0 && triad.1 != control.1);
+}
+
+#[test]
+fn triads_change_only_the_scores_of_each_spans_best_links() {
+    let text = Text::new(&Fixture::new().bare(1).build().unwrap(), &lexicon());
+    let network = SpanRanker::new(&with_triads(true), &lexicon(), 1, &Device::flex());
+    let mut network = shaken(network.unwrap());
+    let with = by_pair(&network.rank(&text).unwrap());
+    network.antecedents.triads = None;
+    let without = by_pair(&network.rank(&text).unwrap());
+    assert!(with.keys().eq(without.keys()));
+    for later in 2..with.keys().last().unwrap()[0] {
+        let own = with.range([later, 0]..[later + 1, 0]);
+        let changed = own.filter(|&(pair, score)| (score - without[pair]).abs() > 1e-5);
+        assert_eq!(changed.count(), later.min(3));
+    }
+}
+
+/// The loss is worked out by hand from the links among the three annotated mentions.
+#[test]
+fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others() {
+    let mut config = on_transformer(Tuning::Frozen, 20);
+    (config.dropout, config.spans.mention_loss) = (0.0, 0.0);
+    (
+        config.pairs.shortlist,
+        config.spans.max_width,
+        config.spans.per_word,
+    ) = (None, 1, 1.0);
+    let mut network = shaken(SpanRanker::new(&config, &lexicon(), 1, &Device::flex()).unwrap());
+    let word = |at| Span::new(at, at + 1);
+    let document = Document::builder("").sentence("Bo met Al and then he left".split(' '));
+    let document = document
+        .entity([word(0), word(5)])
+        .entity([word(2)])
+        .build()
+        .unwrap();
+    let mut text = Text::new(&document, &lexicon());
+    let complete = loss(&network, &[&text], 0).unwrap();
+    text.is_partial = true;
+
+    let odds = by_pair(&network.rank(&text).unwrap());
+    let odds = |later, earlier| odds[&[later, earlier]].exp();
+    let likelihood = odds(5, 0) / (1.0 + odds(5, 0) + odds(5, 2)) / (1.0 + odds(2, 0));
+    let partial = loss(&network, &[&text], 0).unwrap();
+    assert_close(&[partial], &[-likelihood.ln() / 3.0], 1e-4);
+    assert!((partial - complete).abs() > 1e-3);
+
+    // With room for three spans, pruning must keep those very three.
+    network.config.spans.per_word = 0.4;
+    network.antecedents.distance = None;
+    let pruned = loss(&network, &[&text], 0).unwrap();
+    network.config.spans.per_word = 1.0;
+    assert_close(&[pruned], &[loss(&network, &[&text], 0).unwrap()], 1e-4);
+}
+
+/// On gold mentions and without a shortlist, so that rounding cannot change what is scored.
+#[test]
+fn training_in_8_bits_gives_nearly_the_same_gradients() {
+    let (lexicon, device) = (lexicon(), Device::flex().autodiff());
+    let text = Text::new(&Fixture::new().documents[0], &lexicon);
+    let [rounded, exact] = [true, false].map(|is_rounded| {
+        let mut config = on_transformer(TUNINGS[1], 5);
+        (config.spans.candidates, config.pairs.shortlist) = (Candidates::Gold, None);
+        if let EncoderConfig::Transformer(own) = &mut config.encoder {
+            own.train_in_8_bits = is_rounded;
+        }
+        let network = SpanRanker::new(&config, &lexicon, 1, &device).unwrap();
+        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let gradients = network.gradients(loss.unwrap().unwrap()).into_iter();
+        let of_encoder = gradients.filter(|own| own.name.starts_with("encoder"));
+        Vec::from_iter(of_encoder.flat_map(|own| own.values))
+    });
+    let error = crate::quantised::tests::error(&rounded, &exact);
+    assert!(error > 0.0 && error < 0.1, "{error}");
 }
