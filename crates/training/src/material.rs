@@ -10,7 +10,7 @@ use triad_fetch::Fetcher;
 use triad_models::{Lesson, Model, ModelFiles, Predictor, Scheme, Tables};
 
 use crate::Error;
-use crate::selection::{Addition, GAP};
+use crate::selection::{Addition, GAP, Selection};
 use crate::variation::rebuild;
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Material {
 
     /// An addition's training split. What a model's record should say of it joins `origin`.
     pub(crate) fn read(
-        addition: &Addition,
+        (data, addition): (&Selection, &Addition),
         locations: &Locations,
         origin: &mut Value,
     ) -> Result<Self, Error> {
@@ -46,7 +46,7 @@ impl Material {
                 .map(|own| own.document.clone()))
             .collect()
         } else {
-            let corpus = Corpus::load_for_training(&name.into(), locations)?;
+            let corpus = Corpus::load_without_holding_out(&name.into(), locations)?;
             origin["credit"] = corpus.credit().into();
             origin["corpus_sha256"] = corpus.fingerprint().into();
             corpus.split(Split::Train).to_vec()
@@ -58,7 +58,7 @@ impl Material {
                 "`without_documents` names `{id}`, which is no training document of {name}"
             )));
         }
-        documents.retain(|own| !addition.without_documents.contains(own.id()));
+        documents.retain(|own| data.admits(own) && !addition.without_documents.contains(own.id()));
         let teaches = |own: &Document| addition.labelled_by.is_some() || !own.entities().is_empty();
         if !documents.iter().any(teaches) {
             return Err(Error::Selection(format!(

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use triad_data::CorpusSource;
+use triad_data::{CorpusSource, Document};
 use triad_models::{ModelConfig, Scheme};
 
 use crate::variation::Chances;
@@ -74,6 +74,10 @@ impl Selection {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn admits(&self, document: &Document) -> bool {
+        (document.genre()).is_none_or(|genre| !self.without_genres.contains(genre))
     }
 
     /// Takes its relative paths to lie in `folder`.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use triad_data::{Corpus, Document, Locations, Split};
 use triad_fetch::{Fetcher, FileLock};
-use triad_models::{Model, ModelFiles};
+use triad_models::{Model, ModelFiles, Scheme};
 
 use crate::course::Course;
 use crate::material::Material;
@@ -136,9 +136,15 @@ impl Workshop {
         let mut added = Vec::new();
         for (label, addition) in &recipe.data.also {
             let origin = &mut record["data"]["also"][label];
-            let mut material = Material::read(addition, &locations, origin)?;
+            let mut material = Material::read((&recipe.data, addition), &locations, origin)?;
             if let Some(folder) = &addition.labelled_by {
                 let teacher = ModelFiles::read(folder)?;
+                let lacks = |own: &Scheme| !teacher.config().schemes().contains(own);
+                if let Some(scheme) = addition.scheme.filter(lacks) {
+                    return Err(Error::Selection(format!(
+                        "the model in `also.{label}.labelled_by` has not learned the scheme `{scheme}`"
+                    )));
+                }
                 origin["labelled_by_sha256"] = teacher.fingerprint().into();
                 material.relabel(&teacher, &self.fetcher, &self.device)?;
             }
@@ -156,10 +162,9 @@ fn require_free(folder: &Path) -> Result<(), Error> {
 }
 
 fn select(recipe: &Recipe, corpus: &Corpus, split: Split) -> Result<Vec<Document>, Error> {
-    let is_left_out = |genre: &str| recipe.data.without_genres.contains(genre);
     let documents = corpus.split(split).iter();
     let kept: Vec<_> = documents
-        .filter(|own| !own.genre().is_some_and(is_left_out))
+        .filter(|own| recipe.data.admits(own))
         .cloned()
         .collect();
     let cause = if kept.is_empty() {

@@ -1,5 +1,6 @@
 //! GAP: snippets of Wikipedia, each with a pronoun and two names that it may refer to.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::locations::Pin;
@@ -33,6 +34,7 @@ pub struct Snippet {
     pub is_feminine: bool,
     /// Each name, and whether the pronoun refers to it.
     pub names: [(Span, bool); 2],
+    page: String,
 }
 
 fn pin() -> Pin {
@@ -56,16 +58,13 @@ impl Gap {
     pub fn load(locations: &Locations) -> Result<Self, Error> {
         let folder = locations.find("gap", &pin())?;
         let [development, validation] = FILES.map(|name| read(&folder.join(name)));
+        let numbered = development?.into_iter().zip(1..);
+        let (held, train): (Vec<_>, Vec<_>) = numbered.partition(|(_, at)| at % HELD_OUT == 0);
+        let pages = HashSet::<_>::from_iter(train.iter().map(|(own, _)| own.page.clone()));
         let mut splits = BySplit::<Vec<Snippet>>::default();
-        for (at, snippet) in development?.into_iter().enumerate() {
-            let is_held_out = (at + 1) % HELD_OUT == 0;
-            splits[if is_held_out {
-                Split::Dev
-            } else {
-                Split::Train
-            }]
-            .push(snippet);
-        }
+        splits[Split::Train].extend(train.into_iter().map(|(own, _)| own));
+        splits[Split::Dev].extend(held.into_iter().map(|(own, _)| own));
+        splits[Split::Dev].retain(|own| !pages.contains(&own.page));
         splits[Split::Test] = validation?;
         match Split::ALL.into_iter().find(|&own| splits[own].is_empty()) {
             Some(split) => Err(Error::layout(&folder, LayoutCause::EmptySplit(split))),
@@ -73,8 +72,8 @@ impl Gap {
         }
     }
 
-    /// Dev is every eighth snippet of GAP's development file, and train is the rest of it. Test is
-    /// its validation file.
+    /// Train is GAP's development file, less every eighth snippet. Dev is those of them whose
+    /// page is not in train. Test is its validation file.
     pub fn split(&self, split: Split) -> &[Snippet] {
         &self.0[split]
     }
@@ -96,7 +95,7 @@ fn read(path: &Path) -> Result<Vec<Snippet>, Error> {
 
 fn snippet(row: &str) -> Result<Snippet, String> {
     let cells = Vec::from_iter(row.trim_end().split('\t'));
-    let [id, text, pronoun, at, a, a_at, is_a, b, b_at, is_b, _] = cells[..] else {
+    let [id, text, pronoun, at, a, a_at, is_a, b, b_at, is_b, page] = cells[..] else {
         return Err(format!(
             "a row has 11 columns, and this has {}",
             cells.len()
@@ -134,5 +133,6 @@ fn snippet(row: &str) -> Result<Snippet, String> {
         pronoun: span,
         is_feminine: matches!(&*pronoun.to_lowercase(), "she" | "her" | "hers"),
         names,
+        page: page.into(),
     })
 }

@@ -44,6 +44,15 @@ impl Corpus {
         source.load(locations, Purpose::Training)
     }
 
+    /// As [`load_for_training`](Self::load_for_training), but nothing is held out, so the dev split
+    /// may be empty too.
+    pub fn load_without_holding_out(
+        source: &CorpusSource,
+        locations: &Locations,
+    ) -> Result<Self, Error> {
+        source.load(locations, Purpose::TrainingAlone)
+    }
+
     fn sample() -> Result<Self, Error> {
         let mut documents = BySplit::<Vec<Document>>::default();
         let mut ids = DocumentIds::default();

@@ -17,6 +17,8 @@ pub(super) enum Purpose {
     Evaluation,
     /// Needs only documents to train on.
     Training,
+    /// The same, and needs no dev split in their place.
+    TrainingAlone,
 }
 
 /// The files to read.
@@ -87,7 +89,7 @@ impl Plan {
             notes.extend(unannotated_note(split, &documents[split]));
         }
         notes.extend(masked_note(&masked));
-        if documents[Split::Dev].is_empty() {
+        if documents[Split::Dev].is_empty() && purpose != Purpose::TrainingAlone {
             let too_few = || Error::layout(&root, LayoutCause::OneDocument);
             documents[Split::Dev] = hold_out(&mut documents[Split::Train]).ok_or_else(too_few)?;
             let held = count(documents[Split::Dev].len(), "training document");

@@ -21,9 +21,11 @@ fn load(development: &str) -> Result<Gap, Error> {
 
 #[test]
 fn offsets_count_characters_and_a_mention_takes_its_possessive() {
-    let file = HEADER.to_owned() + &ROW.repeat(17);
+    // The last row that is held out shares its page with the first row.
+    let rows = (1..=24).map(|at| ROW.replace("\t-", &format!("\tpage{}", at % 23)));
+    let file = HEADER.to_owned() + &String::from_iter(rows);
     let gap = load(&file).unwrap();
-    assert_eq!(Split::ALL.map(|split| gap.split(split).len()), [15, 2, 1]);
+    assert_eq!(Split::ALL.map(|split| gap.split(split).len()), [21, 2, 1]);
     let snippet = &gap.split(Split::Dev)[0];
     assert_eq!(
         snippet.names,
@@ -61,7 +63,7 @@ fn gap_has_its_known_counts_and_as_many_pronouns_of_each_gender() {
     let gap = Gap::load(&Locations::from_env()).unwrap();
     assert_eq!(
         Split::ALL.map(|split| gap.split(split).len()),
-        [1750, 250, 454]
+        [1750, 210, 454]
     );
     let feminine = gap.split(Split::Test).iter().filter(|own| own.is_feminine);
     assert_eq!(feminine.count(), 227);

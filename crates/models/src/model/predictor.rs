@@ -8,9 +8,10 @@ use triad_clustering::Decoding;
 use triad_data::Document;
 use triad_fetch::Fetcher;
 
-use super::reading::Reading;
+use super::reading::{Prepared, Reading};
 use super::scores::entities_of_links;
 use super::{Family, Model, ModelFiles, ScoredSpan};
+use crate::features::speakers_by_layout;
 use crate::kernels::Engine;
 use crate::span_ranking::Plan;
 use crate::transformer::{Cache, Pretrained};
@@ -48,7 +49,7 @@ impl Default for Inference {
 
 impl Predictor {
     /// Changes whenever the same model would give other entities.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// Opens a model, and downloads its encoder or its word vectors if need be.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
@@ -131,7 +132,12 @@ impl Predictor {
         candidates: Candidates,
     ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
         let tables = self.model.tables(std::slice::from_ref(document))?;
-        let lesson = self.model.lesson_in(self.scheme, document, &tables)?;
+        let mut lesson = self.model.lesson_in(self.scheme, document, &tables)?;
+        if let (Prepared::Text(text), None) = (&mut lesson.0, document.speakers())
+            && let Some(speakers) = speakers_by_layout(document)
+        {
+            text.speakers = speakers;
+        }
         let Family::SpanRanking(ranker) = &self.model.network else {
             let scores = self.model.score(&lesson)?;
             return (scores.entities(&[self.decoding]).next()).unwrap_or(Ok(Vec::new()));

@@ -126,7 +126,7 @@ pub struct Text<'a> {
     pub(super) words: Vec<usize>,
     pub(super) sentences: Vec<Span>,
     /// All unknown speakers are one.
-    pub(super) speakers: Vec<usize>,
+    pub(crate) speakers: Vec<usize>,
     pub(super) genre: usize,
     pub(super) lexicon: u64,
     /// The entity of each annotated mention. Only losses and [`Candidates::Gold`] read it.

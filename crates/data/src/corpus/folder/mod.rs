@@ -14,7 +14,7 @@ use crate::{Cause, Error, LayoutCause};
 
 pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
     let mut files = candidates(root, holds_documents)?;
-    if purpose == Purpose::Training && !is_in_splits(&files) {
+    if purpose != Purpose::Evaluation && !is_in_splits(&files) {
         files = candidates(root, |name| {
             holds_documents(name) || name.ends_with(".json")
         })?;
