@@ -1,7 +1,6 @@
 """Times `triad resolve` and fastcoref in turn, on the same raw texts and the same cores."""
 
 import json
-import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -33,21 +32,12 @@ def rival(folder: Path, texts: list[str]) -> list[str]:
     return commands[best]
 
 
-def base_size(triad: str, folder: Path) -> str:
-    """The encoder's cost does not depend on its training, and the head's is a small share."""
-    config, model = str(BENCHES.parent / "configs" / "roberta.toml"), str(folder / "base")
-    command = [triad, "train", "--corpus=sample", "--epochs=1", "--config", config, "--out", model]
-    subprocess.run(command, check=True, stdout=sys.stderr)
-    return model
-
-
 def compare(texts: list[str], folder: Path, rounds: int) -> None:
     triad = build("cpu", "triad-cli", "--release")
-    base = base_size(triad, folder)
     sides = {
         RIVAL: rival(folder, texts),
         "`fast`": [triad, "resolve"],
-        "Base size": [triad, "resolve", "--model", base],
+        "`accurate`": [triad, "resolve", "--model", "accurate"],
         "`fast --plain`": [triad, "resolve", "--plain"],
     }
     first, whole = write(folder / "first.jsonl", [FIRST_TEXT]), write(folder / "all.jsonl", texts)

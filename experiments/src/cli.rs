@@ -52,6 +52,10 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Train the recipes among which the shipped models were chosen, and compare them on dev
+    Ideas(crate::shipping::Search),
+    /// Score the shipped models, or your own, on OntoGUM, LitBank and GAP
+    Cards(crate::shipping::Cards),
     /// This program's side of `just bench`, which is its only stable interface
     #[command(hide = true)]
     Bench(crate::bench::Request),

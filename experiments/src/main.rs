@@ -19,6 +19,7 @@ mod record;
 mod runner;
 mod runs;
 mod shipped;
+mod shipping;
 mod tables;
 
 use std::process::ExitCode;
@@ -47,6 +48,8 @@ fn main() -> ExitCode {
         Some(Command::Backends { json }) => backends::list(*json, &console),
         // Inside the pool of threads, as a run is.
         Some(Command::Bench(request)) => rayon::scope(|_| bench::answer(request, &console)),
+        Some(Command::Ideas(request)) => shipping::search(request, &console),
+        Some(Command::Cards(request)) => shipping::cards(request, &console),
         None => run(&arguments, &console),
     };
     match outcome {
@@ -71,7 +74,7 @@ fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     }
     let shipped = match arguments.wants(Target::Table2) {
         true => shipped::open(&mut inputs, &catalogue, console)?,
-        false => None,
+        false => Vec::new(),
     };
     let pages = Pages::new(arguments, &catalogue, &inputs)?;
     let needs = pages.needs();

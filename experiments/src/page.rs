@@ -132,7 +132,7 @@ impl Grid {
     }
 
     /// Padded, so that it also reads well in a terminal.
-    fn markdown(&self) -> String {
+    pub(crate) fn markdown(&self) -> String {
         let cells = self.cells(markdown_text);
         let mut lines = vec![String::from("|"); cells.len()];
         let mut rule = String::from("|");

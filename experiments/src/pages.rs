@@ -74,8 +74,8 @@ impl<'a> Pages<'a> {
         runs.add_files(&mut made.files)?;
         for page in (self.all.iter()).filter(|page| page.is_wanted || output.has(page.target)) {
             let Planned { target, needs, .. } = page;
-            let shows_fast = page.table.as_ref().is_some_and(Definition::shows_shipped);
-            if !page.is_wanted && (!runs.meet(needs) || shows_fast && runs.shipped.is_none()) {
+            let shows_shipped = page.table.as_ref().is_some_and(Definition::shows_shipped);
+            if !page.is_wanted && (!runs.meet(needs) || shows_shipped && runs.shipped.is_empty()) {
                 made.notes
                     .extend(runs.replace_any(needs, &output.folder).then(|| {
                         format!(

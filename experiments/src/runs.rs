@@ -11,7 +11,7 @@ use crate::catalogue::STRING_MATCH;
 use crate::outcome::Outcome;
 use crate::output::Files;
 use crate::record::{JointRecord, Record, to_json};
-use crate::shipped::{FAST, ShippedRecord};
+use crate::shipped::ShippedRecord;
 
 /// The systems that some pages show, each with its number of seeds.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ pub(crate) struct Runs {
     pub(crate) records: Vec<Record>,
     pub(crate) joint: Vec<JointRecord>,
     pub(crate) string_match: Outcome,
-    pub(crate) shipped: Option<ShippedRecord>,
+    pub(crate) shipped: BTreeMap<&'static str, ShippedRecord>,
 }
 
 impl Runs {
@@ -42,7 +42,7 @@ impl Runs {
     pub(crate) fn outcomes(&self, system: &str) -> Vec<&Outcome> {
         if system == STRING_MATCH {
             return vec![&self.string_match];
-        } else if let Some(record) = self.shipped.as_ref().filter(|_| system == FAST) {
+        } else if let Some(record) = self.shipped.get(system) {
             return vec![&record.outcome];
         }
         let own = (self.records.iter()).filter_map(|record| record.outcomes.get(system));
@@ -120,9 +120,9 @@ impl Runs {
         for (system, outcome) in self.first_seeds().flat_map(|record| &record.outcomes) {
             outcome.add_predictions(system, files)?;
         }
-        if let Some(record) = &self.shipped {
-            files.insert(ShippedRecord::path(), to_json(record)?.into());
-            record.outcome.add_predictions(FAST, files)?;
+        for (name, record) in &self.shipped {
+            files.insert(ShippedRecord::path(name), to_json(record)?.into());
+            record.outcome.add_predictions(name, files)?;
         }
         self.string_match.add_predictions(STRING_MATCH, files)
     }

@@ -1,4 +1,4 @@
-//! The row of the shipped model, which is scored as users get it and never trained here.
+//! The rows of the shipped models, which are scored as users get them and never trained here.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use triad_clustering::Decoding;
 use triad_data::{Corpus, Document};
-use triad_models::{Backend, Predictor};
+use triad_models::{Backend, Predictor, Scheme};
 use triad_resolver::{Error, ModelSource};
 
 use crate::catalogue::Catalogue;
@@ -20,10 +20,12 @@ use crate::predictions::{Prediction, inclusive};
 use crate::record::{VERSION, read_json};
 
 pub(crate) const FAST: &str = "fast";
-const LEFT_OUT: &str =
-    "The shipped model's encoder could not be had, so Table 2 has no row for it.";
+pub(crate) const ACCURATE: &str = "accurate";
+pub(crate) const SHIPPED: [&str; 2] = [FAST, ACCURATE];
 
 pub(crate) struct Shipped {
+    pub(crate) name: &'static str,
+    keeps_singletons: bool,
     predictor: Predictor,
     decoding: Decoding,
     key: Key,
@@ -47,54 +49,74 @@ pub(crate) struct ShippedRecord {
     pub(crate) outcome: Outcome,
 }
 
-/// It follows OntoNotes's scheme, so a corpus that marks singletons would measure the difference
-/// between schemes. A smoke run and the sample corpus have no time for it, and need no download.
-/// A user's variant may have taken its name.
-pub(crate) fn has_a_row(inputs: &Inputs, catalogue: &Catalogue) -> bool {
-    inputs.profile != Profile::Smoke
-        && !catalogue.systems.contains_key(FAST)
-        && !inputs.is_sample()
-        && !inputs.corpus.marks_singletons()
-        && !inputs.fallbacks.iter().any(|taken| taken == LEFT_OUT)
+fn left_out(name: &str) -> String {
+    format!(
+        "The encoder of the shipped model {name} could not be had, so Table 2 has no row for it."
+    )
 }
 
-/// `None` if it has no row, or cannot be had.
+/// Another corpus that marks singletons would measure the difference between schemes.
+fn scheme(inputs: &Inputs) -> Option<Scheme> {
+    match inputs.corpus.marks_singletons() {
+        true => (inputs.is_named() && inputs.corpus.name() == "litbank").then_some(Scheme::LitBank),
+        false => Some(Scheme::OntoNotes),
+    }
+}
+
+/// A smoke run and the sample corpus have no time for one, and need no download. A user's variant
+/// may have taken its name.
+pub(crate) fn has_a_row(name: &str, inputs: &Inputs, catalogue: &Catalogue) -> bool {
+    SHIPPED.contains(&name)
+        && inputs.profile != Profile::Smoke
+        && !catalogue.systems.contains_key(name)
+        && !inputs.is_sample()
+        && scheme(inputs).is_some()
+        && !inputs.fallbacks.contains(&left_out(name))
+}
+
+/// Those that have a row, and can be had.
 pub(crate) fn open(
     inputs: &mut Inputs,
     catalogue: &Catalogue,
     console: &Console,
-) -> Result<Option<Shipped>> {
-    if !has_a_row(inputs, catalogue) {
-        return Ok(None);
+) -> Result<Vec<Shipped>> {
+    let mut all = Vec::new();
+    for name in SHIPPED {
+        let Some(scheme) = scheme(inputs).filter(|_| has_a_row(name, inputs, catalogue)) else {
+            continue;
+        };
+        let files = ModelSource::named(name).files()?;
+        let opened = Predictor::open(&files, &inputs.fetcher, &inputs.device()?);
+        let predictor = match opened.map_err(Error::from) {
+            Err(Error::Unavailable { cause, .. }) => {
+                inputs.fall_back(cause, &left_out(name), console);
+                continue;
+            }
+            opened => opened?.with_scheme(scheme)?,
+        };
+        all.push(Shipped {
+            name,
+            keeps_singletons: scheme == Scheme::LitBank,
+            predictor,
+            decoding: files.decoding(),
+            key: Key {
+                model: files.fingerprint(),
+                corpus: inputs.corpus.fingerprint(),
+                backend: inputs.backend.to_string(),
+                model_version: Predictor::VERSION,
+                evaluation_version: evaluation::VERSION,
+            },
+        });
     }
-    let files = ModelSource::Fast.files()?;
-    let opened = Predictor::open(&files, &inputs.fetcher, &inputs.device()?);
-    let predictor = match opened.map_err(Error::from) {
-        Err(Error::Unavailable { cause, .. }) => {
-            inputs.fall_back(cause, LEFT_OUT, console);
-            return Ok(None);
-        }
-        opened => opened?,
-    };
-    Ok(Some(Shipped {
-        predictor,
-        decoding: files.decoding(),
-        key: Key {
-            model: files.fingerprint(),
-            corpus: inputs.corpus.fingerprint(),
-            backend: inputs.backend.to_string(),
-            model_version: Predictor::VERSION,
-            evaluation_version: evaluation::VERSION,
-        },
-    }))
+    Ok(all)
 }
 
 impl Shipped {
     pub(crate) fn measure(&self, inputs: &Inputs, console: &Console) -> Result<ShippedRecord> {
-        console.say(format!("{FAST}: scoring the shipped model."));
+        console.say(format!("{}: scoring the shipped model.", self.name));
         let predict = |document: &Document| {
             let entities = self.predictor.find(document)?.into_iter();
-            let linked = entities.filter(|entity| entity.len() > 1);
+            let linked = entities.filter(|entity| self.keeps_singletons || entity.len() > 1);
             let ends =
                 linked.map(|own| own.iter().map(|mention| inclusive(&mention.span)).collect());
             anyhow::Ok(Prediction {
@@ -115,15 +137,17 @@ impl Shipped {
 
     /// The record in a corpus's `folder`, or the reason why it cannot stand in.
     pub(crate) fn read(&self, folder: &Path, corpus: &Corpus) -> Result<ShippedRecord> {
-        let mut record: ShippedRecord = read_json(&folder.join(ShippedRecord::path()))?;
+        let mut record: ShippedRecord = read_json(&folder.join(ShippedRecord::path(self.name)))?;
         ensure!(record.key == self.key, "its key does not match");
-        record.outcome.restore_predictions(FAST, folder, corpus)?;
+        record
+            .outcome
+            .restore_predictions(self.name, folder, corpus)?;
         Ok(record)
     }
 }
 
 impl ShippedRecord {
-    pub(crate) fn path() -> PathBuf {
-        format!("runs/shipped/{FAST}.json").into()
+    pub(crate) fn path(name: &str) -> PathBuf {
+        format!("runs/shipped/{name}.json").into()
     }
 }

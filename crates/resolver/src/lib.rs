@@ -12,6 +12,9 @@
 //! The first call downloads the model's encoder, 133 MB, to the Hugging Face cache. Nothing is ever
 //! printed: [`Options::fetcher`] takes a callback for the download's progress.
 //!
+//! That model is `fast`. [`ModelSource::Accurate`] makes fewer mistakes in several times the time,
+//! and its encoder is 499 MB.
+//!
 //! A [`Resolver`] can be shared between threads. A text gives the same entities alone or in a
 //! batch, on any number of threads. Work runs on the caller's [rayon] pool, or on the global one.
 //!
@@ -30,4 +33,4 @@ pub use resolver::Resolver;
 pub use rewrite::{Edit, Rewritten};
 pub use triad_data::{CodePoint, Document, Span};
 pub use triad_fetch::Fetcher;
-pub use triad_models::Backend;
+pub use triad_models::{Backend, Scheme};

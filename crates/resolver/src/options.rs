@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use triad_fetch::Fetcher;
-use triad_models::{Backend, Inference, ModelFiles, Predictor};
+use triad_models::{Backend, Inference, ModelFiles, Predictor, Scheme};
 
 use crate::{Error, Resolver};
 
@@ -17,6 +17,8 @@ pub enum ModelSource {
     Fast,
     /// What `triad train` wrote.
     Folder(PathBuf),
+    /// `accurate`, which is slower and has a larger encoder.
+    Accurate,
 }
 
 impl ModelSource {
@@ -24,15 +26,19 @@ impl ModelSource {
     pub fn named(name: impl AsRef<Path>) -> Self {
         match name.as_ref() {
             name if name.as_os_str() == "fast" => Self::Fast,
+            name if name.as_os_str() == "accurate" => Self::Accurate,
             folder => Self::Folder(folder.to_owned()),
         }
     }
 
     /// Reads and checks its files, without its encoder.
     pub fn files(&self) -> Result<ModelFiles, Error> {
-        use triad_model_fast::{MANIFEST, WEIGHTS};
+        use {triad_model_accurate as accurate, triad_model_fast as fast};
         Ok(match self {
-            Self::Fast => ModelFiles::embedded("fast", MANIFEST, WEIGHTS)?,
+            Self::Fast => ModelFiles::embedded("fast", fast::MANIFEST, fast::WEIGHTS)?,
+            Self::Accurate => {
+                ModelFiles::embedded("accurate", accurate::MANIFEST, accurate::WEIGHTS)?
+            }
             Self::Folder(path) if !path.exists() => return Err(Error::UnknownModel(path.clone())),
             Self::Folder(path) => ModelFiles::read(path)?,
         })
@@ -60,6 +66,7 @@ pub struct Options {
     device: usize,
     keeps_singletons: bool,
     inference: Inference,
+    scheme: Option<Scheme>,
 }
 
 impl Options {
@@ -81,6 +88,13 @@ impl Options {
             device,
             ..self
         }
+    }
+
+    /// Follows this annotation scheme. The shipped models have learned each, and follow OntoNotes's
+    /// by default. Opening a model that has not learned it is an error.
+    pub fn scheme(self, scheme: Scheme) -> Self {
+        let scheme = Some(scheme);
+        Self { scheme, ..self }
     }
 
     /// Whether a mention that corefers with no other is an entity. By default it is not.
@@ -110,8 +124,12 @@ impl Options {
         let files = self.model.files()?;
         let device = self.backend.processor(self.device)?.device;
         let fetcher = self.fetcher.map_or_else(Fetcher::from_env, Ok)?;
+        let mut predictor = Predictor::open_with(&files, &fetcher, &device, self.inference)?;
+        if let Some(scheme) = self.scheme {
+            predictor = predictor.with_scheme(scheme)?;
+        }
         Ok(Resolver {
-            predictor: Predictor::open_with(&files, &fetcher, &device, self.inference)?,
+            predictor,
             keeps_singletons: self.keeps_singletons,
             is_parallel: self.backend == Backend::Cpu,
         })

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use triad_data::Split;
 use triad_models::Candidates;
 
-pub(crate) use self::model::{Architecture, Mentions, Model, System};
+pub(crate) use self::model::{Architecture, Mentions, Model, System, merge};
 use crate::cli::Profile;
 use crate::runs::Needs;
 

@@ -168,7 +168,7 @@ const OPTIONAL: [&str; 10] = [
 ];
 
 /// Tables merge key by key, and any other value replaces the old. `false` removes an optional one.
-pub(super) fn merge(settings: &mut Table, differences: &Table) {
+pub(crate) fn merge(settings: &mut Table, differences: &Table) {
     for (key, value) in differences {
         match (settings.get_mut(key), value) {
             (Some(Value::Table(inner)), Value::Table(differences)) => merge(inner, differences),

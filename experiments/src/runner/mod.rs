@@ -16,12 +16,12 @@ use crate::families::{Prepared, Weights};
 use crate::inputs::Inputs;
 use crate::record::{Joint, JointRecord, Record};
 use crate::runs::{Needs, Runs};
-use crate::shipped::{FAST, Shipped, ShippedRecord};
+use crate::shipped::{Shipped, ShippedRecord};
 
 /// A record in one of the `kept` folders stands in for its run.
 pub(crate) fn run_all(
     needs: &Needs,
-    shipped: Option<Shipped>,
+    shipped: Vec<Shipped>,
     kept: &[PathBuf],
     catalogue: &Catalogue,
     inputs: &Inputs,
@@ -33,13 +33,13 @@ pub(crate) fn run_all(
         records: Vec::new(),
         joint: Vec::new(),
         string_match: evaluate_string_match(corpus),
-        shipped: None,
+        shipped: Default::default(),
     };
-    if let Some(shipped) = shipped {
-        let record = keeper.find(FAST, &ShippedRecord::path(), |folder| {
-            shipped.read(folder, corpus)
-        });
-        runs.shipped = Some(record.map_or_else(|| shipped.measure(inputs, console), Ok)?);
+    for own in shipped {
+        let path = ShippedRecord::path(own.name);
+        let record = keeper.find(own.name, &path, |folder| own.read(folder, corpus));
+        let record = record.map_or_else(|| own.measure(inputs, console), Ok)?;
+        runs.shipped.insert(own.name, record);
     }
     joints.retain(|joint| {
         let read = |folder: &Path| JointRecord::read(folder, joint, corpus);

@@ -8,7 +8,7 @@ use crate::catalogue::{Catalogue, STRING_MATCH};
 use crate::cli::Target;
 use crate::inputs::Inputs;
 use crate::runs::Needs;
-use crate::shipped::{self, FAST};
+use crate::shipped::{self, ACCURATE, FAST, SHIPPED};
 
 /// The ablations' two base models are trained with at least so many seeds.
 const BASE_SEEDS: u64 = 3;
@@ -29,7 +29,7 @@ const TABLE2: &[Rows] = &[
     ]),
     (Group::Scores, None, &[SPAN_RANKING]),
     (Group::Scores, Some(SPAN_RANKING), &[
-        FAST, "span-ranking-ensemble", "dyad-40-predicted", "triad-40-predicted",
+        FAST, ACCURATE, "span-ranking-ensemble", "dyad-40-predicted", "triad-40-predicted",
         "dyad-40-tuned-predicted", "triad-40-tuned-predicted",
     ]),
 ];
@@ -157,8 +157,8 @@ impl Definition {
             }
         };
         rows.retain(|(_, system, _)| !is_ensemble(system) || seeds_of(system) > 1);
-        let has_shipped = shipped::has_a_row(inputs, catalogue);
-        rows.retain(|&(_, system, _)| system != FAST || has_shipped);
+        let is_shipped = |system: &str| shipped::has_a_row(system, inputs, catalogue);
+        rows.retain(|&(_, system, _)| !SHIPPED.contains(&system) || is_shipped(system));
         for (variant, base) in added {
             for system in [variant, base] {
                 ensure!(
@@ -180,7 +180,7 @@ impl Definition {
             system: system.into(),
             baseline: baseline.map(String::from),
             seeds: seeds_of(system),
-            is_shipped: system == FAST && has_shipped,
+            is_shipped: is_shipped(system),
         };
         Ok(Some(Self {
             target,

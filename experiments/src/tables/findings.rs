@@ -139,11 +139,11 @@ impl Finding {
     }
 }
 
-pub(super) fn signed(value: f64) -> String {
+pub(crate) fn signed(value: f64) -> String {
     format!("{value:+.2}").replace('-', "−")
 }
 
-pub(super) fn interval(difference: &Difference) -> String {
+pub(crate) fn interval(difference: &Difference) -> String {
     format!("{} to {}", signed(difference.low), signed(difference.high))
 }
 

@@ -98,9 +98,10 @@ impl Table<'_> {
         }
         if self.definition.shows_shipped() {
             sentences.push(
-                "The row fast is the shipped model, which is scored as it is and not trained here. \
-                 It ranks spans on a pretrained encoder, and learned from the genres of OntoGUM's \
-                 training split that may be used commercially."
+                "The rows fast and accurate are the shipped models, which are scored as they are and \
+                 not trained here. They rank spans on pretrained encoders, and learned from the \
+                 training splits of OntoGUM, LitBank and GAP, less the genres that may not be used \
+                 commercially."
                     .into(),
             );
         }

@@ -15,6 +15,7 @@ use triad_scoring::{Counts, Difference};
 
 pub(crate) use self::definitions::Definition;
 use self::definitions::{Group, Row};
+pub(crate) use self::findings::{interval, signed};
 use self::published::Published;
 use crate::catalogue::{Catalogue, Mentions};
 use crate::cli::Target;

@@ -3,7 +3,7 @@
 use triad_clustering::Decoding;
 use triad_data::{Corpus, Document, Locations, Span, Split};
 use triad_fetch::Fetcher;
-use triad_models::{Device, Example, Model, ModelConfig, Noise, Parameter};
+use triad_models::{Device, Example, Model, ModelConfig, Noise, Parameter, Scheme};
 
 use crate::fixture::{DYAD, DYAD_PLUS, Fixture, Subject, TETRAD, TRIAD, TRIAD_PLUS, cpu, scores};
 
@@ -66,20 +66,23 @@ pub fn span_rankers_agree(subject: &Subject) {
     }
 }
 
-/// Trained whole or with LoRA, in segments of several lengths, and with a shortlist.
+/// Trained whole or with LoRA, in segments of several lengths, with a shortlist, and once with
+/// triads and a second scheme.
 pub fn transformers_agree(subject: &Subject) {
     let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
     let documents = &corpus.split(Split::Train)[..1];
-    for tuning in [
-        "lora = { rank = 3, scale = 1.0 }",
-        "whole = { scale = 1.0 }",
+    let triads = ", triads = { antecedents = 3, width = 4, shares_context = true }";
+    for (tuning, triads, scheme) in [
+        ("lora = { rank = 3, scale = 1.0 }", triads, Scheme::LitBank),
+        ("whole = { scale = 1.0 }", "", Scheme::OntoNotes),
     ] {
         let mut config: ModelConfig = toml::from_str(&format!(
             "encoder.folder = '../crates/models/tests/encoders/roberta'
             [network]
             encoder.transformer = {{ segment = 60, tuning.{tuning} }}
             spans = {{ candidates = 'all', max_width = 3, per_word = 0.3, layers = [8], mention_loss = 1.0 }}
-            pairs = {{ antecedents = 12, shortlist = 4, layers = [8], projection = 8 }}
+            pairs = {{ antecedents = 12, shortlist = 4, layers = [8], projection = 8{triads} }}
+            schemes = ['ontonotes', 'litbank']
             feature_embedding = 3
             dropout = 0.1
             training_sentences = 6"
@@ -91,7 +94,9 @@ pub fn transformers_agree(subject: &Subject) {
             let model =
                 Model::new(&config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
             let tables = model.tables(documents).unwrap();
-            let lesson = model.lesson(&documents[0], &tables).unwrap();
+            let lesson = model
+                .lesson_in(Some(scheme), &documents[0], &tables)
+                .unwrap();
             let (scores, linking) = (
                 model.score(&lesson).unwrap(),
                 [Decoding::BestAntecedent { threshold: -9.0 }],

@@ -7,6 +7,7 @@ mod corpora;
 mod interruptions;
 mod real_data;
 mod sandbox;
+mod shipping;
 mod stored;
 mod tables;
 mod variants;

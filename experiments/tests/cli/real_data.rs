@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use crate::sandbox::{Sandbox, assert_has, assert_same_files, ends_with, number};
 
 /// With the real corpora, and with one hub cache for all tests so that vectors are downloaded once.
-fn command(sandbox: &Sandbox, arguments: &str) -> Command {
+pub fn command(sandbox: &Sandbox, arguments: &str) -> Command {
     let mut command = sandbox.command(arguments);
     command.env(
         "TRIAD_DATA",
@@ -68,6 +68,11 @@ fn the_committed_results_are_what_this_code_makes_of_the_committed_records() {
     for arguments in [
         "all --corpus ontogum --keep",
         "table2 --corpus litbank --keep",
+        concat!(
+            "ideas --keep --file ",
+            env!("CARGO_MANIFEST_DIR"),
+            "/ideas.toml"
+        ),
     ] {
         // A record that no longer matches would start hours of training.
         let mut child = command(&sandbox, arguments);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, ArgGroup, Args, Subcommand, ValueHint};
 use triad_data::Format;
-use triad_models::Backend;
+use triad_models::{Backend, Scheme};
 
 use crate::arguments::{formats, one_of};
 
@@ -27,19 +27,28 @@ pub(crate) enum Command {
     Fetch(Fetch),
 }
 
+const SCHEMES: [(&str, Scheme); 2] = [
+    ("ontonotes", Scheme::OntoNotes),
+    ("litbank", Scheme::LitBank),
+];
+
 const RESOLVE_EXAMPLES: &str = r#"Examples:
   echo "Ilse sold her kayak." | triad resolve
   triad resolve notes/ > entities.jsonl
-  triad resolve story.txt --to html > story.html"#;
+  triad resolve story.txt --model accurate --to html > story.html"#;
 
 #[derive(Args)]
 pub(crate) struct Sources {
     /// Files, folders, or - for standard input: plain text, JSON lines, or any tokenised format
     #[arg(value_name = "FILE|DIR", default_value = "-")]
     pub inputs: Vec<PathBuf>,
-    /// `fast`, or a folder that `triad train` wrote
+    /// `fast`, `accurate`, or a folder that `triad train` wrote
     #[arg(long, value_name = "MODEL", default_value = "fast")]
     pub model: PathBuf,
+    /// What counts as a mention. With litbank, only people, places, organisations and vehicles do
+    /// [default: ontonotes, or your own model's first]
+    #[arg(long, value_name = "SCHEME", value_parser = one_of(SCHEMES))]
+    pub scheme: Option<Scheme>,
     /// The format to read [default: told from the content]
     #[arg(long, value_name = "FORMAT", value_parser = formats(|format| format != Format::Html))]
     pub from: Option<Format>,
@@ -78,7 +87,7 @@ pub(crate) struct Rewrite {
           value_parser = formats(|format| matches!(format, Format::Text | Format::Json)))]
     pub to: Format,
     /// Use the entities that the input marks, and no model
-    #[arg(long, conflicts_with = "model")]
+    #[arg(long, conflicts_with_all = ["model", "scheme"])]
     pub given_entities: bool,
     #[command(flatten)]
     pub machine: Machine,
@@ -86,7 +95,7 @@ pub(crate) struct Rewrite {
 
 #[derive(Args)]
 pub(crate) struct Fetch {
-    /// `fast`, a model's folder, or one of the corpora ontogum, gum and litbank
+    /// `fast`, `accurate`, a model's folder, or one of the corpora ontogum, gum, litbank and gap
     #[arg(value_name = "MODEL|CORPUS", default_value = "fast")]
     pub names: Vec<PathBuf>,
     #[command(flatten)]
@@ -106,7 +115,7 @@ pub(crate) struct Train {
     /// Train a new model as this TOML file describes
     #[arg(long, value_name = "FILE", group = "start")]
     pub config: Option<PathBuf>,
-    /// Fine-tune `fast`, or the model in a folder
+    /// Fine-tune `fast`, `accurate`, or the model in a folder
     #[arg(long, value_name = "MODEL", group = "start")]
     pub init: Option<PathBuf>,
     /// Passes over the corpus [default: the config's, or 8 with --init]

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use triad_data::{Corpus, Locations, Split};
+use triad_data::{Corpus, Gap, Locations, Split};
 use triad_fetch::Fetcher;
-use triad_models::Backend;
-use triad_models::Predictor;
+use triad_models::{Backend, ModelFiles, Predictor};
 use triad_resolver::ModelSource;
 
 use super::arguments::Fetch;
@@ -16,9 +15,19 @@ use crate::console::{self, counted};
 pub(super) fn run(arguments: &Fetch) -> Result<()> {
     let fetcher = arguments.network.fetcher()?;
     for name in &arguments.names {
-        let report = match corpus_source(name).is_named() {
-            true => corpus(name, &fetcher)?,
-            false => model(name, &fetcher)?,
+        let source = corpus_source(name);
+        let report = if source.is_named() {
+            corpus(name, &fetcher, |places| {
+                let corpus = Corpus::load(&source, places)?;
+                Ok(Split::ALL.map(|split| corpus.split(split).len()))
+            })?
+        } else if name.as_os_str() == "gap" && !ModelFiles::exist_in(name) {
+            corpus(name, &fetcher, |places| {
+                let gap = Gap::load(places)?;
+                Ok(Split::ALL.map(|split| gap.split(split).len()))
+            })?
+        } else {
+            model(name, &fetcher)?
         };
         console::print(&report)?;
     }
@@ -30,7 +39,8 @@ fn model(name: &Path, fetcher: &Fetcher) -> Result<String> {
     let source = ModelSource::named(name);
     ensure!(
         !matches!(&source, ModelSource::Folder(path) if !path.exists()),
-        "there is no model or corpus `{}`: give fast, a model's folder, ontogum, gum or litbank",
+        "there is no model or corpus `{}`: give fast, accurate, a model's folder, ontogum, gum, \
+         litbank or gap",
         name.display()
     );
     let files = source.files()?;
@@ -49,26 +59,23 @@ fn model(name: &Path, fetcher: &Fetcher) -> Result<String> {
     ))
 }
 
-fn corpus(name: &Path, fetcher: &Fetcher) -> Result<String> {
-    let source = corpus_source(name);
-    let (corpus, place) = match Corpus::load(&source, &Locations::from_env()) {
-        Ok(corpus) => (corpus, "It needs no download on this machine.".into()),
+/// `load` gives the size of each split.
+fn corpus(
+    name: &Path,
+    fetcher: &Fetcher,
+    load: impl Fn(&Locations) -> Result<[usize; 3], triad_data::Error>,
+) -> Result<String> {
+    let (sizes, place) = match load(&Locations::from_env()) {
+        Ok(sizes) => (sizes, "It needs no download on this machine.".into()),
         Err(_) => (
-            Corpus::load(
-                &source,
-                &Locations::from_env().with_fetcher(fetcher.clone()),
-            )?,
+            load(&Locations::from_env().with_fetcher(fetcher.clone()))?,
             format!(
                 "Downloaded corpora are in\n  {}",
                 fetcher.cache_dir().display()
             ),
         ),
     };
-    let documents = Split::ALL
-        .iter()
-        .map(|&split| corpus.split(split).len())
-        .sum();
-    let (name, documents) = (corpus.name(), counted(documents, "document"));
+    let (name, documents) = (name.display(), counted(sizes.iter().sum(), "document"));
     Ok(format!(
         "The corpus {name} is ready to use offline, with {documents}. {place}\n"
     ))

@@ -55,6 +55,9 @@ impl Machine {
         let mut options = Options::default()
             .model(ModelSource::named(&sources.model))
             .plain(sources.plain);
+        if let Some(scheme) = sources.scheme {
+            options = options.scheme(scheme);
+        }
         if let Some(words) = sources.window {
             options = options.window(words);
         }

@@ -147,7 +147,8 @@ impl Predictor {
             window: self.window.get(),
             threshold: self.decoding.threshold(),
         };
-        let linked = ranker.link_in_windows(lesson.text()?, plan)?;
-        Ok(entities_of_links(document, linked, plan))
+        let text = lesson.text()?;
+        let linked = ranker.link_in_windows(text, plan)?;
+        Ok(entities_of_links((document, &text.speakers), linked, plan))
     }
 }

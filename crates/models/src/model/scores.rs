@@ -77,7 +77,7 @@ impl Scores {
 
 /// The entities that each span's best link and the document's names give.
 pub(super) fn entities_of_links(
-    document: &Document,
+    (document, speakers): (&Document, &[usize]),
     linked: Linked,
     plan: Plan,
 ) -> Vec<Vec<ScoredSpan>> {
@@ -97,13 +97,17 @@ pub(super) fn entities_of_links(
             .then(b.earlier.cmp(&a.earlier))
     });
     let antecedents = Vec::from_iter(links.iter().map(|link| link.earlier));
+    let selves = names::same_speaker(document, &spans, speakers);
     let choice = |(at, (&span, &presence))| {
         let start = links.partition_point(|link| link.later < at);
         let count =
             links[start..].partition_point(|link| link.later == at && link.margin > plan.threshold);
         Choice {
             span,
-            antecedents: &antecedents[start..][..count],
+            antecedents: match count {
+                0 => Option::as_slice(&selves[at]),
+                _ => &antecedents[start..][..count],
+            },
             presence,
         }
     };

@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use triad_data::{Document, Span};
 
+pub(crate) use self::agreement::same_speaker;
 use self::spelling::{Name, Spelling, titles_agree};
 use crate::features::{Numbering, Pronoun};
 

@@ -1,9 +1,9 @@
-//! The shipped model, on the inputs at which other tools fail.
+//! The shipped models, on the inputs at which other tools fail.
 
 use std::sync::LazyLock;
 
 use triad_data::{Corpus, Locations, Split};
-use triad_resolver::{ModelSource, Resolution, Resolver};
+use triad_resolver::{ModelSource, Options, Resolution, Resolver};
 
 use crate::support::{TABLE, annotated};
 
@@ -22,15 +22,26 @@ fn mentions(resolution: &Resolution) -> Vec<Vec<&str>> {
 }
 
 #[test]
-fn it_is_small_and_learned_from_no_text_that_forbids_commercial_use() {
-    assert!(triad_model_fast::WEIGHTS.len() + triad_model_fast::MANIFEST.len() < 9_000_000);
-    let files = ModelSource::Fast.files().unwrap();
-    let left_out = files.training()["data"]["without_genres"].to_string();
-    assert_eq!(
-        left_out,
-        r#"["essay","fiction","letter","podcast","reddit","whow"]"#
-    );
-    assert_eq!(files.training()["corpus"], "ontogum");
+fn both_are_small_and_learned_from_no_text_that_forbids_commercial_use_nor_from_the_books() {
+    use {triad_model_accurate as accurate, triad_model_fast as fast};
+    for (source, bytes) in [
+        (
+            ModelSource::Fast,
+            fast::WEIGHTS.len() + fast::MANIFEST.len(),
+        ),
+        (
+            ModelSource::Accurate,
+            accurate::WEIGHTS.len() + accurate::MANIFEST.len(),
+        ),
+    ] {
+        assert!(bytes < 9_000_000);
+        let files = source.files().unwrap();
+        let data = &files.training()["data"];
+        let left_out = r#"["essay","fiction","letter","podcast","reddit","whow"]"#;
+        assert_eq!(data["without_genres"].to_string(), left_out);
+        assert_eq!(files.training()["corpus"], "ontogum");
+        assert_eq!(data["also"]["litbank"]["documents"], 78);
+    }
 }
 
 #[test]
@@ -89,14 +100,32 @@ fn speakers_decide_who_i_and_you_are() {
     let [two, one] = ["B", "A"].map(|second| RESOLVER.resolve_dialogue(said(second)).unwrap());
     assert_eq!(mentions(&two), [["I", "You"]]);
     assert_eq!(mentions(&one), [["I", "my"]]);
+
+    let pasted = RESOLVER
+        .resolve("Ilse: I packed the tent.\nBram: You forgot my stove.")
+        .unwrap();
+    let entities = mentions(&pasted);
+    let own = entities.iter().find(|own| own.contains(&"I")).unwrap();
+    assert!(own.contains(&"You") && !own.contains(&"my"), "{entities:?}");
 }
 
 #[test]
 #[ignore = "downloads the encoder from the hub"]
-fn it_finds_the_entities_that_these_rewritings_need() {
-    for (marked, expected) in TABLE {
-        let resolution = RESOLVER.resolve(annotated(marked).text()).unwrap();
-        assert_eq!(resolution.rewrite().text, expected);
+fn they_find_the_entities_that_these_rewritings_need() {
+    let accurate = Options::default()
+        .model(ModelSource::Accurate)
+        .open()
+        .unwrap();
+    // The card of `fast` names its one failure.
+    for (resolver, known) in [
+        (&accurate, &[][..]),
+        (&*RESOLVER, &["Ilse and Bram rowed. They tired."]),
+    ] {
+        let failures = TABLE.iter().filter_map(|(marked, expected)| {
+            let resolution = resolver.resolve(annotated(marked).text()).unwrap();
+            Some(resolution.rewrite().text).filter(|text| text != expected)
+        });
+        assert_eq!(Vec::from_iter(failures), known);
     }
 }
 

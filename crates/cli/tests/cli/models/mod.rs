@@ -1,6 +1,7 @@
 //! The commands that run a model. All but `downloads` use the tiny models in `tests/stored`.
 
 mod downloads;
+mod joint;
 #[cfg(target_os = "linux")]
 mod long;
 mod resolve;

@@ -87,5 +87,5 @@ fn a_broken_model_is_an_error_that_names_the_file_and_says_what_to_do() {
     );
     Sandbox::with_model()
         .run("resolve --model slow story.txt")
-        .refused("no model `slow`: give `fast`");
+        .refused("no model `slow`: give `fast`, `accurate`");
 }

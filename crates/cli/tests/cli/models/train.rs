@@ -196,7 +196,8 @@ fn the_committed_configs_are_valid() {
     let configs = fs::read_dir(root.join("configs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    for config in configs.chain([root.join("crates/model-fast/recipe.toml")]) {
+    let recipes = ["fast", "accurate"].map(|own| format!("crates/model-{own}/recipe.toml"));
+    for config in configs.chain(recipes.map(|own| root.join(own))) {
         let mut command = train(&sandbox, &config, "--corpus sample --out m --offline");
         sandbox
             .execute(command.env("HF_HUB_CACHE", sandbox.path("hub")))
