@@ -66,53 +66,62 @@ pub fn span_rankers_agree(subject: &Subject) {
     }
 }
 
-/// Trained whole or with LoRA, in segments of several lengths, with a shortlist, and once with
-/// triads and a second scheme.
+const LORA: &str = "lora = { rank = 3, scale = 1.0 }";
+
+/// Trained whole or with LoRA, in segments of several lengths, and with a shortlist.
 pub fn transformers_agree(subject: &Subject) {
+    for tuning in [LORA, "whole = { scale = 1.0 }"] {
+        transformer_agrees(subject, tuning, "", None);
+    }
+}
+
+pub fn schemes_agree(subject: &Subject) {
+    transformer_agrees(subject, LORA, "", Some(Scheme::LitBank));
+}
+
+pub fn span_triads_agree(subject: &Subject) {
+    let triads = ", triads = { antecedents = 3, width = 4, shares_context = true }";
+    transformer_agrees(subject, LORA, triads, None);
+}
+
+fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Option<Scheme>) {
     let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
     let documents = &corpus.split(Split::Train)[..1];
-    let triads = ", triads = { antecedents = 3, width = 4, shares_context = true }";
-    for (tuning, triads, scheme) in [
-        ("lora = { rank = 3, scale = 1.0 }", triads, Scheme::LitBank),
-        ("whole = { scale = 1.0 }", "", Scheme::OntoNotes),
-    ] {
-        let mut config: ModelConfig = toml::from_str(&format!(
+    let schemes = scheme.map_or("", |_| "'ontonotes', 'litbank'");
+    let mut config: ModelConfig = toml::from_str(&format!(
             "encoder.folder = '../crates/models/tests/encoders/roberta'
             [network]
             encoder.transformer = {{ segment = 60, tuning.{tuning} }}
             spans = {{ candidates = 'all', max_width = 3, per_word = 0.3, layers = [8], mention_loss = 1.0 }}
             pairs = {{ antecedents = 12, shortlist = 4, layers = [8], projection = 8{triads} }}
-            schemes = ['ontonotes', 'litbank']
+            schemes = [{schemes}]
             feature_embedding = 3
             dropout = 0.1
             training_sentences = 6"
         ))
         .unwrap();
-        config.anchor(env!("CARGO_MANIFEST_DIR").as_ref());
-        assert_same_results(subject, |device| {
-            let device = &device.clone().autodiff();
-            let model =
-                Model::new(&config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
-            let tables = model.tables(documents).unwrap();
-            let lesson = model
-                .lesson_in(Some(scheme), &documents[0], &tables)
-                .unwrap();
-            let (scores, linking) = (
-                model.score(&lesson).unwrap(),
-                [Decoding::BestAntecedent { threshold: -9.0 }],
-            );
-            let mentions = scores.entities(&linking).flat_map(Result::unwrap).flatten();
-            let loss = model
-                .batch_loss(&[&lesson], 0, &mut Noise::new(&[1]))
-                .unwrap()
-                .unwrap();
-            (
-                mentions.map(|own| own.score).collect(),
-                loss.clone().into_scalar(),
-                model.gradients(loss),
-            )
-        });
-    }
+    config.anchor(env!("CARGO_MANIFEST_DIR").as_ref());
+    assert_same_results(subject, |device| {
+        let device = &device.clone().autodiff();
+        let model =
+            Model::new(&config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
+        let tables = model.tables(documents).unwrap();
+        let lesson = model.lesson_in(scheme, &documents[0], &tables).unwrap();
+        let (scores, linking) = (
+            model.score(&lesson).unwrap(),
+            [Decoding::BestAntecedent { threshold: -9.0 }],
+        );
+        let mentions = scores.entities(&linking).flat_map(Result::unwrap).flatten();
+        let loss = model
+            .batch_loss(&[&lesson], 0, &mut Noise::new(&[1]))
+            .unwrap()
+            .unwrap();
+        (
+            mentions.map(|own| own.score).collect(),
+            loss.clone().into_scalar(),
+            model.gradients(loss),
+        )
+    });
 }
 
 /// The loss is that of the last step, with dropout, on so many copies of every document at once.

@@ -90,6 +90,8 @@ pub(super) fn entities_of_links(
         Candidates::Gold => vec![1.0; spans.len()],
         _ => mention_scores.iter().map(probability).collect(),
     };
+    let voices = names::Voices::new(document, &spans, speakers);
+    links.retain(|link| !voices.clash(link.earlier, link.later));
     // Of equal scores the nearer wins.
     links.sort_by(|a, b| {
         (a.later.cmp(&b.later))
@@ -97,7 +99,7 @@ pub(super) fn entities_of_links(
             .then(b.earlier.cmp(&a.earlier))
     });
     let antecedents = Vec::from_iter(links.iter().map(|link| link.earlier));
-    let selves = names::same_speaker(document, &spans, speakers);
+    let selves = voices.selves(&spans);
     let choice = |(at, (&span, &presence))| {
         let start = links.partition_point(|link| link.later < at);
         let count =

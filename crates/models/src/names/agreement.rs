@@ -1,5 +1,5 @@
-//! Rules of grammar that a small model breaks: no entity is both "he" and "she", in "Bram thanked
-//! her" she is not Bram, and one speaker's "I" is one person.
+//! Two rules of grammar that a small model breaks: no entity is both "he" and "she", and in "Bram
+//! thanked her" she is not Bram.
 
 use std::collections::HashMap;
 
@@ -8,9 +8,6 @@ use triad_data::{Document, Span};
 use super::spelling::Name;
 use super::{Choice, pronoun};
 use crate::features::{Pronoun, follows_nouns, is_determiner, is_one_of};
-
-/// Further apart, a text without speakers may well have changed its own.
-const NEAR_WORDS: usize = 50;
 
 /// 1 for a mention that is plainly a man's, -1 for a woman's, and 0 for any other.
 pub(super) fn gender(document: &Document, span: Span, name: Option<&Name>) -> isize {
@@ -85,55 +82,4 @@ fn subject_end(document: &Document, span: Span) -> Option<usize> {
     };
     let is_verb = is_word(&words[verb]) && !follows_nouns(&words[verb]);
     (is_object && is_verb && !opens(verb) && !opens(verb + 1)).then_some(verb)
-}
-
-/// For each "I", "me" and "my" outside quotes, the last such span of its speaker, if that is near.
-/// A model that has read dialogue without speakers doubts even these.
-pub(crate) fn same_speaker(
-    document: &Document,
-    spans: &[Span],
-    speakers: &[usize],
-) -> Vec<Option<usize>> {
-    let follow = |is_quoted: &mut bool, word: &String| {
-        *is_quoted = match word.as_str() {
-            "“" | "‘" | "``" => true,
-            "”" | "’" | "''" => false,
-            "\"" => !*is_quoted,
-            _ => *is_quoted,
-        };
-        Some(*is_quoted)
-    };
-    let are_quoted = Vec::from_iter(document.words().iter().scan(false, follow));
-    let mut latest = HashMap::new();
-    let earlier = |(at, &span): (usize, &Span)| {
-        // After a name it may be a numeral.
-        let follows_name = span.start() > 0
-            && document.words()[span.start()] == "I"
-            && document.words()[span.start() - 1].starts_with(char::is_uppercase);
-        if pronoun(document, span) != Some(Pronoun::I) || are_quoted[span.start()] || follows_name {
-            return None;
-        }
-        let earlier = latest.insert(speakers[span.start()], at)?;
-        (span.start() - spans[earlier].start() <= NEAR_WORDS).then_some(earlier)
-    };
-    spans.iter().enumerate().map(earlier).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn i_follows_its_own_speakers_last_i_outside_quotes() {
-        let words = "I said \" I go \" . my turn , me too , Henry I".split(' ');
-        let document = Document::builder("").sentence(words).build().unwrap();
-        let spans = [0, 3, 7, 10, 14].map(|at| Span::new(at, at + 1));
-        let one = same_speaker(&document, &spans, &[0; 15]);
-        assert_eq!(one, [None, None, Some(0), Some(2), None]);
-        let speakers = Vec::from_iter((0..15).map(|at| usize::from((7..9).contains(&at))));
-        assert_eq!(
-            same_speaker(&document, &spans, &speakers)[2..4],
-            [None, Some(0)]
-        );
-    }
 }

@@ -8,14 +8,15 @@ mod agreement;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod voices;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use triad_data::{Document, Span};
 
-pub(crate) use self::agreement::same_speaker;
 use self::spelling::{Name, Spelling, titles_agree};
+pub(crate) use self::voices::Voices;
 use crate::features::{Numbering, Pronoun};
 
 /// A name that is used so often is taken to be that of an entity of its own.

@@ -8,6 +8,12 @@ use triad_resolver::{ModelSource, Options, Resolution, Resolver};
 use crate::support::{TABLE, annotated};
 
 static RESOLVER: LazyLock<Resolver> = LazyLock::new(|| Resolver::new().unwrap());
+static ACCURATE: LazyLock<Resolver> = LazyLock::new(|| {
+    Options::default()
+        .model(ModelSource::Accurate)
+        .open()
+        .unwrap()
+});
 
 fn mentions(resolution: &Resolution) -> Vec<Vec<&str>> {
     let entities = resolution.entities().iter();
@@ -101,24 +107,26 @@ fn speakers_decide_who_i_and_you_are() {
     assert_eq!(mentions(&two), [["I", "You"]]);
     assert_eq!(mentions(&one), [["I", "my"]]);
 
-    let pasted = RESOLVER
-        .resolve("Ilse: I packed the tent.\nBram: You forgot my stove.")
-        .unwrap();
-    let entities = mentions(&pasted);
+    let accurate = ACCURATE.resolve_dialogue(said("B")).unwrap();
+    assert_eq!(mentions(&accurate), [["I", "You"]]);
+
+    let pasted = "Ilse: I packed my tent and I am ready.\nBram: Did you see my stove?\nIlse: No.";
+    let resolution = RESOLVER.resolve(pasted).unwrap();
+    let entities = mentions(&resolution);
     let own = entities.iter().find(|own| own.contains(&"I")).unwrap();
-    assert!(own.contains(&"You") && !own.contains(&"my"), "{entities:?}");
+    assert_eq!(
+        own.iter().filter(|&&own| own == "my").count(),
+        1,
+        "{entities:?}"
+    );
 }
 
 #[test]
 #[ignore = "downloads the encoder from the hub"]
 fn they_find_the_entities_that_these_rewritings_need() {
-    let accurate = Options::default()
-        .model(ModelSource::Accurate)
-        .open()
-        .unwrap();
     // The card of `fast` names its one failure.
     for (resolver, known) in [
-        (&accurate, &[][..]),
+        (&*ACCURATE, &[][..]),
         (&*RESOLVER, &["Ilse and Bram rowed. They tired."]),
     ] {
         let failures = TABLE.iter().filter_map(|(marked, expected)| {
