@@ -66,17 +66,18 @@ pub fn span_rankers_agree(subject: &Subject) {
     }
 }
 
-const LORA: &str = "lora = { rank = 3, scale = 1.0 }";
+const LORA: &str = ".lora = { rank = 3, scale = 1.0 }";
 
 /// Trained whole or with LoRA, in segments of several lengths, and with a shortlist.
 pub fn transformers_agree(subject: &Subject) {
-    for tuning in [LORA, "whole = { scale = 1.0 }"] {
+    for tuning in [LORA, ".whole = { scale = 1.0 }"] {
         transformer_agrees(subject, tuning, "", None);
     }
 }
 
+/// Frozen, since wgpu only approximates GELU's derivative, by about the tolerance.
 pub fn schemes_agree(subject: &Subject) {
-    transformer_agrees(subject, LORA, "", Some(Scheme::LitBank));
+    transformer_agrees(subject, " = 'frozen'", "", Some(Scheme::LitBank));
 }
 
 pub fn span_triads_agree(subject: &Subject) {
@@ -91,7 +92,7 @@ fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Opt
     let mut config: ModelConfig = toml::from_str(&format!(
             "encoder.folder = '../crates/models/tests/encoders/roberta'
             [network]
-            encoder.transformer = {{ segment = 60, tuning.{tuning} }}
+            encoder.transformer = {{ segment = 60, tuning{tuning} }}
             spans = {{ candidates = 'all', max_width = 3, per_word = 0.3, layers = [8], mention_loss = 1.0 }}
             pairs = {{ antecedents = 12, shortlist = 4, layers = [8], projection = 8{triads} }}
             schemes = [{schemes}]
