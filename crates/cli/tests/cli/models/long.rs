@@ -57,7 +57,8 @@ fn one_name_a_hundred_thousand_times_is_one_entity() {
 #[ignore = "downloads the encoder from the hub"]
 fn a_megabyte_without_a_stop_or_a_space_is_read_to_its_end() {
     for filler in ["and then the water rose ", "a", "water,"] {
-        let tail = "\n\nIlse sold her kayak".repeat(100);
+        // Longer than a window, since a list crowds out the mentions that share its own.
+        let tail = "\n\nIlse sold her kayak".repeat(600);
         let text = filler.repeat((1 << 20) / filler.len()) + &tail;
         let last = text.rfind("her").unwrap();
         let answers = resolve(&Sandbox::new(), "fast", text);
