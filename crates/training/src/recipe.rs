@@ -32,7 +32,8 @@ pub struct Recipe {
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     Afresh(Box<ModelConfig>),
-    From(Box<ModelFiles>),
+    /// A saved model's weights, under its own config or another.
+    From(Box<ModelConfig>, Box<ModelFiles>),
 }
 
 #[derive(Deserialize)]
@@ -98,11 +99,19 @@ impl Recipe {
     /// Trains a saved model further, in the parts that were trained before.
     pub fn fine_tuning(model: ModelFiles) -> Self {
         Self {
-            start: Start::From(model.into()),
+            start: Start::From(model.config().clone().into(), model.into()),
             schedule: toml::from_str(FINE_TUNING).expect("the built-in schedule is valid"),
             data: Selection::default(),
             seed: 1,
         }
+    }
+
+    /// The same, from the weights of a saved model that has the same parts and sizes.
+    #[must_use]
+    pub fn starting_from(self, model: ModelFiles) -> Self {
+        let (Start::Afresh(config) | Start::From(config, _)) = self.start;
+        let start = Start::From(config, model.into());
+        Self { start, ..self }
     }
 
     /// The number of epochs.

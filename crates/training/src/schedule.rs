@@ -28,6 +28,9 @@ pub struct Schedule {
     /// If set, the learning rate is also multiplied by this after every hundred steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decay_per_hundred_steps: Option<f64>,
+    /// Whether the last epoch is kept, and not the best on dev. A small dev split chooses by chance.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keep_last_epoch: bool,
     /// The length to which a longer gradient is shortened, over all parameters together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_gradient_norm: Option<f32>,

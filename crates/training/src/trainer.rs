@@ -129,7 +129,7 @@ impl<'a, T: Task> Trainer<'a, T> {
             if self.state.steps == 0 && (is_last || documents.len() == self.task.documents()) {
                 return Err(Error::NothingToLearn.into());
             }
-            let result = self.state.end_epoch(self.task, losses)?;
+            let result = self.state.end_epoch(self.task, self.schedule, losses)?;
             self.checkpoint.save(&self.state, is_last)?;
             report(clock.progress(epoch, 1.0, Some(result)))?;
         }
@@ -197,6 +197,7 @@ impl<M: Module> State<M> {
     fn end_epoch<T: Task<Model = M>>(
         &mut self,
         task: &T,
+        schedule: &Schedule,
         losses: Vec<Tensor<1>>,
     ) -> Result<Epoch, T::Error> {
         let number = self.curve.epochs.len() + 1;
@@ -210,7 +211,7 @@ impl<M: Module> State<M> {
         }
         let model = self.average.clone().unwrap_or_else(|| self.model.valid());
         let dev = task.dev_score(&model)?;
-        if self.curve.epochs.iter().all(|earlier| dev >= earlier.dev) {
+        if schedule.keep_last_epoch || self.curve.epochs.iter().all(|earlier| dev >= earlier.dev) {
             (self.best, self.curve.chosen) = (model, number);
         }
         self.curve.epochs.push(Epoch { loss, dev });

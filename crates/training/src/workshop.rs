@@ -63,7 +63,7 @@ impl Workshop {
         let (fetcher, device) = (&self.fetcher, &self.device.clone().autodiff());
         let model = match &recipe.start {
             Start::Afresh(own) => Model::new(own, (corpus, &train), recipe.seed, fetcher, device)?,
-            Start::From(files) => Model::open(files, fetcher, device)?,
+            Start::From(own, files) => Model::open_as(own, files, fetcher, device)?,
         };
         let (train_tables, dev_tables) = (model.tables(&train)?, model.tables(&dev)?);
         let mut record = record(recipe, corpus);
@@ -89,7 +89,7 @@ impl Workshop {
             keeps_singletons: corpus.marks_singletons() || !model.finds_mentions(),
             is_parallel: self.device == Device::flex(),
         };
-        let is_tuned = matches!(recipe.start, Start::From(_));
+        let is_tuned = matches!(recipe.start, Start::From(..));
         let before = is_tuned
             .then(|| course.choose(&model.valid()))
             .transpose()?;
@@ -189,7 +189,7 @@ fn record(recipe: &Recipe, corpus: &Corpus) -> Value {
         "schedule": recipe.schedule,
         "seed": recipe.seed,
     });
-    if let Start::From(files) = &recipe.start {
+    if let Start::From(_, files) = &recipe.start {
         record["fine_tuned_from"] =
             json!({ "sha256": files.fingerprint(), "training": files.training() });
     }

@@ -27,6 +27,9 @@ struct Entry {
     name: String,
     text: String,
     base: Option<String>,
+    /// Whether it trains its base's model further, and not a new one.
+    #[serde(default)]
+    continues: bool,
     /// Dotted paths to take out of the base.
     #[serde(default)]
     without: Vec<String>,
@@ -46,11 +49,14 @@ pub(super) struct Idea {
     settings: Table,
 }
 
+#[derive(Clone)]
 pub(super) struct Run {
     pub(super) name: String,
     pub(super) recipe: Recipe,
     pub(super) settings: Table,
-    /// A digest of its settings, and of any model that labels its data.
+    /// The run whose model it trains further.
+    pub(super) start: Option<Box<Run>>,
+    /// A digest of its settings, of its start, and of any model that labels its data.
     pub(super) key: String,
 }
 
@@ -95,7 +101,14 @@ impl Idea {
         }
         merge(&mut settings, &entry.recipe);
         let seeds = 1..=entry.seeds.map_or(1, NonZeroU8::get);
-        let runs = seeds.map(|seed| Run::new(&entry.name, settings.clone(), seed, path));
+        let runs = seeds.map(|seed| {
+            let start = entry.continues.then(|| {
+                let base = &earlier[base.context("`continues` needs a `base`")?];
+                let run = base.runs.get(usize::from(seed) - 1);
+                run.context("it has more seeds than the base that it continues")
+            });
+            Run::new(&entry.name, settings.clone(), seed, start.transpose()?, path)
+        });
         Ok(Self {
             runs: runs.collect::<Result<_>>()?,
             name: entry.name,
@@ -107,7 +120,7 @@ impl Idea {
 }
 
 impl Run {
-    fn new(idea: &str, mut settings: Table, seed: u8, path: &Path) -> Result<Self> {
+    fn new(idea: &str, mut settings: Table, seed: u8, start: Option<&Self>, path: &Path) -> Result<Self> {
         settings.insert("seed".into(), seed.into());
         let text = settings.to_string();
         let recipe = Recipe::from_toml(&text, path).map_err(|error| match error {
@@ -116,6 +129,7 @@ impl Run {
             other => other.into(),
         })?;
         let mut digest = Sha256::new_with_prefix(&text);
+        start.iter().for_each(|own| digest.update(&own.key));
         let additions = settings
             .get("data")
             .and_then(|own| own.get("also")?.as_table());
@@ -130,6 +144,7 @@ impl Run {
                 .iter()
                 .map(|byte| format!("{byte:02x}")))
             .collect(),
+            start: start.cloned().map(Box::new),
             recipe,
             settings,
         })

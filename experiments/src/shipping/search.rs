@@ -139,27 +139,8 @@ impl Record {
             .filter(|own: &Self| own.key == run.key && own.code == CODE)
     }
 
-    /// The model stays in the cache, where a stopped run also has its checkpoint.
     fn train(run: &Run, meter: &Meter, console: &Console) -> Result<Self> {
-        let name = format!(
-            "ideas/{}-{}-{}-{}",
-            run.name,
-            meter.backend,
-            run.key,
-            SpanRanker::VERSION
-        );
-        let folder = meter.fetcher.cache_dir().join(name);
-        if !ModelFiles::exist_in(&folder) {
-            let report = console.training(&run.name, run.recipe.epochs().get());
-            let workshop = Workshop::new(meter.fetcher.clone(), meter.device.clone());
-            workshop.train(&run.recipe, &meter.benchmarks.ontogum, &folder, report)?;
-        }
-        console.say(format!(
-            "{}: the model is in {}.",
-            run.name,
-            folder.display()
-        ));
-        let files = ModelFiles::read(&folder)?;
+        let files = model_of(run, meter, console)?;
         Ok(Self {
             version: VERSION,
             key: run.key.clone(),
@@ -171,4 +152,22 @@ impl Record {
             dev: meter.measure(&files, Split::Dev)?,
         })
     }
+}
+
+/// Trains it unless it is in the cache, where a stopped run also has its checkpoint.
+fn model_of(run: &Run, meter: &Meter, console: &Console) -> Result<ModelFiles> {
+    let (name, backend, key) = (&run.name, meter.backend, &run.key);
+    let folder = format!("ideas/{name}-{backend}-{key}-{}", SpanRanker::VERSION);
+    let folder = meter.fetcher.cache_dir().join(folder);
+    if !ModelFiles::exist_in(&folder) {
+        let mut recipe = run.recipe.clone();
+        if let Some(start) = &run.start {
+            recipe = recipe.starting_from(model_of(start, meter, console)?);
+        }
+        let report = console.training(name, recipe.epochs().get());
+        let workshop = Workshop::new(meter.fetcher.clone(), meter.device.clone());
+        workshop.train(&recipe, &meter.benchmarks.ontogum, &folder, report)?;
+    }
+    console.say(format!("{name}: the model is in {}.", folder.display()));
+    Ok(ModelFiles::read(&folder)?)
 }

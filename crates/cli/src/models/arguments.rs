@@ -103,7 +103,7 @@ pub(crate) struct Fetch {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("start").required(true))]
+#[command(group = ArgGroup::new("start").required(true).multiple(true))]
 pub(crate) struct Train {
     /// ontogum, gum, litbank, sample, or a folder or file of annotated documents. Without a dev
     /// split, every tenth document is held out
@@ -112,7 +112,7 @@ pub(crate) struct Train {
     /// The folder to write the model to
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
-    /// Train a new model as this TOML file describes
+    /// Train as this TOML file describes: a new model, or with --init that one further
     #[arg(long, value_name = "FILE", group = "start")]
     pub config: Option<PathBuf>,
     /// Fine-tune `fast`, `accurate`, or the model in a folder

@@ -11,12 +11,12 @@ use crate::console::{self, counted};
 
 pub(super) fn run(arguments: &Train) -> Result<()> {
     let machine = &arguments.machine;
+    let saved = |model| ModelSource::named(model).files();
     let mut recipe = match (&arguments.config, &arguments.init) {
-        (Some(file), _) => Recipe::read(file)?,
-        (None, model) => {
-            let source = model.as_ref().map(ModelSource::named).unwrap_or_default();
-            Recipe::fine_tuning(source.files()?)
-        }
+        (Some(file), None) => Recipe::read(file)?,
+        (Some(file), Some(model)) => Recipe::read(file)?.starting_from(saved(model)?),
+        (None, Some(model)) => Recipe::fine_tuning(saved(model)?),
+        (None, None) => unreachable!("the parser asks for one of them"),
     };
     if let Some(epochs) = arguments.epochs {
         recipe = recipe.with_epochs(epochs);

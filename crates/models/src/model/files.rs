@@ -197,6 +197,13 @@ impl ModelFiles {
         &self.manifest.training
     }
 
+    pub(super) fn with_settings_of(&self, config: &ModelConfig) -> Result<Self, Error> {
+        config.validate()?;
+        let mut files = self.clone();
+        files.manifest.config.network = config.network.clone();
+        Ok(files)
+    }
+
     pub(super) fn manifest(&self) -> &Manifest {
         &self.manifest
     }

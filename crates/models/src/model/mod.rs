@@ -72,6 +72,17 @@ impl Model {
         Self::open_by(files, fetcher, device, Pretrained::read)
     }
 
+    /// The same under another config, which may differ in all that leaves the weights' meaning
+    /// and shapes alone, such as dropout.
+    pub fn open_as(
+        config: &ModelConfig,
+        files: &ModelFiles,
+        fetcher: &Fetcher,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        Self::open(&files.with_settings_of(config)?, fetcher, device)
+    }
+
     fn open_by(
         files: &ModelFiles,
         fetcher: &Fetcher,

@@ -59,6 +59,9 @@ pub(super) struct TransformerConfig {
     /// Whether the CPU multiplies by the weights that are not trained in 8 bits while it trains.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) train_in_8_bits: bool,
+    /// The share of words that training hides from the encoder, so that it leans on their context.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) masked_words: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -258,7 +261,8 @@ impl TransformerConfig {
             Tuning::Top { layers, .. } => Some(("encoder.transformer.tuning.top.layers", layers)),
             Tuning::Frozen | Tuning::Whole { .. } => None,
         });
-        check_ranges(&sizes, &[])?;
+        let masked = (self.masked_words).map(|share| ("encoder.transformer.masked_words", share));
+        check_ranges(&sizes, masked.as_slice())?;
         let scale = self.tuning.scale();
         let (key, rule) = if self.segment < MIN_SEGMENT {
             (

@@ -34,6 +34,8 @@ pub(super) struct ContextualEncoder {
     room: usize,
     #[module(skip)]
     dropout: f32,
+    #[module(skip)]
+    masked_words: f32,
 }
 
 /// Segments that are read together, and the rows of each of their words.
@@ -68,6 +70,7 @@ impl ContextualEncoder {
             schemes: (schemes > 0).then(|| init.table(schemes, width, EMBEDDING_BOUND / 2.0)),
             room: config.segment - 2,
             dropout: network.dropout,
+            masked_words: config.masked_words.unwrap_or(0.0),
         };
         let widths = Widths {
             states: width,
@@ -119,7 +122,7 @@ impl ContextualEncoder {
             Engine::Plain => PIECES_PER_PLAIN_PASS,
             _ => PIECES_PER_PASS,
         };
-        let mut batches: Vec<Batch> = Vec::new();
+        let (mut batches, pieces) = (Vec::<Batch>::new(), &self.transformer.pretrained.pieces);
         for stretch in &passage.stretches {
             let lengths = (stretch.words.range()).map(|word| stretch.text.form(word).pieces.len());
             let mut opens = vec![false; stretch.words.len()];
@@ -128,15 +131,21 @@ impl ContextualEncoder {
             }
             // In training the cuts move, so that no word can be known again by its position.
             let first = pass.draw(self.room);
+            let mask = pass.mask(stretch.words.len(), self.masked_words);
             for words in cut(&lengths.collect::<Vec<_>>(), &opens, self.room, first) {
                 let last = batches.pop_if(|last| last.segments.pieces.len() < most);
                 let mut batch = last.unwrap_or_default();
                 let words = words.map(|at| {
                     let form = stretch.text.form(stretch.words.start() + at);
                     let mark = form.case + usize::from(opens[at]) * OPENS_SENTENCE;
-                    (&form.pieces[..], mark + stretch.text.scheme * Tuned::MARKS)
+                    let is_hidden = mask.as_ref().is_some_and(|own| own.kept[at] == 0);
+                    let own = match is_hidden {
+                        true => std::slice::from_ref(&pieces.mask),
+                        false => &form.pieces,
+                    };
+                    (own, mark + stretch.text.scheme * Tuned::MARKS)
                 });
-                batch.push(words, self.transformer.pretrained.pieces.markers);
+                batch.push(words, pieces.markers);
                 batches.push(batch);
             }
         }

@@ -16,6 +16,8 @@ pub(crate) struct Pieces {
     /// What opens a segment and what closes it.
     pub(crate) markers: [u32; 2],
     unknown: u32,
+    /// What stood for a hidden piece when the encoder was pretrained.
+    pub(crate) mask: u32,
 }
 
 impl Pieces {
@@ -31,9 +33,11 @@ impl Pieces {
             if highest.is_some_and(|id| id as usize >= known) {
                 return Err(format!("it has more pieces than the encoder's {known}").into());
             }
-            let unknown = (["[UNK]", "<unk>"].iter()).find_map(|name| tokenizer.token_to_id(name));
+            let find = |names: [&str; 2]| names.iter().find_map(|name| tokenizer.token_to_id(name));
+            let unknown = find(["[UNK]", "<unk>"]).unwrap_or(markers[1]);
             Ok(Self {
-                unknown: unknown.unwrap_or(markers[1]),
+                mask: find(["[MASK]", "<mask>"]).unwrap_or(unknown),
+                unknown,
                 markers,
                 tokenizer,
             })
