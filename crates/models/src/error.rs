@@ -105,6 +105,9 @@ pub enum Error {
     /// The model's config does not list this annotation scheme.
     #[error("this model has not learned the scheme `{0}`: its config's `schemes` does not list it")]
     UnlearnedScheme(Scheme),
+    /// The caller set the flag that ends the work.
+    #[error("the work was stopped")]
+    Stopped,
 }
 
 impl Error {

@@ -1,5 +1,7 @@
 //! A loaded model, and the ways to give it text.
 
+use std::sync::atomic::AtomicBool;
+
 use rayon::prelude::*;
 use triad_data::Document;
 use triad_models::{Predictor, ScoredSpan};
@@ -61,7 +63,16 @@ impl Resolver {
     /// The entities of a tokenised document, which keeps its words, sentences and speakers. Its own
     /// annotation is not shown to the model.
     pub fn resolve_document(&self, document: Document) -> Result<Resolution, Error> {
-        let entities = self.predictor.find(&document)?;
+        self.resolve_until(document, &AtomicBool::new(false))
+    }
+
+    /// The same, but it gives up with an error within a window of `stop` being set.
+    pub fn resolve_until(
+        &self,
+        document: Document,
+        stop: &AtomicBool,
+    ) -> Result<Resolution, Error> {
+        let entities = self.predictor.find_until(&document, stop)?;
         Ok(self.resolution(document, entities))
     }
 

@@ -205,6 +205,15 @@ fn the_model_is_that_of_the_last_epoch_that_was_best_on_dev() {
 }
 
 #[test]
+fn a_schedule_can_keep_the_last_epoch_whatever_dev_says() {
+    let mut run = Run::new(3, &[], 3);
+    let last = run.train_afresh(rising).unwrap();
+    run.schedule.keep_last_epoch = true;
+    let kept = run.train_afresh(|epoch| -rising(epoch)).unwrap();
+    assert_eq!((kept.curve.chosen, kept.affinities), (3, last.affinities));
+}
+
+#[test]
 fn a_checkpoint_that_is_damaged_newer_or_of_another_run_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let checkpoint = folder.path().join("checkpoint");

@@ -51,10 +51,10 @@ pub(super) fn page(ideas: &[Idea], records: &[Vec<Record>]) -> Result<Page> {
     let method = format!(
         "Each row is a recipe that differs from the one under From. It ran on {}. The scores are \
          CoNLL F1 with predicted mentions, but for GAP's own F1, and pool the seeds. They are all on \
-         dev splits, and two thirds of OntoGUM's also chose each run's epoch and threshold. Raw text \
-         is OntoGUM without sentences or speakers. LitBank keeps its singletons, so a model that has \
-         not learned its scheme scores low there. GAP's dev split is held out of its development \
-         file.",
+         dev splits. Two thirds of OntoGUM's also chose each run's threshold, and its epoch unless it \
+         keeps the last. Raw text is OntoGUM without sentences or speakers. LitBank keeps its \
+         singletons, so a model that has not learned its scheme scores low there. GAP's dev split is \
+         held out of its development file.",
         Vec::from_iter(backends).join(" and ")
     );
     let intervals = "The gain is on OntoGUM, and its interval is a paired bootstrap over documents. \

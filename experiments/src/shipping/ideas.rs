@@ -107,7 +107,13 @@ impl Idea {
                 let run = base.runs.get(usize::from(seed) - 1);
                 run.context("it has more seeds than the base that it continues")
             });
-            Run::new(&entry.name, settings.clone(), seed, start.transpose()?, path)
+            Run::new(
+                &entry.name,
+                settings.clone(),
+                seed,
+                start.transpose()?,
+                path,
+            )
         });
         Ok(Self {
             runs: runs.collect::<Result<_>>()?,
@@ -120,7 +126,13 @@ impl Idea {
 }
 
 impl Run {
-    fn new(idea: &str, mut settings: Table, seed: u8, start: Option<&Self>, path: &Path) -> Result<Self> {
+    fn new(
+        idea: &str,
+        mut settings: Table,
+        seed: u8,
+        start: Option<&Self>,
+        path: &Path,
+    ) -> Result<Self> {
         settings.insert("seed".into(), seed.into());
         let text = settings.to_string();
         let recipe = Recipe::from_toml(&text, path).map_err(|error| match error {

@@ -65,6 +65,16 @@ fn a_bad_file_of_ideas_is_refused_with_its_place_before_anything_is_loaded() {
             "dropout = 2.0",
             "in the idea `tiny`: in the model, `dropout`",
         ),
+        (
+            "base = 'tiny'",
+            "base = 'tiny'\ncontinues = true",
+            "more seeds than the base",
+        ),
+        (
+            "name = 'tiny'",
+            "name = 'tiny'\ncontinues = true",
+            "`continues` needs a `base`",
+        ),
         ("format = 1", "format = 2", "it has format 2"),
     ] {
         sandbox.write("i.toml", tiny_ideas().replace(from, to));
@@ -122,6 +132,17 @@ fn ideas_are_trained_once_and_compared_with_their_bases() {
         tiny_ideas().replace("warmup_steps = 2", "warmup_steps = 3"),
     );
     assert_has(&run("--keep"), &["Runs to train: 1."]);
+
+    sandbox.write(
+        "i.toml",
+        tiny_ideas().replace("seeds = 2", "continues = true"),
+    );
+    let said = run("cold --keep");
+    assert_has(
+        &said,
+        &["tiny-seed1: the model is in", "cold-seed1: epoch 1/1"],
+    );
+    assert!(!said.contains("tiny-seed1: epoch"));
 }
 
 /// Another processor changes a few links, so the scores need only be near.

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use triad_clustering::Search;
 use triad_data::vectors::VectorSource;
+use triad_fetch::Fetcher;
 
 use crate::transformer::EncoderSource;
 use crate::{Error, NetworkConfig, Scheme, SpanRankerConfig};
@@ -53,6 +54,28 @@ impl ModelConfig {
             return Ok(());
         };
         let rule = rule.into();
+        Err(Error::Config { key, rule })
+    }
+
+    /// Refuses what would give a saved model's weights another meaning, though their shapes fit.
+    pub(super) fn require_inputs_of(&self, saved: &Self, fetcher: &Fetcher) -> Result<(), Error> {
+        let has_its_encoder = match (&self.encoder, &saved.encoder) {
+            (Some(own), Some(saved)) => own.has_files_of(saved, fetcher)?,
+            (own, saved) => own == saved,
+        };
+        let (key, value) = if !has_its_encoder {
+            (
+                "encoder",
+                json!(saved.encoder.as_ref().map(EncoderSource::name)),
+            )
+        } else if self.vectors != saved.vectors {
+            ("vectors", json!(saved.vectors))
+        } else if self.schemes() != saved.schemes() {
+            ("network.schemes", json!(saved.schemes()))
+        } else {
+            return Ok(());
+        };
+        let rule = format!("as in the model that is trained further: {value}");
         Err(Error::Config { key, rule })
     }
 

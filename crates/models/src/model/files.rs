@@ -197,11 +197,10 @@ impl ModelFiles {
         &self.manifest.training
     }
 
-    pub(super) fn with_settings_of(&self, config: &ModelConfig) -> Result<Self, Error> {
-        config.validate()?;
+    pub(super) fn with_network_of(&self, config: &ModelConfig) -> Self {
         let mut files = self.clone();
         files.manifest.config.network = config.network.clone();
-        Ok(files)
+        files
     }
 
     pub(super) fn manifest(&self) -> &Manifest {

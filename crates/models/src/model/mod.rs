@@ -80,7 +80,9 @@ impl Model {
         fetcher: &Fetcher,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::open(&files.with_settings_of(config)?, fetcher, device)
+        config.validate()?;
+        config.require_inputs_of(files.config(), fetcher)?;
+        Self::open(&files.with_network_of(config), fetcher, device)
     }
 
     fn open_by(

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use burn::tensor::Device;
 use triad_clustering::Decoding;
@@ -113,9 +114,18 @@ impl Predictor {
     /// Finds a document's mentions and links them. Its annotation is not looked at. Entities of
     /// one mention are included.
     pub fn find(&self, document: &Document) -> Result<Vec<Vec<ScoredSpan>>, Error> {
+        self.find_until(document, &AtomicBool::new(false))
+    }
+
+    /// The same, but it gives up with [`Error::Stopped`] within a window of `stop` being set.
+    pub fn find_until(
+        &self,
+        document: &Document,
+        stop: &AtomicBool,
+    ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
         match &self.model.network {
             Family::SpanRanking(own) if self.finds_mentions() => {
-                self.run(document, own.config().candidates())
+                self.run(document, own.config().candidates(), stop)
             }
             _ => Err(Error::NeedsMentions),
         }
@@ -123,13 +133,14 @@ impl Predictor {
 
     /// Links a document's annotated mentions, whatever entities it puts them in.
     pub fn link(&self, document: &Document) -> Result<Vec<Vec<ScoredSpan>>, Error> {
-        self.run(document, Candidates::Gold)
+        self.run(document, Candidates::Gold, &AtomicBool::new(false))
     }
 
     fn run(
         &self,
         document: &Document,
         candidates: Candidates,
+        stop: &AtomicBool,
     ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
         let tables = self.model.tables(std::slice::from_ref(document))?;
         let mut lesson = self.model.lesson_in(self.scheme, document, &tables)?;
@@ -148,7 +159,7 @@ impl Predictor {
             threshold: self.decoding.threshold(),
         };
         let text = lesson.text()?;
-        let linked = ranker.link_in_windows(text, plan)?;
+        let linked = ranker.link_in_windows(text, plan, stop)?;
         Ok(entities_of_links((document, &text.speakers), linked, plan))
     }
 }

@@ -4,6 +4,7 @@
 //! carried on, so working memory does not grow with the text.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 use triad_data::Span;
@@ -60,7 +61,12 @@ struct Kept {
 
 impl SpanRanker {
     /// The network may not have autodiff. The result does not depend on the number of threads.
-    pub(crate) fn link_in_windows(&self, text: &Text<'_>, plan: Plan) -> Result<Linked, Error> {
+    pub(crate) fn link_in_windows(
+        &self,
+        text: &Text<'_>,
+        plan: Plan,
+        stop: &AtomicBool,
+    ) -> Result<Linked, Error> {
         self.admit(text)?;
         let given = text.given(plan.candidates)?.map(in_text_order);
         let windows = windows(text, given.as_deref().unwrap_or_default(), plan.window);
@@ -72,6 +78,9 @@ impl SpanRanker {
         let (mut linked, mut kept) = (Linked::default(), Kept::default());
         let (whole, reach) = (Passage::whole(text), self.config.pairs.antecedents);
         for group in windows.chunks(threads) {
+            if stop.load(Ordering::Relaxed) {
+                return Err(Error::Stopped);
+            }
             kept.keep_last(reach);
             let (forgotten, mut blocks) = (linked.spans.len() - kept.spans.len(), Vec::new());
             let read = |words: &_| self.read_window(text, words, given.as_deref(), at_least);

@@ -73,6 +73,17 @@ impl EncoderSource {
         Ok(pinned)
     }
 
+    /// Whether it means the same files as a source that is pinned, wherever they lie.
+    pub(crate) fn has_files_of(&self, pinned: &Self, fetcher: &Fetcher) -> Result<bool, Error> {
+        Ok(self == pinned || self.pinned(fetcher)?.sha256 == pinned.sha256)
+    }
+
+    /// Its folder, or its name on the hub with any revision.
+    pub(crate) fn name(&self) -> String {
+        let folder = self.folder.iter().map(|own| own.display().to_string());
+        Vec::from_iter(folder.chain(self.hub.clone()).chain(self.revision.clone())).join(" at ")
+    }
+
     fn file(&self, name: &str, fetcher: &Fetcher) -> Result<PathBuf, Error> {
         let sha256 = self.sha256.get(name).map(String::as_str);
         let Some(folder) = &self.folder else {

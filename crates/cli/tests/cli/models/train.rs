@@ -29,6 +29,13 @@ fn dev_scores(sandbox: &Sandbox, model: &str) -> Vec<f64> {
     epochs.map(|epoch| epoch["dev"].as_f64().unwrap()).collect()
 }
 
+/// That of the tiny transformer model, for any folder.
+fn movable_config() -> String {
+    let config = fs::read_to_string(stored("encoder.toml")).unwrap();
+    let folder = Value::from(super::tiny_encoder().to_str()).to_string();
+    config.replace("\"../../../models/tests/encoders/bert\"", &folder)
+}
+
 /// Documents in which the boat, and not the seller, is "she".
 fn own_corpus(sandbox: &Sandbox) {
     let line = |at| json!({"id": at, "text": "Bo sold a boat. She sank.", "clusters": [[[8, 14], [16, 19]]]});
@@ -77,9 +84,7 @@ fn a_killed_run_goes_on_and_ends_with_the_same_files_on_any_number_of_threads() 
 fn every_tuning_can_learn_one_document_by_heart() {
     let sandbox = Sandbox::new();
     own_corpus(&sandbox);
-    let config = fs::read_to_string(stored("encoder.toml")).unwrap();
-    let folder = Value::from(super::tiny_encoder().to_str()).to_string();
-    let config = config.replace("\"../../../models/tests/encoders/bert\"", &folder);
+    let config = movable_config();
     for (out, tuning) in [
         ("frozen", "tuning = 'frozen'"),
         ("top", "tuning.top = { layers = 1, scale = 0.3 }"),
@@ -122,6 +127,30 @@ fn fine_tuning_starts_from_a_model_and_learns_a_users_file() {
             .ok()
             .contains("A boat sank")
     );
+}
+
+#[test]
+fn a_config_trains_a_model_further_unless_it_would_change_what_the_weights_mean() {
+    let (sandbox, config) = (Sandbox::with_model(), movable_config());
+    let run = |from: &str, to: &str| {
+        sandbox.write("c.toml", config.replace(from, to));
+        sandbox.run("train --corpus sample --config c.toml --init m --epochs 1 --out further")
+    };
+    run("/bert\"", "/roberta\"").refused("`encoder` must be as in the model that is trained");
+    run("dropout = 0.0", "dropout = 0.0\nschemes = ['litbank']").refused("`network.schemes` must");
+    run("rank = 4", "rank = 5").refused("the weights do not fit the config");
+    assert!(!sandbox.path("further").exists());
+
+    assert!(
+        run("dropout = 0.0", "dropout = 0.25")
+            .ok()
+            .contains(" before")
+    );
+    let model: Value = serde_json::from_str(&sandbox.read("further/model.json")).unwrap();
+    assert_eq!(model["config"]["network"]["dropout"], 0.25);
+    let afresh = "train --corpus sample --config c.toml --epochs 1 --out afresh";
+    sandbox.run(afresh).ok();
+    assert!(dev_scores(&sandbox, "further")[0] > dev_scores(&sandbox, "afresh")[0]);
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
             segment,
             tuning,
             train_in_8_bits: false,
+            masked_words: None,
         });
         config.pairs.shortlist = Some(shortlist);
     })
@@ -194,4 +195,22 @@ fn training_in_8_bits_gives_nearly_the_same_gradients() {
     });
     let error = crate::quantised::tests::error(&rounded, &exact);
     assert!(error > 0.0 && error < 0.3, "{error}");
+}
+
+#[test]
+fn words_are_masked_in_training_alone() {
+    let text = Text::new(&Fixture::new().documents[0], &lexicon());
+    let [open, masked] = [None, Some(0.5)].map(|share| {
+        let mut config = on_transformer(TUNINGS[1], 5);
+        config.dropout = 0.0;
+        if let EncoderConfig::Transformer(transformer) = &mut config.encoder {
+            transformer.masked_words = share;
+        }
+        let network = shaken(SpanRanker::new(&config, &lexicon(), 1, &Device::flex()).unwrap());
+        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let loss: f32 = loss.unwrap().unwrap().into_scalar();
+        (loss, by_pair(&network.rank(&text).unwrap()))
+    });
+    assert_ne!(open.0, masked.0);
+    assert_eq!(open.1, masked.1);
 }

@@ -19,7 +19,7 @@ fn in_windows(network: &SpanRanker, text: &Text<'_>, window: usize, threads: usi
         .num_threads(threads)
         .build()
         .unwrap();
-    pool.install(|| network.link_in_windows(text, plan))
+    pool.install(|| network.link_in_windows(text, plan, &false.into()))
         .unwrap()
 }
 
@@ -57,6 +57,19 @@ fn links_cross_windows_with_the_scores_that_the_whole_text_gives_them() {
             1e-4,
         );
     }
+}
+
+#[test]
+fn work_that_is_told_to_stop_gives_no_links() {
+    let fixture = Fixture::new();
+    let text = Text::new(&fixture.documents[0], &fixture.lexicon());
+    let plan = Plan {
+        candidates: Candidates::Gold,
+        window: 20,
+        threshold: 0.0,
+    };
+    let outcome = network(&fixture).link_in_windows(&text, plan, &true.into());
+    assert!(matches!(outcome, Err(Error::Stopped)));
 }
 
 #[test]
