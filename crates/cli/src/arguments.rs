@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -9,8 +9,6 @@ use clap::{Args, CommandFactory, Parser, ValueEnum};
 use clap_complete::Shell;
 use triad_data::{ClusterField, Format};
 use triad_scoring::{Matching, Rules, Singletons};
-
-use crate::input::is_standard_stream;
 
 /// Finds who is who in English text, and scores and converts coreference files.
 ///
@@ -101,6 +99,16 @@ pub(crate) enum Unpaired {
     Empty,
 }
 
+impl From<Unpaired> for triad_evaluation::Unpaired {
+    fn from(choice: Unpaired) -> Self {
+        match choice {
+            Unpaired::Error => Self::Error,
+            Unpaired::Skip => Self::Skip,
+            Unpaired::Empty => Self::Empty,
+        }
+    }
+}
+
 #[derive(Args)]
 pub(crate) struct ConllScorer {
     /// `all` is every one but LEA, as in the original
@@ -174,6 +182,10 @@ pub(crate) fn parse() -> Command {
             .exit();
     }
     command
+}
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 pub(crate) fn print_completions(shell: Shell) -> anyhow::Result<()> {

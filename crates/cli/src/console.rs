@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
+use triad_evaluation::Remarks;
+
 /// The most messages of one kind that are shown.
 const MOST: usize = 20;
 
@@ -47,6 +49,14 @@ pub(crate) fn several(level: &str, messages: impl IntoIterator<Item = impl Displ
         0 => {}
         more => say(level, format_args!("and {more} more like these")),
     }
+}
+
+/// Says what some scoring remarks on, whether or not it ends well.
+pub(crate) fn remarking<T>(work: impl FnOnce(&mut Remarks) -> T) -> T {
+    let mut remarks = Remarks::default();
+    let outcome = work(&mut remarks);
+    (remarks.kinds()).for_each(|(level, texts)| several(level.name(), texts));
+    outcome
 }
 
 fn say(level: &str, message: impl Display) {

@@ -5,14 +5,13 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use triad_data::{
-    ClusterField, Entity, Format, Mention, Reader, SourceDocument, SourceFile, Writer,
+    ClusterField, Entity, Format, InputFile, Mention, Reader, SourceDocument, SourceFile, Writer,
 };
+use triad_evaluation::place;
 
-use crate::arguments::Convert;
+use crate::arguments::{Convert, is_standard_stream};
 use crate::console::{self, counted};
-use crate::input::{self, InputFile};
 use crate::output::{Originals, Output};
-use crate::pairing::place;
 
 const TOOK_PREDICTION: &str = "converted `predicted_clusters`; `--clusters gold` takes `clusters`";
 const SPLIT_BY_RULE: &str = "the input has no words or sentences, so they were split by rule";
@@ -21,7 +20,7 @@ const NO_HEADS: &str = "the input has no heads, so give the CorefUD scorer `--ma
 pub(crate) fn run(arguments: &Convert) -> Result<()> {
     let mut files = Vec::new();
     for path in &arguments.inputs {
-        files.extend(input::files(path)?);
+        files.extend(InputFile::list(path)?);
     }
     let originals = Originals::new(files.iter().map(|file| file.path.as_path()));
     let out = arguments.out.as_deref().unwrap_or(Path::new("-"));
@@ -39,7 +38,7 @@ fn is_folder(out: &Path, inputs: &[PathBuf]) -> bool {
     let has_several = inputs.len() > 1 || inputs[0].is_dir();
     let looks_like_one = out.to_string_lossy().ends_with(path::is_separator)
         || has_several && out.extension().is_none() && !out.exists();
-    !input::is_standard_stream(out) && (out.is_dir() || looks_like_one)
+    !is_standard_stream(out) && (out.is_dir() || looks_like_one)
 }
 
 struct Job {
@@ -117,7 +116,7 @@ impl Job {
             let Some((text, _)) = self.convert(file) else {
                 continue;
             };
-            let name = input::unpacked(&file.relative).with_extension(self.format.extension());
+            let name = file.relative.with_extension(self.format.extension());
             let path = folder.join(name);
             let source = *sources
                 .entry(path.to_string_lossy().to_lowercase())

@@ -4,14 +4,10 @@ mod arguments;
 mod conll_scorer;
 mod console;
 mod convert;
-mod extents;
-mod input;
 #[cfg(feature = "models")]
 mod models;
 mod output;
-mod pairing;
 mod score;
-mod warnings;
 
 use std::io;
 use std::process::ExitCode;

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use crate::arguments::is_standard_stream;
 use crate::console;
-use crate::input::is_standard_stream;
 
 pub(crate) enum Output {
     Standard,

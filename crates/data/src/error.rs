@@ -199,6 +199,9 @@ pub enum LayoutCause {
     /// A corpus to train on has one document, and no dev split.
     #[error("training needs two documents or more, since one is held out to choose the epoch by")]
     OneDocument,
+    /// The folder holds nothing at all.
+    #[error("the folder holds no files")]
+    NoFiles,
 }
 
 /// A cause and its line, before the file's name is known.

@@ -43,7 +43,7 @@ pub use formats::{
     ClusterField, CodePoint, Format, Losses, Offsets, Report, ReportSide, Writer, read_conll,
     read_conllu, read_e2e, read_file,
 };
-pub use inputs::{Input, InputReader, Inputs};
+pub use inputs::{Input, InputFile, InputReader, Inputs};
 pub use source::{Aligned, Disagreement, Reader, SourceDocument, SourceFile};
 pub use span::Span;
 pub use syntax::{Constituent, Dependency, EmptyNode};

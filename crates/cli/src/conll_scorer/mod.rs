@@ -2,17 +2,13 @@
 
 mod lines;
 
-use std::cmp::Reverse;
-
 use anyhow::{Context, Result, ensure};
-use triad_data::{Entity, Mention, SourceDocument};
-use triad_scoring::{Counts, Metric, Scorer};
+use triad_data::{Entity, SourceDocument};
+use triad_evaluation::{AsReference, Level, Pairing, Side, place};
+use triad_scoring::{Counts, Metric};
 
 use crate::arguments::{ConllMetric, ConllScorer};
 use crate::console;
-use crate::extents::Positions;
-use crate::pairing::{self, Pairing, Side, place};
-use crate::warnings::Warnings;
 
 type Pair<'a> = (&'a SourceDocument, &'a SourceDocument);
 
@@ -32,7 +28,9 @@ enum Detail {
 }
 
 pub(crate) fn run(arguments: &ConllScorer) -> Result<()> {
-    let (key, responses) = pairing::read(&arguments.key, &[&arguments.response])?;
+    let (key, responses) = console::remarking(|remarks| {
+        Side::read_all(&arguments.key, &[&arguments.response], remarks)
+    })?;
     let (detail, pairs) = match arguments.name.as_deref() {
         None => (Detail::EveryDocument, all_pairs(&key, &responses[0])?),
         Some("none") => (Detail::Nothing, all_pairs(&key, &responses[0])?),
@@ -41,10 +39,14 @@ pub(crate) fn run(arguments: &ConllScorer) -> Result<()> {
             vec![named_pair(name, &key, &responses[0])?],
         ),
     };
-    let mut warnings = Warnings::default();
-    let documents = pairs.iter().filter_map(|&pair| score(pair, &mut warnings));
-    let documents: Vec<Scored> = documents.collect();
-    warnings.report()?;
+    let scored = console::remarking(|remarks| AsReference::all(&pairs, remarks))?;
+    let named = |(own, &(key, _)): (AsReference, &Pair)| Scored {
+        name: console::printable(name_of(key)),
+        key: own.key,
+        response: own.response,
+        counts: own.counts,
+    };
+    let documents: Vec<Scored> = scored.into_iter().zip(&pairs).map(named).collect();
     console::several("warning", pairs.iter().filter_map(other_header));
     console::several("warning", pairs.iter().filter_map(counted_comment));
 
@@ -76,7 +78,7 @@ fn metrics(choice: ConllMetric) -> &'static [Metric] {
 
 fn all_pairs<'a>(key: &'a Side, response: &'a Side) -> Result<Vec<Pair<'a>>> {
     let pairing = Pairing::new(key, response);
-    pairing.report("error", key, response);
+    console::remarking(|remarks| pairing.report(Level::Error, key, response, remarks));
     ensure!(
         pairing.is_complete(),
         "nothing was scored: `triad score --unpaired skip` scores the documents that both have"
@@ -111,36 +113,6 @@ fn named_pair<'a>(name: &str, key: &'a Side, response: &'a Side) -> Result<Pair<
 
 fn name_of(source: &SourceDocument) -> &str {
     source.header().unwrap_or(source.document().id())
-}
-
-fn score((key, response): Pair, warnings: &mut Warnings) -> Option<Scored> {
-    let aligned = warnings.align(key, response)?;
-    let positions = Positions::new(&aligned.key, response.document(), false);
-    let (in_key, in_response) = (
-        by_closing(aligned.key.entities()),
-        by_closing(&aligned.response),
-    );
-    let key_extents = positions.extents(&in_key, key.document());
-    let response_extents = positions.extents(&in_response, response.document());
-    Some(Scored {
-        name: console::printable(name_of(key)),
-        counts: Scorer::default()
-            .compare(&key_extents, &response_extents)
-            .counts(),
-        key: in_key,
-        response: in_response,
-    })
-}
-
-/// The original lists and adds up mentions in the order in which their brackets close.
-fn by_closing(entities: &[Entity]) -> Vec<Entity> {
-    let sorted = |entity: &Entity| {
-        let mut mentions = entity.mentions().to_vec();
-        mentions
-            .sort_by_key(|at: &Mention| at.span().map(|span| (span.end(), Reverse(span.start()))));
-        Entity::new(mentions)
-    };
-    entities.iter().map(sorted).collect()
 }
 
 fn other_header(&(key, response): &Pair) -> Option<String> {

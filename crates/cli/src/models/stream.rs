@@ -8,14 +8,14 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 use same_file::Handle;
-use triad_data::{Cause, Error, Input, InputReader, Inputs};
+use triad_data::{Cause, Error, Input, InputFile, InputReader, Inputs};
 use triad_resolver::{Backend, Resolution};
 
 use super::arguments::Sources;
 use super::pool::Pool;
 use super::progress;
+use crate::arguments::is_standard_stream;
 use crate::console::{self, counted};
-use crate::input::{self, InputFile, is_standard_stream};
 
 /// So many documents for each thread are read ahead, which evens out their lengths.
 const DOCUMENTS_PER_THREAD: usize = 8;
@@ -46,7 +46,7 @@ impl Stream {
                 path.display(),
                 hint(path)
             );
-            files.extend(input::files(path)?);
+            files.extend(InputFile::list(path)?);
         }
         for file in files.extract_if(.., |file| is_output(&file.path)) {
             console::note(format_args!(

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use triad_data::{Entity, Mention, MentionKind};
+use triad_evaluation::{Evaluation, Scored};
 use triad_scoring::{Bootstrap, Counts, Difference, Metric, Mistake, MistakeKind, Place, Rules};
 
-use super::evaluation::{Evaluation, Scored};
 use crate::arguments::Grouping;
 
 /// A metric, or `None` for the CoNLL score.

@@ -3,9 +3,9 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use triad_data::{Mention, MentionKind};
+use triad_evaluation::{Evaluation, Scored};
 use triad_scoring::{Counts, Difference, Metric, Rules};
 
-use super::evaluation::{Evaluation, Scored};
 use super::findings::{self, Measure};
 use crate::arguments::{Grouping, Score};
 

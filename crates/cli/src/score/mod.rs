@@ -1,6 +1,5 @@
 //! `triad score`.
 
-mod evaluation;
 mod findings;
 mod json;
 mod page;
@@ -9,18 +8,21 @@ mod tables;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use triad_evaluation::{Error, Evaluation, Settings, Side};
 
-use self::evaluation::Evaluation;
 use crate::arguments::{Grouping, Score};
+use crate::console;
 use crate::output::{Originals, Output};
-use crate::{console, pairing};
 
 pub(crate) fn run(arguments: &Score) -> Result<()> {
     let responses = std::iter::once(&arguments.response).chain(&arguments.compare);
     let responses: Vec<&Path> = responses.map(AsRef::as_ref).collect();
-    let (key, responses) = pairing::read(&arguments.key, &responses)?;
-    let evaluation = Evaluation::new(&key, &responses, arguments)?;
+    let (key, responses) =
+        console::remarking(|remarks| Side::read_all(&arguments.key, &responses, remarks))?;
+    let evaluate =
+        |remarks: &mut _| Evaluation::new(&key, &responses, settings(arguments), remarks);
+    let evaluation = console::remarking(evaluate).map_err(with_advice)?;
     let differences = findings::differences(&evaluation, arguments.resamples)?;
     if let Some(path) = &arguments.html {
         let sources = std::iter::once(&key)
@@ -51,4 +53,25 @@ pub(crate) fn run(arguments: &Score) -> Result<()> {
     }
     let texts: Vec<String> = tables.iter().map(table::Table::text).collect();
     Ok(console::print(&texts.join("\n"))?)
+}
+
+fn settings(arguments: &Score) -> Settings {
+    let mut settings = Settings::default();
+    settings.matching = arguments.matching;
+    settings.singletons = arguments.singletons;
+    settings.rules = arguments.rules;
+    settings.unpaired = arguments.unpaired.into();
+    settings.explains = arguments.explain || arguments.html.is_some();
+    settings
+}
+
+fn with_advice(error: Error) -> anyhow::Error {
+    match error {
+        Error::Unpaired => anyhow!(
+            "{error}: `--unpaired skip` leaves such documents out, and `--unpaired empty` counts \
+             the key's as missed"
+        ),
+        Error::NoHead { .. } => anyhow!("{error}: use CoNLL-U, or `--match exact`"),
+        _ => error.into(),
+    }
 }

@@ -1,9 +1,9 @@
 //! The report of `--html`.
 
 use triad_data::{Report, ReportSide};
+use triad_evaluation::{Evaluation, Scored};
 use triad_scoring::{Difference, MistakeKind, Place, Singletons};
 
-use super::evaluation::{Evaluation, Scored};
 use super::findings::{self, Measure};
 use super::tables;
 use crate::arguments::Grouping;

@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use triad_data::MentionKind;
+use triad_evaluation::{Evaluation, shortened};
 use triad_scoring::{Counts, Difference, Metric, MistakeKind, Singletons};
 
-use super::evaluation::Evaluation;
 use super::findings::{self, Measure, f1, measures};
 use super::table::Table;
 use crate::arguments::{Grouping, MATCHINGS, RULES, name_in};
 use crate::console::counted;
-use crate::warnings::shortened;
 
 /// With fewer, a bootstrap's interval is too narrow to trust.
 const FEWEST_DOCUMENTS: usize = 10;

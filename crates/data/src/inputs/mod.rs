@@ -1,7 +1,10 @@
 //! The documents that a user wants resolved: raw text, or any format, one at a time.
 
+mod files;
 mod lines;
 mod sniff;
+
+pub use files::InputFile;
 
 use std::collections::VecDeque;
 use std::fs::File;

@@ -9,8 +9,8 @@ mod words;
 
 use std::ops::Range;
 
-use crate::Document;
 use crate::document::{Layout, layer};
+use crate::{Cause, Document, Error};
 
 /// Each sentence, as the bytes of its words.
 pub(crate) type Sentences = Vec<Vec<Range<usize>>>;
@@ -74,6 +74,53 @@ impl Document {
         let mut document = Self::from_sentences(id.into(), text, &sentences);
         document.speakers = speakers(&sentences.concat(), passages.into_iter().zip(names));
         document
+    }
+
+    /// A text as another tokeniser has split it: the bytes of each word, in order, and the indices
+    /// of those that open sentences. Without those, sentences are found as in any text.
+    ///
+    /// ```
+    /// use triad_data::Document;
+    ///
+    /// let words = [0..8, 9..14, 15..17, 18..25];
+    /// let document = Document::from_words("", "New York woke. It yawned.", &words, None)?;
+    /// assert_eq!(document.words(), ["New York", "woke.", "It", "yawned."]);
+    /// assert_eq!(document.sentences().len(), 2);
+    /// assert!(Document::from_words("", "café", &[0..4], None).is_err());
+    /// # Ok::<(), triad_data::Error>(())
+    /// ```
+    pub fn from_words(
+        id: impl Into<String>,
+        text: impl Into<String>,
+        words: &[Range<usize>],
+        openers: Option<&[usize]>,
+    ) -> Result<Self, Error> {
+        let (id, text, mut end) = (id.into(), text.into(), 0);
+        for word in words {
+            let gap = text
+                .get(end..word.start)
+                .filter(|_| text.get(word.clone()).is_some());
+            if !gap.is_some_and(|gap| gap.chars().all(is_blank)) {
+                let cause = format!("the bytes {word:?} are not the next word of the text");
+                let cause = Cause::Malformed(cause);
+                return Err(Error::InvalidDocument { id, cause });
+            }
+            end = word.end;
+        }
+        let mut openers = openers.map(<[_]>::to_vec).unwrap_or_else(|| {
+            let found = segment(&text, std::iter::once(0..text.len()));
+            let opener = |own: &Range<usize>| words.partition_point(|at| at.start < own.start);
+            found
+                .iter()
+                .filter_map(|own| own.first().map(opener))
+                .collect()
+        });
+        openers.retain(|&at| at < words.len());
+        openers.extend([0, words.len()]);
+        openers.sort_unstable();
+        openers.dedup();
+        let sentences = openers.windows(2).map(|at| words[at[0]..at[1]].to_vec());
+        Ok(Self::from_sentences(id, text, &sentences.collect()))
     }
 
     pub(crate) fn from_sentences(id: String, text: String, sentences: &Sentences) -> Self {

@@ -3,48 +3,51 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use triad_data::{Cause, Error, Reader, SourceFile, list_files};
+use crate::{Cause, Error, LayoutCause, Reader, SourceFile, list_files};
 
-pub(crate) struct InputFile {
+/// A file that a user named, or one in a folder that they named.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InputFile {
+    /// `-` is standard input.
     pub path: PathBuf,
-    /// Its path below the folder that was named, or else its own name.
+    /// Its path below the folder that was named, or else its own name, in either case without `.gz`.
     pub relative: PathBuf,
     /// It lies in a folder, and its name does not promise documents.
     pub is_doubtful: bool,
 }
 
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
+fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub(crate) fn files(path: &Path) -> Result<Vec<InputFile>> {
-    if is_standard_stream(path) || !path.is_dir() {
-        let name = path.file_name().filter(|_| !is_standard_stream(path));
-        return Ok(vec![InputFile {
-            path: path.to_owned(),
-            relative: name.unwrap_or("stdin".as_ref()).into(),
-            is_doubtful: false,
-        }]);
-    }
-    let files = list_files(path)?;
-    ensure!(
-        !files.is_empty(),
-        "{}: the folder holds no files",
-        path.display()
-    );
-    let file = |file: PathBuf| InputFile {
-        relative: file.strip_prefix(path).unwrap_or(&file).to_owned(),
-        is_doubtful: !promises_documents(&file),
-        path: file,
-    };
-    Ok(files.into_iter().map(file).collect())
-}
-
 impl InputFile {
+    /// The files that a path stands for. A folder without any is an error.
+    pub fn list(path: &Path) -> Result<Vec<Self>, Error> {
+        if is_standard_input(path) || !path.is_dir() {
+            let name = path.file_name().filter(|_| !is_standard_input(path));
+            return Ok(vec![Self {
+                path: path.to_owned(),
+                relative: unpacked(name.unwrap_or("stdin".as_ref()).as_ref()),
+                is_doubtful: false,
+            }]);
+        }
+        let files = list_files(path)?;
+        if files.is_empty() {
+            let (path, cause) = (path.to_owned(), LayoutCause::NoFiles);
+            return Err(Error::Layout { path, cause });
+        }
+        let file = |file: PathBuf| Self {
+            relative: unpacked(file.strip_prefix(path).unwrap_or(&file)),
+            is_doubtful: !promises_documents(&file),
+            path: file,
+        };
+        Ok(files.into_iter().map(file).collect())
+    }
+
     /// `None` for a file in a folder that holds something else, such as a README.
     pub fn read(&self, reader: Reader) -> Result<Option<SourceFile>, Error> {
-        let file = match is_standard_stream(&self.path) {
+        let file = match is_standard_input(&self.path) {
             true => reader.read(io::stdin().lock(), "stdin"),
             false => reader.open(&self.path),
         };
@@ -66,6 +69,7 @@ impl InputFile {
         }
     }
 
+    /// What to tell the user if [`read`](Self::read) passes it over.
     pub fn skipped(&self) -> String {
         format!(
             "{}: skipped, since it is in none of the formats",
@@ -75,7 +79,7 @@ impl InputFile {
 }
 
 /// A path without `.gz`, so that its extension is that of its content.
-pub(crate) fn unpacked(path: &Path) -> PathBuf {
+fn unpacked(path: &Path) -> PathBuf {
     match path.extension() {
         Some(last) if last.eq_ignore_ascii_case("gz") => path.with_extension(""),
         _ => path.to_owned(),

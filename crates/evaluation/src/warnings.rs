@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail, ensure};
 use triad_data::{Aligned, Entity, Mention, SourceDocument};
 
-use crate::console;
+use crate::{Error, Level, Remarks, shortened};
 
-/// A span in many entities costs their number squared.
-const MOST_COPIES: usize = 100;
+/// How often one side may have one mention. A span in many entities costs their number squared.
+pub const MOST_COPIES: usize = 100;
 
 /// Gathered by kind, so that many of one kind do not hide another.
 #[derive(Default)]
@@ -25,8 +24,8 @@ impl Warnings {
         key: &'a SourceDocument,
         response: &'a SourceDocument,
     ) -> Option<Aligned<'a>> {
-        let mut align = || -> Result<Aligned<'a>> {
-            let aligned = key.align(response)?;
+        let mut align = || -> Result<Aligned<'a>, String> {
+            let aligned = key.align(response).map_err(|error| error.to_string())?;
             self.words
                 .extend(aligned.disagreement.as_ref().map(ToString::to_string));
             self.note_repeats(key, key.document().entities())?;
@@ -39,20 +38,20 @@ impl Warnings {
             self.note_repeats(response, own)?;
             Ok(aligned)
         };
-        align()
-            .map_err(|error| self.faults.push(error.to_string()))
-            .ok()
+        align().map_err(|error| self.faults.push(error)).ok()
     }
 
-    pub fn report(self) -> Result<()> {
-        console::several("error", &self.faults);
-        ensure!(self.faults.is_empty(), "nothing was scored");
-        console::several("warning", self.words);
-        console::several("warning", self.repeats);
+    pub fn report(self, remarks: &mut Remarks) -> Result<(), Error> {
+        if !self.faults.is_empty() {
+            remarks.add(Level::Error, self.faults);
+            return Err(Error::Faults);
+        }
+        remarks.add(Level::Warning, self.words);
+        remarks.add(Level::Warning, self.repeats);
         Ok(())
     }
 
-    fn note_repeats(&mut self, source: &SourceDocument, entities: &[Entity]) -> Result<()> {
+    fn note_repeats(&mut self, source: &SourceDocument, entities: &[Entity]) -> Result<(), String> {
         let mut copies = HashMap::new();
         for mention in entities.iter().flat_map(Entity::mentions) {
             let nodes = Vec::from_iter(mention.empty_nodes());
@@ -64,10 +63,10 @@ impl Warnings {
                     describe(source, mention)
                 )),
                 count if count > MOST_COPIES => {
-                    bail!(
-                        "{} is over the limit of {MOST_COPIES} copies",
-                        describe(source, mention)
-                    )
+                    let mention = describe(source, mention);
+                    return Err(format!(
+                        "{mention} is over the limit of {MOST_COPIES} copies"
+                    ));
                 }
                 _ => {}
             }
@@ -89,18 +88,4 @@ fn describe(source: &SourceDocument, mention: &Mention) -> String {
         Some(_) => format!("the mention `{}`", shortened(&document.quote(mention))),
     };
     format!("{file}:{line}: {what}")
-}
-
-/// Keeps both ends, since they are what tells two mentions apart.
-pub(crate) fn shortened(text: &str) -> String {
-    let ends = (
-        text.char_indices().nth(20),
-        text.char_indices().nth_back(19),
-    );
-    match ends {
-        (Some((head, _)), Some((tail, _))) if head < tail => {
-            format!("{}…{}", &text[..head], &text[tail..])
-        }
-        _ => text.to_owned(),
-    }
 }

@@ -2,22 +2,57 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, bail, ensure};
 use triad_data::{Document, Entity, SourceDocument};
 use triad_scoring::{Counts, Extent, Matching, Mistake, Place, Rules, Scorer, Singletons};
 
-use crate::arguments::{Score, Unpaired};
-use crate::console;
 use crate::extents::Positions;
-use crate::pairing::{Pairing, Side};
-use crate::warnings::{Warnings, shortened};
+use crate::warnings::Warnings;
+use crate::{Error, Level, Pairing, Remarks, Side, shortened};
 
-pub(super) struct Evaluation<'a> {
-    pub key: &'a Side,
-    pub responses: &'a [Side],
+/// How to score.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// When two mentions are the same.
     pub matching: Matching,
+    /// Whether entities of one mention count.
     pub singletons: Singletons,
+    /// By default CorefUD's for a key in CoNLL-U, and otherwise CoNLL's.
+    pub rules: Option<Rules>,
+    /// What to do about a document that only one side has.
+    pub unpaired: Unpaired,
+    /// Whether to list the first response's matches and mistakes.
+    pub explains: bool,
+}
+
+/// What to do about a document that only one side has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unpaired {
+    /// Give no score.
+    #[default]
+    Error,
+    /// Leave it out.
+    Skip,
+    /// Score a key's document against no entities, and leave a response's out.
+    Empty,
+}
+
+/// A response's score, document by document.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Evaluation<'a> {
+    /// The true entities.
+    pub key: &'a Side,
+    /// The response, and any that it is compared with.
+    pub responses: &'a [Side],
+    /// As it was set.
+    pub matching: Matching,
+    /// As it was set.
+    pub singletons: Singletons,
+    /// As they were set, or as the key's format has them.
     pub rules: Rules,
+    /// Those of the first response, in the key's order.
     pub documents: Vec<Scored<'a>>,
     /// The same documents of the response that it is compared with.
     pub other: Option<Vec<Counts>>,
@@ -27,19 +62,34 @@ pub(super) struct Evaluation<'a> {
     pub unanswered: Vec<&'a str>,
 }
 
-pub(super) struct Scored<'a> {
+/// One document's score.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Scored<'a> {
+    /// The key's document as it was read.
     pub source: &'a SourceDocument,
+    /// If either side tells it.
     pub genre: Option<&'a str>,
+    /// The key's document, over the words that both sides share.
     pub key: Cow<'a, Document>,
+    /// The response's entities over those words.
     pub response: Cow<'a, [Entity]>,
+    /// Of every metric.
     pub counts: Counts,
-    /// These two are filled only if the score is to be explained.
+    /// The mentions that match, if the score is to be explained.
     pub pairs: Vec<(Place, Place)>,
+    /// Filled only then, too.
     pub mistakes: Vec<Mistake>,
 }
 
 impl<'a> Evaluation<'a> {
-    pub fn new(key: &'a Side, responses: &'a [Side], arguments: &Score) -> Result<Self> {
+    /// Scores one response, or two to compare.
+    pub fn new(
+        key: &'a Side,
+        responses: &'a [Side],
+        settings: Settings,
+        remarks: &mut Remarks,
+    ) -> Result<Self, Error> {
         let usual = if key.is_conllu {
             Rules::Corefud
         } else {
@@ -48,9 +98,9 @@ impl<'a> Evaluation<'a> {
         let mut evaluation = Self {
             key,
             responses,
-            matching: arguments.matching,
-            singletons: arguments.singletons,
-            rules: arguments.rules.unwrap_or(usual),
+            matching: settings.matching,
+            singletons: settings.singletons,
+            rules: settings.rules.unwrap_or(usual),
             documents: Vec::new(),
             other: None,
             left_out: Vec::new(),
@@ -60,8 +110,7 @@ impl<'a> Evaluation<'a> {
             .iter()
             .map(|side| Pairing::new(key, side))
             .collect();
-        let chosen = evaluation.choose(&pairings, arguments.unpaired)?;
-        let explains = arguments.explain || arguments.html.is_some();
+        let chosen = evaluation.choose(&pairings, settings.unpaired, remarks)?;
         for (index, (side, pairing)) in responses.iter().zip(&pairings).enumerate() {
             let (mut warnings, mut documents) = (Warnings::default(), Vec::new());
             for &at in &chosen {
@@ -69,14 +118,14 @@ impl<'a> Evaluation<'a> {
                 documents.extend(evaluation.score(
                     pair,
                     side,
-                    explains && index == 0,
+                    settings.explains && index == 0,
                     &mut warnings,
                 )?);
             }
-            warnings.report()?;
+            warnings.report(remarks)?;
             if documents.iter().all(|at| at.response.is_empty()) {
-                console::several(
-                    "warning",
+                remarks.add(
+                    Level::Warning,
                     [format!("{}: the response has no mentions", side.name)],
                 );
             }
@@ -90,33 +139,36 @@ impl<'a> Evaluation<'a> {
             .iter()
             .all(|at| at.key.entities().is_empty())
         {
-            console::several(
-                "warning",
+            remarks.add(
+                Level::Warning,
                 [format!("{}: the key has no mentions", key.name)],
             );
         }
         Ok(evaluation)
     }
 
+    /// The counts of all documents.
     pub fn total(&self) -> Counts {
         self.documents.iter().map(|at| &at.counts).sum()
     }
 
     /// The indices of the key's documents that are scored.
-    fn choose(&mut self, pairings: &[Pairing<'a>], unpaired: Unpaired) -> Result<Vec<usize>> {
-        let level = if unpaired == Unpaired::Error {
-            "error"
-        } else {
-            "warning"
+    fn choose(
+        &mut self,
+        pairings: &[Pairing<'a>],
+        unpaired: Unpaired,
+        remarks: &mut Remarks,
+    ) -> Result<Vec<usize>, Error> {
+        let level = match unpaired {
+            Unpaired::Error => Level::Error,
+            _ => Level::Warning,
         };
         for (pairing, response) in pairings.iter().zip(self.responses) {
-            pairing.report(level, self.key, response);
+            pairing.report(level, self.key, response, remarks);
         }
-        ensure!(
-            unpaired != Unpaired::Error || pairings.iter().all(Pairing::is_complete),
-            "nothing was scored: `--unpaired skip` leaves such documents out, and `--unpaired empty` \
-             counts the key's as missed"
-        );
+        if unpaired == Unpaired::Error && !pairings.iter().all(Pairing::is_complete) {
+            return Err(Error::Unpaired);
+        }
         let mut chosen = Vec::new();
         for (index, source) in self.key.documents.iter().enumerate() {
             let is_paired = pairings.iter().all(|at| at.partners[index].is_some());
@@ -131,10 +183,9 @@ impl<'a> Evaluation<'a> {
         self.left_out.extend(strays.map(|at| at.document().id()));
         self.left_out.sort_unstable();
         self.left_out.dedup();
-        ensure!(
-            !chosen.is_empty(),
-            "the key and the response have no document in common"
-        );
+        if chosen.is_empty() {
+            return Err(Error::NothingInCommon);
+        }
         Ok(chosen)
     }
 
@@ -145,7 +196,7 @@ impl<'a> Evaluation<'a> {
         side: &Side,
         explains: bool,
         warnings: &mut Warnings,
-    ) -> Result<Option<Scored<'a>>> {
+    ) -> Result<Option<Scored<'a>>, Error> {
         let owner = response.unwrap_or(source);
         let Some(mut aligned) = warnings.align(source, owner) else {
             return Ok(None);
@@ -186,23 +237,20 @@ impl<'a> Evaluation<'a> {
     }
 }
 
-/// Guessing a head would give a score that looks like CorefUD's and is not.
 fn require_heads(
     extents: &[Vec<Extent>],
     entities: &[Entity],
     words: &Document,
     source: &SourceDocument,
-) -> Result<()> {
+) -> Result<(), Error> {
     let mentions = entities.iter().flat_map(Entity::mentions);
     let mut both = extents.iter().flatten().zip(mentions);
     if let Some((_, mention)) = both.find(|(extent, _)| extent.head().is_none()) {
         let line = source.line_of(mention.span().map_or(0, |span| span.start()));
-        bail!(
-            "{}:{line}: this kind of matching needs the head of `{}`, and there is neither a `head` \
-             field nor a dependency tree in the key: use CoNLL-U, or `--match exact`",
-            source.file(),
-            shortened(&words.quote(mention)),
-        );
+        return Err(Error::NoHead {
+            place: format!("{}:{line}", source.file()),
+            mention: shortened(&words.quote(mention)),
+        });
     }
     Ok(())
 }

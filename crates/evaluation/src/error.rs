@@ -1,0 +1,34 @@
+//! Why there is no score.
+
+/// A reason to give no score. [`Remarks`](crate::Remarks) may name several faults behind it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A folder cannot be listed.
+    #[error(transparent)]
+    Listing(#[from] triad_data::Error),
+    /// Files are broken, or their words do not line up.
+    #[error("nothing was scored")]
+    Faults,
+    /// Documents are on one side only.
+    #[error("nothing was scored")]
+    Unpaired,
+    /// The folder with this path has only other files.
+    #[error("{0}: the folder holds no documents")]
+    NoDocuments(String),
+    /// No document is on both sides.
+    #[error("the key and the response have no document in common")]
+    NothingInCommon,
+    /// Guessing a head would give a score that looks like CorefUD's and is not.
+    #[error(
+        "{place}: this kind of matching needs the head of `{mention}`, and there is neither a \
+         `head` field nor a dependency tree in the key"
+    )]
+    #[non_exhaustive]
+    NoHead {
+        /// The file and the line.
+        place: String,
+        /// Its words.
+        mention: String,
+    },
+}

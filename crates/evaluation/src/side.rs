@@ -1,0 +1,103 @@
+//! Reading a key and its responses.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::thread;
+
+use triad_data::{ClusterField, Format, InputFile, Reader, SourceDocument};
+
+use crate::{Error, Level, Remarks, place};
+
+/// The documents of a key or a response.
+#[derive(Debug)]
+pub struct Side {
+    /// The path that it was read from.
+    pub name: String,
+    /// In the order of its files.
+    pub documents: Vec<SourceDocument>,
+    pub(crate) is_conllu: bool,
+    /// The files of its folder that hold no documents.
+    skipped: Vec<String>,
+    doubts: Vec<String>,
+    faults: Vec<String>,
+}
+
+impl Side {
+    /// Reads the key and each response, side by side. Each is a file, a folder, or `-` for standard
+    /// input. Any broken file means no score.
+    pub fn read_all(
+        key: &Path,
+        responses: &[&Path],
+        remarks: &mut Remarks,
+    ) -> Result<(Self, Vec<Self>), Error> {
+        let (key, responses) = thread::scope(|scope| {
+            let start = |&path| scope.spawn(move || Self::read(path, ClusterField::Predicted));
+            let readers: Vec<_> = responses.iter().map(start).collect();
+            let key = Self::read(key, ClusterField::Gold);
+            let results = readers
+                .into_iter()
+                .map(|reader| reader.join().expect("readers do not panic"));
+            (key, results.collect::<Result<Vec<_>, _>>())
+        });
+        let (key, responses) = (key?, responses?);
+        let sides = || std::iter::once(&key).chain(&responses);
+        remarks.add(Level::Note, sides().flat_map(|side| side.skipped.clone()));
+        remarks.add(Level::Warning, sides().flat_map(|side| side.doubts.clone()));
+        remarks.add(Level::Error, sides().flat_map(|side| side.faults.clone()));
+        if sides().any(|side| !side.faults.is_empty()) {
+            return Err(Error::Faults);
+        }
+        if let Some(side) = sides().find(|side| side.documents.is_empty()) {
+            return Err(Error::NoDocuments(side.name.clone()));
+        }
+        Ok((key, responses))
+    }
+
+    fn read(path: &Path, field: ClusterField) -> Result<Self, Error> {
+        let mut side = Self {
+            name: path.display().to_string(),
+            documents: Vec::new(),
+            is_conllu: true,
+            skipped: Vec::new(),
+            doubts: Vec::new(),
+            faults: Vec::new(),
+        };
+        let (mut has_preferred, mut lacking) = (false, Vec::new());
+        for file in InputFile::list(path)? {
+            match file.read(Reader::default().preferring(field)) {
+                Ok(Some(source)) => {
+                    side.is_conllu &= source.format() == Format::Conllu;
+                    side.doubts.extend(source.doubts());
+                    match source.cluster_field() {
+                        Some(read) if read != field => lacking.push(place(&source.documents()[0])),
+                        read => has_preferred |= read.is_some(),
+                    }
+                    side.documents.extend(source.into_documents());
+                }
+                Ok(None) => side.skipped.push(file.skipped()),
+                Err(error) => side.faults.push(error.to_string()),
+            }
+        }
+        // A file without its prediction would be scored by its echo of the key.
+        let lacks = |place| {
+            format!(
+                "{place}: there is no `{}`, though other files have it",
+                field.name()
+            )
+        };
+        side.faults
+            .extend(lacking.iter().filter(|_| has_preferred).map(lacks));
+        let mut firsts = HashMap::new();
+        for source in &side.documents {
+            let id = source.document().id();
+            side.faults.extend(firsts.insert(id, source).map(|first| {
+                format!(
+                    "{}: duplicate document id `{id}`, first used at {}",
+                    place(source),
+                    place(first)
+                )
+            }));
+        }
+        Ok(side)
+    }
+}
