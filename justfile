@@ -12,6 +12,10 @@ reproduce-table2 *flags:
 dist:
     scripts/dist
 
+# Build the Python package's wheel in dist/.
+wheel:
+    scripts/wheel
+
 # Build with some back ends, as in `just backends wgpu,torch`, and list the devices that they find.
 backends names="cpu":
     scripts/cargo "$1" run -p experiments -- backends
@@ -35,6 +39,10 @@ gpu-check *flags:
 # Run the tests that need nothing but Rust.
 test:
     cargo test --workspace
+
+# Build the wheel, check its sources and test it. Takes the flags of pytest.
+test-wheel *flags:
+    scripts/test-wheel "$@"
 
 # Check the formatting and the lints.
 lint:

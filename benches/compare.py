@@ -8,8 +8,9 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import bindings
 import speed
-from programs import PYTHON, Run, build, launch, run, table
+from programs import PYTHON, WHEEL, Run, build, launch, run, table
 
 MODELS = ["dyad", "triad", "span-ranking"]
 ON_CPU = ["cpu", "torch"]
@@ -109,8 +110,14 @@ class Comparison:
         table(["Time, memory", "The median test document", "Ten copies", "Ten times that"], rows)
 
     def resolve(self) -> None:
-        texts = self.ours(self.backends[0], "dyad", 1, "texts").answer
-        speed.compare(texts, self.folder, self.arguments.rounds)
+        speed.compare(self.texts(), self.folder, self.arguments.rounds)
+
+    def bind(self) -> None:
+        triad, python = build("cpu", "triad-cli", "--release"), run([WHEEL]).printed.strip()
+        bindings.compare(triad, python, self.texts(), self.folder, self.arguments.rounds)
+
+    def texts(self) -> list[str]:
+        return list(self.ours(self.backends[0], "dyad", 1, "texts").answer)
 
 
 def as_flags(values: dict[str, object]) -> list[str]:
@@ -134,7 +141,7 @@ def main() -> None:
     parser.add_argument("--vectors", default="minilm")
     parser.add_argument("--batch", type=positive, default=1, help="documents in a training step")
     parser.add_argument("--rounds", type=positive, default=2)
-    parts = ["check", "growth", "fastcoref"]
+    parts = ["check", "growth", "fastcoref", "python"]
     parser.add_argument("--only", choices=parts, help="do just this part")
     parser.add_argument("--book", type=Path, help="only time this long text, and long streams")
     arguments = parser.parse_args()
@@ -146,6 +153,8 @@ def main() -> None:
             return comparison.grow()
         if arguments.only == "fastcoref":
             return comparison.resolve()
+        if arguments.only == "python":
+            return comparison.bind()
         if not comparison.check():
             sys.exit("error: Triad and its twin do not agree")
         if arguments.only:

@@ -13,6 +13,7 @@ from typing import Any
 BENCHES = Path(__file__).resolve().parent
 CARGO = str(BENCHES.parent / "scripts" / "cargo")
 PYTHON = str(BENCHES.parent / "scripts" / "python")
+WHEEL = str(BENCHES.parent / "scripts" / "wheel")
 
 
 @dataclass

@@ -1,0 +1,57 @@
+"""Usage: jobs.py iter|ray TEXTS REPORT
+
+Resolves a file of JSON lines with the Python package, after a first small job. The report has the
+seconds that the file took, and how many of its texts were answered.
+"""
+
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from triad_coref import Resolver
+
+Job = Callable[[Path, Path], None]
+# Enough for every worker to have opened the model.
+FIRST_LINES = 100
+
+
+def in_process() -> Job:
+    resolver = Resolver()
+
+    def job(source: Path, out: Path) -> None:
+        with source.open() as lines, (out / "out.json").open("w") as file:
+            for answer in resolver.resolve_iter(json.loads(line)["text"] for line in lines):
+                print(json.dumps(answer.to_dict()), file=file)
+
+    return job
+
+
+def on_ray() -> Job:
+    import ray
+
+    from triad_coref.ray import read_json_lines, resolve
+
+    ray.init(address="local", include_dashboard=False)
+    resolver = Resolver()
+    return lambda source, out: resolve(read_json_lines(source), resolver).write_json(str(out))
+
+
+def main(kind: str, texts: str, report: str) -> None:
+    job = {"iter": in_process, "ray": on_ray}[kind]()
+    with tempfile.TemporaryDirectory() as warm, tempfile.TemporaryDirectory() as out:
+        first = Path(warm, "first.jsonl")
+        first.write_text("".join(Path(texts).read_text().splitlines(True)[:FIRST_LINES]))
+        job(first, Path(warm))
+        start = time.perf_counter()
+        job(Path(texts), Path(out))
+        seconds = time.perf_counter() - start
+        lines = [line for file in Path(out).iterdir() for line in file.read_bytes().splitlines()]
+    answers = sum(json.loads(line)["entities"] is not None for line in lines)
+    Path(report).write_text(f"{seconds} {answers}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,30 @@
+"""Coreference resolution for English: raw text in, entities out.
+
+>>> from triad_coref import Resolver
+>>> resolution = Resolver().resolve("Ilse sold her kayak. Bram thanked her.")
+>>> [mention.text for mention in resolution.entities[0].mentions]
+['Ilse', 'her', 'her']
+>>> resolution.rewrite()
+"Ilse sold Ilse's kayak. Bram thanked Ilse."
+"""
+
+from ._documents import Dialogue, Document, Tokens
+from ._native import VERSION as __version__
+from ._resolution import Edit, Entity, Mention, Resolution
+from ._resolver import Resolver
+from ._scoring import Score, Scores, score
+
+__all__ = [
+    "Dialogue",
+    "Document",
+    "Edit",
+    "Entity",
+    "Mention",
+    "Resolution",
+    "Resolver",
+    "Score",
+    "Scores",
+    "Tokens",
+    "__version__",
+    "score",
+]

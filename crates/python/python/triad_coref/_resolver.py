@@ -1,0 +1,174 @@
+"""An open model, and the ways to give it documents."""
+
+import functools
+import os
+import uuid
+from collections import deque
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from . import _native
+from ._documents import Document, Prepared, kind, prepare
+from ._resolution import Edit, Entity, Mention, Resolution
+
+SHIPPED = ("fast", "accurate")
+MAX_THREADS = 1024
+# So many documents for each thread are read ahead, which evens out their lengths.
+DOCUMENTS_PER_THREAD = 8
+PICKLE_FORMAT = 1
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_native.before_fork,
+        after_in_parent=_native.after_fork_in_parent,
+        after_in_child=_native.after_fork_in_child,
+    )
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str
+    scheme: str | None
+    keep_singletons: bool
+    threads: int | None
+    offline: bool
+    origin: str
+    """Tells apart two resolvers of one folder, whose model may have changed between them."""
+
+
+class Resolver:
+    """Finds who is who in English text. Opening one takes a moment, so keep it and share it.
+
+    Args:
+        model: "fast", "accurate", or a folder that `triad train` wrote. A shipped model's first
+            use downloads its encoder to the Hugging Face cache.
+        scheme: What counts as a mention. The shipped models follow "ontonotes" by default.
+        keep_singletons: Whether a mention that corefers with no other is an entity.
+        threads: The most threads to work on, by default one for each core. The entities do not
+            depend on it.
+        offline: Never download.
+
+    Raises:
+        FileNotFoundError: There is no such model.
+        ConnectionError: The encoder is not in the cache, and cannot be downloaded.
+        ValueError: A setting is wrong, or the model is damaged.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = "fast",
+        *,
+        scheme: Literal["ontonotes", "litbank"] | None = None,
+        keep_singletons: bool = False,
+        threads: int | None = None,
+        offline: bool = False,
+    ) -> None:
+        if threads is not None and not 1 <= threads <= MAX_THREADS:
+            raise ValueError(f"`threads` must be from 1 to {MAX_THREADS}, or None for every core")
+        name = os.fspath(model)
+        if model not in SHIPPED and os.path.exists(name):
+            # A pickle may be opened in another working directory.
+            name = os.path.abspath(name)
+        self._settings = Settings(name, scheme, keep_singletons, threads, offline, uuid.uuid4().hex)
+        self._model = _open(self._settings)
+
+    def resolve(self, document: Document) -> Resolution:
+        """The entities of a text, a `Dialogue` or `Tokens`."""
+        prepared = prepare(document)
+        return _finish(prepared, self._model.start(prepared.native))
+
+    def resolve_batch(self, documents: Iterable[Document]) -> list[Resolution]:
+        """The entities of each document, in order. The documents are worked on side by side."""
+        return list(self.resolve_iter(documents))
+
+    def resolve_iter(
+        self, documents: Iterable[Document], *, read_ahead: int | None = None
+    ) -> Generator[Resolution, None, None]:
+        """Like `resolve_batch`, but lazily and in bounded memory, so the iterable may be endless.
+
+        It takes up to `read_ahead` documents past the one that it waits for: by default eight for
+        each thread. Give 0 if the next document comes only once the last is answered. An error
+        is raised after the answers to all documents before it.
+        """
+        if isinstance(documents, Document | bytes | Mapping):
+            raise TypeError(f"expected several documents, not {kind(documents)}: use `resolve`")
+        if read_ahead is not None and read_ahead < 0:
+            raise ValueError("`read_ahead` must be 0 or more")
+        return resolve_prepared(self, map(prepare, documents), read_ahead)
+
+    def rewrite(self, document: Document) -> str:
+        """The text with third-person pronouns replaced by the names of their entities."""
+        return self.resolve(document).rewrite()
+
+    def __repr__(self) -> str:
+        return f"<Resolver {self._settings.model!r} on {self._model.threads} thread(s)>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format": PICKLE_FORMAT, **asdict(self._settings)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        settings = dict(state)
+        if (found := settings.pop("format")) != PICKLE_FORMAT:
+            raise ValueError(f"the pickle has format {found}: install a newer triad-coref")
+        self._settings = Settings(**settings)
+        self._model = _reopen(self._settings)
+
+
+def _open(settings: Settings) -> _native.Model:
+    return _native.Model(
+        settings.model,
+        scheme=settings.scheme,
+        keep_singletons=settings.keep_singletons,
+        threads=settings.threads,
+        offline=settings.offline,
+    )
+
+
+# A pool of processes sends its worker the same resolver with every chunk.
+_reopen = functools.lru_cache(maxsize=2)(_open)
+
+
+def resolve_prepared(
+    resolver: Resolver, documents: Iterable[Prepared], read_ahead: int | None = None
+) -> Generator[Resolution, None, None]:
+    model, source = resolver._model, iter(documents)
+    room = DOCUMENTS_PER_THREAD * model.threads if read_ahead is None else read_ahead
+    started: deque[tuple[Prepared, _native.Task]] = deque()
+    failure = None
+    try:
+        while True:
+            try:
+                document = next(source)
+                started.append((document, model.start(document.native)))
+            except StopIteration:
+                break
+            except Exception as error:
+                failure = error
+                break
+            while started and (len(started) > room or started[0][1].is_done()):
+                yield _finish(*started.popleft())
+        while started:
+            yield _finish(*started.popleft())
+    finally:
+        # A traceback would keep them alive, and at work.
+        for _, task in started:
+            task.cancel()
+    if failure is not None:
+        raise failure
+
+
+def _finish(document: Prepared, task: _native.Task) -> Resolution:
+    entities, edits = task.wait()
+    text = document.text
+
+    def mention(start: int, end: int, score: float, first: int, past: int) -> Mention:
+        words = (first, past) if document.has_own_words else (None, None)
+        # Rounded as the command rounds it.
+        return Mention(start, end, text[start:end], int(score * 100 + 0.5) / 100, *words)
+
+    return Resolution(
+        text,
+        [Entity(name, [mention(*at) for at in places]) for name, places in entities],
+        [Edit(start, end, text[start:end], new) for start, end, new in edits],
+    )

@@ -1,0 +1,106 @@
+"""The spaCy component `triad`. spaCy finds it by itself: `nlp.add_pipe("triad")`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Literal, cast
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, SpanGroup, Token
+
+from ._documents import Prepared, encodable, within_limit
+from ._native import Input
+from ._resolution import Resolution
+from ._resolver import Resolver, resolve_prepared
+
+__all__ = ["TriadComponent", "make_component"]
+
+
+class TriadComponent(Pipe):
+    """Puts each entity in `doc.spans`, as `coref_clusters_1`, `coref_clusters_2` and so on.
+
+    A group's `attrs` has the entity's `name`, and the `scores` of its mentions.
+    """
+
+    def __init__(self, resolver: Resolver, name: str, span_cluster_prefix: str) -> None:
+        self.resolver = resolver
+        self.name = name
+        self.span_cluster_prefix = span_cluster_prefix
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self._annotate([doc])[0]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """The documents of a batch are worked on side by side."""
+        rest = iter(stream)
+        while docs := list(islice(rest, batch_size)):
+            try:
+                annotated = self._annotate(docs)
+            except Exception:
+                # So that the handler gets only the documents that fail.
+                annotated = list(super().pipe(docs))
+            yield from annotated
+
+    def _annotate(self, docs: list[Doc]) -> list[Doc]:
+        resolutions = resolve_prepared(self.resolver, map(_prepare, docs))
+        for doc, resolution in zip(docs, resolutions, strict=True):
+            self._store(doc, resolution)
+        return docs
+
+    def _store(self, doc: Doc, resolution: Resolution) -> None:
+        earlier = re.compile(re.escape(self.span_cluster_prefix) + r"_\d+")
+        for key in list(filter(earlier.fullmatch, doc.spans)):
+            del doc.spans[key]
+        words = _words(doc)
+        for number, entity in enumerate(resolution.entities, 1):
+            key = f"{self.span_cluster_prefix}_{number}"
+            places = [cast(tuple[int, int], (at.word_start, at.word_end)) for at in entity.mentions]
+            spans = [doc[words[start].i : words[end - 1].i + 1] for start, end in places]
+            attrs = {"name": entity.name, "scores": [at.score for at in entity.mentions]}
+            doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+
+
+@Language.factory(
+    "triad",
+    assigns=["doc.spans"],
+    default_config={
+        "model": "fast",
+        "scheme": None,
+        "keep_singletons": False,
+        "threads": None,
+        "offline": False,
+        "span_cluster_prefix": "coref_clusters",
+    },
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    scheme: Literal["ontonotes", "litbank"] | None,
+    keep_singletons: bool,
+    threads: int | None,
+    offline: bool,
+    span_cluster_prefix: str,
+) -> TriadComponent:
+    """The config has the arguments of `Resolver`, and the start of the keys in `doc.spans`."""
+    resolver = Resolver(
+        model, scheme=scheme, keep_singletons=keep_singletons, threads=threads, offline=offline
+    )
+    return TriadComponent(resolver, name, span_cluster_prefix)
+
+
+def _words(doc: Doc) -> list[Token]:
+    # Not `is_space`, which a bare vocabulary never sets.
+    return [token for token in doc if token.text.strip()]
+
+
+def _prepare(doc: Doc) -> Prepared:
+    text, words = within_limit(doc.text), _words(doc)
+    openers = None
+    if doc.has_annotation("SENT_START"):
+        sentence = {token.i: at for at, tokens in enumerate(doc.sents) for token in tokens}
+        numbers = [sentence[word.i] for word in words]
+        openers = [at for at in range(1, len(words)) if numbers[at] != numbers[at - 1]]
+    places = [(word.idx, word.idx + len(word)) for word in words]
+    return Prepared(text, Input.Split(encodable(text), places, openers), has_own_words=True)

@@ -1,0 +1,20 @@
+//! The resolver's errors as Python's ordinary exceptions, with advice that suits Python.
+
+use pyo3::PyErr;
+use pyo3::exceptions::{PyConnectionError, PyFileNotFoundError, PyOSError, PyValueError};
+use triad_resolver::Error;
+
+pub(crate) fn of_resolver(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::UnknownModel(_) => PyFileNotFoundError::new_err(message),
+        Error::Unavailable { cause, .. } => PyConnectionError::new_err(format!(
+            "{cause}. A model downloads its encoder once. Try again with a network. For a machine \
+             without one, open this model on another, and copy the Hugging Face cache"
+        )),
+        Error::Damaged { .. } | Error::Model(triad_models::Error::Fetch(_)) => {
+            PyOSError::new_err(message)
+        }
+        _ => PyValueError::new_err(message),
+    }
+}

@@ -1,0 +1,25 @@
+//! The native part of `triad_coref`. It takes and gives plain values, of which the package's Python
+//! makes its public types. `_native.pyi` describes it.
+
+mod documents;
+mod errors;
+mod forks;
+mod job;
+mod model;
+mod scoring;
+mod workers;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::documents::Input;
+    #[pymodule_export]
+    use crate::forks::{after_fork_in_child, after_fork_in_parent, before_fork};
+    #[pymodule_export]
+    use crate::model::{Model, Task};
+    #[pymodule_export]
+    use crate::scoring::{add_counts, count_clusters, count_files, scores_of};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

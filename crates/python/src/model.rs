@@ -1,0 +1,92 @@
+//! An open model, and the documents that it is working on.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use triad_resolver::{Error, Fetcher, ModelSource, Options, Resolver, Scheme};
+
+use crate::documents::{Answer, Input, answer};
+use crate::errors::of_resolver;
+use crate::job::Job;
+use crate::workers::Workers;
+
+const SOUND: &str = "nothing panics while it holds the lock";
+
+#[pyclass(frozen)]
+pub(crate) struct Model {
+    resolver: Arc<Resolver>,
+    /// Locked only with the GIL, so never while Python forks.
+    workers: Mutex<Workers>,
+    #[pyo3(get)]
+    threads: usize,
+}
+
+#[pyclass]
+pub(crate) struct Task(Option<Job<Answer>>);
+
+#[pymethods]
+impl Model {
+    #[new]
+    #[pyo3(signature = (model, *, scheme, keep_singletons, threads, offline))]
+    fn new(
+        py: Python<'_>,
+        model: PathBuf,
+        scheme: Option<&str>,
+        keep_singletons: bool,
+        threads: Option<usize>,
+        offline: bool,
+    ) -> PyResult<Self> {
+        let fetcher = Fetcher::from_env().map_err(|cause| of_resolver(cause.into()))?;
+        let mut options = Options::default()
+            .model(ModelSource::named(model))
+            .keep_singletons(keep_singletons)
+            .fetcher(fetcher.offline(offline));
+        if let Some(name) = scheme {
+            let scheme = name.parse::<Scheme>().map_err(Error::from);
+            options = options.scheme(scheme.map_err(of_resolver)?);
+        }
+        let mut workers = Workers::start(threads.unwrap_or(0))?;
+        let (job, open) = Job::new(|_| options.open().map_err(of_resolver));
+        workers.submit(open)?;
+        let resolver = job.wait(py)?;
+        if !resolver.finds_mentions() {
+            return Err(PyValueError::new_err(
+                "this model finds no mentions, and only links given ones: \
+                 run it with `triad resolve --given-mentions`",
+            ));
+        }
+        Ok(Self {
+            resolver: resolver.into(),
+            threads: workers.threads(),
+            workers: workers.into(),
+        })
+    }
+
+    fn start(&self, input: Input) -> PyResult<Task> {
+        let resolver = self.resolver.clone();
+        let (job, resolve) = Job::new(move |stop| {
+            let resolution = resolver.resolve_until(input.document()?, stop);
+            Ok(answer(&resolution.map_err(of_resolver)?))
+        });
+        self.workers.lock().expect(SOUND).submit(resolve)?;
+        Ok(Task(Some(job)))
+    }
+}
+
+#[pymethods]
+impl Task {
+    fn is_done(&self) -> bool {
+        self.0.as_ref().is_none_or(Job::is_done)
+    }
+
+    fn cancel(&mut self) {
+        self.0 = None;
+    }
+
+    fn wait(&mut self, py: Python<'_>) -> PyResult<Answer> {
+        let job = self.0.take();
+        (job.ok_or_else(|| PyRuntimeError::new_err("this task is over"))?).wait(py)
+    }
+}

@@ -1,0 +1,142 @@
+//! Scoring. Counts reach Python as JSON, in which they are added up and pickled.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use triad_evaluation::{Error, Evaluation, Level, MOST_COPIES, Remarks, Settings, Side, Unpaired};
+use triad_scoring::{Counts, Extent, Matching, Metric, Rules, Scorer, Singletons};
+
+use crate::job::Job;
+
+/// The most remarks of one kind that are passed on.
+const MOST_REMARKS: usize = 20;
+
+type Clusters = Vec<Vec<(usize, usize)>>;
+
+#[pyfunction]
+pub(crate) fn count_clusters(
+    py: Python<'_>,
+    documents: Vec<(Clusters, Clusters)>,
+    keep_singletons: bool,
+) -> PyResult<String> {
+    let scorer = Scorer::default().singletons(singletons(keep_singletons));
+    let count = move |(key, response): &(Clusters, Clusters)| {
+        Ok((scorer.compare(&extents(key)?, &extents(response)?)).counts())
+    };
+    Job::run(py, move || {
+        write(&documents.iter().map(count).sum::<PyResult<Counts>>()?)
+    })
+}
+
+/// Only equality matters here, so it makes no difference whether a mention's end is inclusive.
+fn extents(clusters: &Clusters) -> PyResult<Vec<Vec<Extent>>> {
+    let mut copies = HashMap::new();
+    for mention in clusters.iter().flatten() {
+        let count = copies.entry(mention).or_insert(0);
+        *count += 1;
+        if *count > MOST_COPIES {
+            return Err(PyValueError::new_err(format!(
+                "the mention {mention:?} is over the limit of {MOST_COPIES} copies"
+            )));
+        }
+    }
+    let extent = |&(start, end): &(usize, usize)| Extent::from(start..end.saturating_add(1));
+    Ok((clusters.iter().map(|own| own.iter().map(extent).collect())).collect())
+}
+
+/// The counts, whether CorefUD's rules divide them, and any warnings.
+#[pyfunction]
+pub(crate) fn count_files(
+    py: Python<'_>,
+    files: (PathBuf, PathBuf),
+    keep_singletons: bool,
+    matching: &str,
+    unpaired: &str,
+) -> PyResult<(String, bool, Vec<String>)> {
+    let mut settings = Settings::default();
+    settings.singletons = singletons(keep_singletons);
+    settings.matching = match matching {
+        "partial" => Matching::Partial,
+        "head" => Matching::Head,
+        _ => Matching::Exact,
+    };
+    settings.unpaired = match unpaired {
+        "skip" => Unpaired::Skip,
+        "empty" => Unpaired::Empty,
+        _ => Unpaired::Error,
+    };
+    Job::run(py, move || {
+        let mut remarks = Remarks::default();
+        let total = Side::read_all(&files.0, &[&files.1], &mut remarks).and_then(|sides| {
+            let evaluation = Evaluation::new(&sides.0, &sides.1, settings, &mut remarks)?;
+            Ok((evaluation.total(), evaluation.rules))
+        });
+        let (counts, rules) = total.map_err(|error| refusal(&error, &remarks))?;
+        let warnings = texts(&remarks, Level::Warning);
+        Ok((write(&counts)?, rules == Rules::Corefud, warnings))
+    })
+}
+
+fn refusal(error: &Error, remarks: &Remarks) -> PyErr {
+    let advice = match error {
+        Error::Unpaired => {
+            ": unpaired=\"skip\" leaves such documents out, and unpaired=\"empty\" counts the key's \
+             as missed"
+        }
+        Error::NoHead { .. } => ": use CoNLL-U, or match=\"exact\"",
+        _ => "",
+    };
+    let mut lines = texts(remarks, Level::Error);
+    lines.push(format!("{error}{advice}"));
+    PyValueError::new_err(lines.join("\n"))
+}
+
+fn texts(remarks: &Remarks, level: Level) -> Vec<String> {
+    let mut texts = Vec::new();
+    for (_, all) in remarks.kinds().filter(|&(own, _)| own == level) {
+        texts.extend(all.iter().take(MOST_REMARKS).cloned());
+        let more = all.len().saturating_sub(MOST_REMARKS);
+        texts.extend((more > 0).then(|| format!("and {more} more like these")));
+    }
+    texts
+}
+
+#[pyfunction]
+pub(crate) fn add_counts(one: &str, other: &str) -> PyResult<String> {
+    write(&[read(one)?, read(other)?].into_iter().sum())
+}
+
+/// Each metric's recall, precision and F1, and the CoNLL score.
+#[pyfunction]
+pub(crate) fn scores_of(
+    counts: &str,
+    is_corefud: bool,
+) -> PyResult<(HashMap<&'static str, [f64; 3]>, f64)> {
+    let rules = match is_corefud {
+        true => Rules::Corefud,
+        false => Rules::Conll,
+    };
+    let counts = read(counts)?;
+    let named = |&metric: &Metric| {
+        let score = rules.score(&counts, metric);
+        (metric.name(), [score.recall, score.precision, score.f1])
+    };
+    Ok((Metric::ALL.iter().map(named).collect(), counts.conll()))
+}
+
+fn singletons(are_kept: bool) -> Singletons {
+    match are_kept {
+        true => Singletons::Keep,
+        false => Singletons::Drop,
+    }
+}
+
+fn read(counts: &str) -> PyResult<Counts> {
+    serde_json::from_str(counts).map_err(|cause| PyValueError::new_err(cause.to_string()))
+}
+
+fn write(counts: &Counts) -> PyResult<String> {
+    serde_json::to_string(counts).map_err(|cause| PyValueError::new_err(cause.to_string()))
+}

@@ -1,0 +1,92 @@
+import pickle
+
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin
+
+STORY = "Ilse sold her kayak. Bram thanked her."
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("triad")
+    return nlp
+
+
+def groups(doc):
+    return {key: [span.text for span in group] for key, group in doc.spans.items()}
+
+
+def test_the_entry_point_needs_no_import(python):
+    result = python(f"""
+import spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("triad")
+doc = nlp({STORY!r})
+print(doc.spans)
+""")
+    assert result.stdout + result.stderr == "{'coref_clusters_1': [Ilse, her, her]}\n"
+
+
+def test_tokens_stay_as_they_are_and_white_space_is_no_word(nlp):
+    words = [" ", "Orla Venn", "sold", "\n\t", "her", "kayak", ".", "She", "smiled", "🙂"]
+    doc = nlp(Doc(nlp.vocab, words=words))
+    assert [token.text for token in doc] == words
+    (group,) = doc.spans.values()
+    assert [(span.start, span.end) for span in group] == [(1, 2), (4, 5), (7, 8)]
+
+
+def test_a_mention_stays_within_the_sentences_of_the_pipeline(nlp):
+    words = ["The", "old", "pump", "failed", ".", "It", "was", "rusty", "."]
+    assert groups(nlp(Doc(nlp.vocab, words=words))) == {"coref_clusters_1": ["The old pump", "It"]}
+    doc = nlp(Doc(nlp.vocab, words=words, sent_starts=[at in (0, 2, 5) for at in range(9)]))
+    assert "The old pump" not in sum(groups(doc).values(), [])
+
+
+def test_a_pasted_chat_has_speakers(nlp):
+    doc = nlp("Ilse: I packed the tent.\nBram: You forgot my stove.")
+    assert not any({"I", "my"} <= set(group) for group in groups(doc).values())
+    assert any({"I", "You"} <= set(group) for group in groups(doc).values())
+
+
+def test_batches_give_what_single_calls_give(nlp, texts):
+    texts = [*texts, "", " \n "]
+    expected = [groups(nlp(text)) for text in texts]
+    assert [groups(doc) for doc in nlp.pipe(texts, batch_size=8)] == expected
+    assert [groups(doc) for doc in nlp.pipe(texts, batch_size=8, n_process=2)] == expected
+
+
+def test_the_result_survives_docbin(nlp):
+    stored = DocBin(docs=[nlp(STORY)]).to_bytes()
+    (doc,) = DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)
+    assert groups(doc) == {"coref_clusters_1": ["Ilse", "her", "her"]}
+    attrs = doc.spans["coref_clusters_1"].attrs
+    assert (attrs["name"], len(attrs["scores"])) == ("Ilse", 3)
+
+
+def test_a_second_run_replaces_its_own_groups_alone(nlp):
+    doc = nlp.make_doc(STORY)
+    doc.spans["coref_clusters_7"] = doc.spans["coref_clusters_gold"] = [doc[0:1]]
+    assert sorted(nlp(doc).spans) == ["coref_clusters_1", "coref_clusters_gold"]
+
+
+def test_a_saved_pipeline_keeps_its_config(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("triad", config={"span_cluster_prefix": "who", "keep_singletons": True})
+    nlp.initialize()
+    nlp.to_disk(tmp_path)
+    expected = groups(nlp(STORY))
+    assert "who_2" in expected
+    for again in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert groups(again(STORY)) == expected
+
+
+def test_the_error_handler_gets_only_the_document_that_fails(monkeypatch):
+    nlp, failed = spacy.blank("en"), []
+    nlp.add_pipe("triad")
+    nlp.set_error_handler(lambda name, component, docs, error: failed.extend(docs))
+    monkeypatch.setattr("triad_coref._documents.MAX_CHARACTERS", 50)
+    assert [doc.text for doc in nlp.pipe([STORY, STORY * 2, "Hi"])] == [STORY, "Hi"]
+    assert [doc.text for doc in failed] == [STORY * 2]
