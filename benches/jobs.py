@@ -5,11 +5,13 @@ seconds that the file took, and how many of its texts were answered.
 """
 
 import json
+import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from unittest import mock
 
 from triad_coref import Resolver
 
@@ -30,11 +32,15 @@ def in_process() -> Job:
 
 
 def on_ray() -> Job:
+    # A cluster that stays on loopback and reports to nobody.
+    os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
     import ray
 
     from triad_coref.ray import read_json_lines, resolve
 
-    ray.init(address="local", include_dashboard=False)
+    # That server asks the clouds' metadata addresses where it runs, even with the stats off.
+    with mock.patch("ray._private.node.Node.start_api_server"):
+        ray.init(address="local", include_dashboard=False)
     resolver = Resolver()
     return lambda source, out: resolve(read_json_lines(source), resolver).write_json(str(out))
 

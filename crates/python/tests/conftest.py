@@ -9,6 +9,9 @@ import pytest
 
 from triad_coref import Resolver
 
+# Ray reads these as it is imported. With them it stays on loopback, and reports to nobody.
+os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+
 NAMES = ["Ilse", "Zoë", "Orla Venn", "Dr. Marr", "Anneke"]
 THINGS = ["kayak", "café", "ladder", "old violin", "orchard", "tent", "printing press"]
 

@@ -22,9 +22,8 @@ PATIENCE_SECONDS = 300
 
 @pytest.fixture
 def cluster(monkeypatch):
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    # Has Ray stay on loopback.
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    # That server asks the clouds' metadata addresses where it runs, even with the stats off.
+    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
     cluster = Cluster(initialize_head=True, head_node_args=NODE | {"include_dashboard": False})
     try:
         cluster.add_node(**NODE)
