@@ -35,7 +35,6 @@ def on_ray() -> Job:
     # A cluster that stays on loopback and reports to nobody.
     os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
     import ray
-
     from triad_coref.ray import read_json_lines, resolve
 
     # That server asks the clouds' metadata addresses where it runs, even with the stats off.
