@@ -8,7 +8,7 @@ import pytest
 
 from triad_coref import _native
 from triad_coref.ray._lines import SCHEMA, rows_of
-from triad_coref.ray._stage import add_entities
+from triad_coref.ray._stage import UNREADABLE, add_entities
 
 STORY = "Zoë sold her kayak."
 LINES = json.dumps({"id": 7, "text": STORY, "by": ["é"]}, ensure_ascii=False) + '\n\n{"text": ""}\n'
@@ -22,8 +22,8 @@ def stage(resolver):
     return run
 
 
-def read(content):
-    return pa.Table.from_pylist(list(rows_of(io.BytesIO(content), "in.jsonl")), SCHEMA)
+def read(content, **options):
+    return pa.Table.from_pylist(list(rows_of(io.BytesIO(content), "in.jsonl", **options)), SCHEMA)
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,37 @@ def test_a_bad_line_gets_an_error_and_spoils_no_other(stage, monkeypatch, line, 
     assert before["entities"] == after["entities"] != []
 
 
+def test_the_text_may_be_in_another_field():
+    (row,) = read(b'{"body": "Hi", "text": 1}', field="body").to_pylist()
+    assert (row["text"], row["fields"]) == ("Hi", '{"text": 1}')
+
+
+@pytest.mark.parametrize("codec", ["gzip", "bz2", "zstd", "lz4"])
+@pytest.mark.parametrize("damage", [lambda own: own[:-20], lambda own: b"plain" + own])
+def test_a_damaged_archive_ends_in_a_row_that_says_so(codec, damage):
+    sink = pa.BufferOutputStream()
+    with pa.CompressedOutputStream(sink, codec) as packer:
+        packer.write(b"".join(b'{"text": "%d"}\n' % number for number in range(20_000)))
+    packed = pa.BufferReader(damage(sink.getvalue().to_pybytes()))
+    *good, bad = rows_of(pa.CompressedInputStream(packed, codec), "in")
+    assert [row["text"] for row in good] == [str(number) for number in range(len(good))]
+    assert bad[UNREADABLE].startswith(f"in:{len(good) + 1}: the rest of the file is damaged")
+
+
+def test_a_fault_of_the_network_is_left_to_ray():
+    class Unplugged(io.BytesIO):
+        def readinto(self, _):
+            raise OSError("Connection reset by peer")
+
+    with pytest.raises(OSError, match="Connection reset"):
+        list(rows_of(Unplugged(), "in"))
+
+
+def test_a_count_called_utterances_is_only_a_column(stage):
+    (row,) = stage(pa.table({"text": [STORY], "utterances": [3]})).to_pylist()
+    assert (row["utterances"], row["error"], row["entities"][0]["name"]) == (3, None, "Zoë")
+
+
 def test_bad_cells_get_errors_and_other_columns_stay(stage):
     body = pa.array([STORY.encode(), None, b"caf\xe9"]).view(pa.string())
     table = stage(pa.table({"body": body, "error": [1, 2, 3]}), column="body", prefix="coref_")
@@ -79,6 +110,8 @@ def test_bad_cells_get_errors_and_other_columns_stay(stage):
 def test_a_wrong_column_ends_the_job_since_every_row_would_fail(stage):
     with pytest.raises(ValueError, match=r"no column `text` among \['body'\]"):
         stage(pa.table({"body": [STORY]}))
+    with pytest.raises(ValueError, match="give `read_json_lines` a `field`"):
+        stage(read(b'{"body": "Hi"}'), column="body")
     with pytest.raises(ValueError, match="give a `prefix`"):
         stage(pa.table({"text": [STORY], "entities": [1]}))
 

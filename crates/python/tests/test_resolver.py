@@ -68,6 +68,7 @@ def test_speakers_decide_who_i_and_you_are(resolver):
     assert resolver.resolve(Dialogue(numbered)) == resolution
     words = [text.replace(".", " .").split() for _, text in TALK]
     assert groups(resolver.resolve(Tokens(words, speakers=["A", "B"]))) == [["I", "You"]]
+    assert Tokens(words, speakers=["-", "_"]) == Tokens(words)
 
 
 def test_tokens_are_kept_and_counted_through_all_sentences(resolver):

@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from triad_coref import score
+from triad_coref import Tokens, score
 
 # The worked example of Pradhan et al. (2014), with a position for each of its letters.
 KEY = [[(at, at) for at in cluster] for cluster in ([0, 1, 2], [3, 4, 5, 6])]
@@ -70,9 +70,20 @@ def test_unpaired_documents_are_refused_skipped_or_missed(tmp_path):
     with pytest.raises(ValueError, match='(?s)key.jsonl:2: the document `b`.*unpaired="skip"'):
         score(*files)
     for unpaired, recall in [("skip", 100), ("empty", 50)]:
-        assert score(key, response, unpaired=unpaired).muc.recall == recall
+        with pytest.warns(UserWarning, match=r"lacks the documents \['b'\]"):
+            assert score(key, response, unpaired=unpaired).muc.recall == recall
         with pytest.warns(UserWarning, match="`b` is missing"):
             assert score(*files, unpaired=unpaired).muc.recall == recall
+
+
+def test_a_resolution_of_tokens_needs_its_unit_named(resolver):
+    resolution = resolver.resolve(Tokens([["Ilse", "sold", "her", "kayak", "."]]))
+    with pytest.raises(ValueError, match="score its `word_clusters`"):
+        score([[(0, 1), (2, 3)]], resolution)
+    assert score([[(0, 1), (2, 3)]], resolution.word_clusters).conll == 100
+    assert score([[(0, 4), (10, 13)]], resolution.clusters).conll == 100
+    with pytest.raises(ValueError, match="only a document that came as `Tokens`"):
+        score([], resolver.resolve(resolution.text).word_clusters)
 
 
 def test_a_broken_file_is_named_with_its_line(tmp_path):

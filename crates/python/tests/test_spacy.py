@@ -44,10 +44,11 @@ def test_a_mention_stays_within_the_sentences_of_the_pipeline(nlp):
     assert "The old pump" not in sum(groups(doc).values(), [])
 
 
-def test_a_pasted_chat_has_speakers(nlp):
-    doc = nlp("Ilse: I packed the tent.\nBram: You forgot my stove.")
-    assert not any({"I", "my"} <= set(group) for group in groups(doc).values())
-    assert any({"I", "You"} <= set(group) for group in groups(doc).values())
+def test_a_pasted_chat_has_speakers(nlp, resolver):
+    chat = "Ilse: I packed my tent.\nBram: I packed my stove."
+    found = [[(at.start_char, at.end_char) for at in own] for own in nlp(chat).spans.values()]
+    assert found == resolver.resolve(chat).clusters
+    assert len(found) == 2
 
 
 def test_batches_give_what_single_calls_give(nlp, texts):

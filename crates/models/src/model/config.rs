@@ -1,6 +1,6 @@
 //! What a model is made of: a network, and an encoder or word vectors for it to read with.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -63,12 +63,17 @@ impl ModelConfig {
             (Some(own), Some(saved)) => own.has_files_of(saved, fetcher)?,
             (own, saved) => own == saved,
         };
+        let changes = |own: &Self| own.network.span_ranker()?.encoder_changes();
         let (key, value) = if !has_its_encoder {
             (
                 "encoder",
                 json!(saved.encoder.as_ref().map(EncoderSource::name)),
             )
-        } else if self.vectors != saved.vectors {
+        } else if changes(self) != changes(saved) {
+            let (layers, tuning) = changes(saved).unzip();
+            let value = json!({"layers": layers, "tuning": tuning});
+            ("network.encoder.transformer", value)
+        } else if !self.vector_sources().eq(saved.vector_sources()) {
             ("vectors", json!(saved.vectors))
         } else if self.schemes() != saved.schemes() {
             ("network.schemes", json!(saved.schemes()))
@@ -77,6 +82,15 @@ impl ModelConfig {
         };
         let rule = format!("as in the model that is trained further: {value}");
         Err(Error::Config { key, rule })
+    }
+
+    /// A file has one name here, however its path was spelled.
+    fn vector_sources(&self) -> impl Iterator<Item = PathBuf> {
+        let source = |name: &String| match VectorSource::from(name.as_str()) {
+            VectorSource::File(path) => path.canonicalize().unwrap_or(path),
+            _ => name.into(),
+        };
+        self.vectors.iter().map(source)
     }
 
     /// Takes its relative paths to lie in `folder`, as those of a config file do.

@@ -173,6 +173,14 @@ impl SpanRankerConfig {
         }
     }
 
+    /// Which of a transformer's layers are used, and how the trained weights change them.
+    pub(crate) fn encoder_changes(&self) -> Option<(Option<usize>, Tuning)> {
+        match &self.encoder {
+            EncoderConfig::Lstm(_) => None,
+            EncoderConfig::Transformer(own) => Some((own.layers, own.tuning)),
+        }
+    }
+
     pub(super) fn has(&self, component: Component) -> bool {
         !self.without.contains(&component)
     }

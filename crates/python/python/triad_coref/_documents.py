@@ -135,8 +135,9 @@ def _speaker(speaker: object) -> str | None:
     name = str(speaker) if is_number else _string(speaker, "a speaker")
     if len(name) > MAX_SPEAKER_CHARACTERS:
         raise ValueError(f"a speaker is over the limit of {MAX_SPEAKER_CHARACTERS:,} characters")
-    # pandas marks a missing value with NaN.
-    return None if is_number and name == "nan" else encodable(name)
+    # pandas marks a missing value with NaN, and corpora with these.
+    is_unknown = name == "nan" if is_number else name in ("", "-", "_")
+    return None if is_unknown else encodable(name)
 
 
 def _utterance(said: object) -> tuple[str | None, str]:

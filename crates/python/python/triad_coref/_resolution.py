@@ -53,6 +53,11 @@ class Resolution:
         """The `(start, end)` of each entity's mentions."""
         return [[(at.start, at.end) for at in entity.mentions] for entity in self.entities]
 
+    @property
+    def word_clusters(self) -> list[list[tuple[int, int]]]:
+        """The same in words, as `(word_start, word_end)`, if the document came as `Tokens`."""
+        return [list(map(_words_of, entity.mentions)) for entity in self.entities]
+
     def rewrite(self) -> str:
         """The text with third-person pronouns replaced by the names of their entities."""
         parts, done = [], 0
@@ -77,3 +82,9 @@ class Resolution:
 
     def _repr_html_(self) -> str:
         return html(self.text, [entity.name for entity in self.entities], self.clusters)
+
+
+def _words_of(mention: Mention) -> tuple[int, int]:
+    if mention.word_start is None or mention.word_end is None:
+        raise ValueError("only a document that came as `Tokens` has positions in words")
+    return mention.word_start, mention.word_end

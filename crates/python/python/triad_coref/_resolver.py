@@ -52,6 +52,7 @@ class Resolver:
     Raises:
         FileNotFoundError: There is no such model.
         ConnectionError: The encoder is not in the cache, and cannot be downloaded.
+        OSError: The encoder's files are damaged.
         ValueError: A setting is wrong, or the model is damaged.
     """
 

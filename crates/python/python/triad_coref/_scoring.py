@@ -72,7 +72,8 @@ def score(
 
     Both are paths, to files or folders in any format that `triad score` reads. Or both are one
     document's clusters, a list of those, or a mapping from ids to those. Clusters are lists of
-    `(start, end)` pairs, which count in any way that both sides share, or a `Resolution`.
+    `(start, end)` pairs, which count in any way that both sides share. A `Resolution` stands for
+    its `clusters`, in characters. One of `Tokens` is refused, since either unit may be meant.
 
     >>> round(score([[(0, 0), (2, 2), (5, 6)]], [[(0, 0), (2, 2)]]).muc.recall)
     50
@@ -122,11 +123,14 @@ def _pair_by_id(
 ) -> list[tuple[_Spans, _Spans]]:
     for own, other, role in ((key, response, "response"), (response, key, "key")):
         missing = [name for name in own if name not in other]
+        fault = f"the {role} lacks the documents {reprlib.repr(missing)}"
         if missing and unpaired == "error":
             raise ValueError(
-                f'the {role} lacks the documents {reprlib.repr(missing)}: unpaired="skip" leaves '
-                'them out, and unpaired="empty" counts the key\'s as missed'
+                f'{fault}: unpaired="skip" leaves them out, '
+                'and unpaired="empty" counts the key\'s as missed'
             )
+        if missing:
+            warnings.warn(fault, stacklevel=3)
     names = [name for name in key if name in response or unpaired == "empty"]
     if not names and (key or response):
         raise ValueError("the key and the response have no document in common")
@@ -157,6 +161,11 @@ def _pair_in_order(key: Any, response: Any) -> list[tuple[_Spans, _Spans]]:
 def _plain(value: Any, room: int = 4) -> Any:
     """Nested lists, from resolutions, arrays, tensors, sets and generators."""
     if isinstance(value, Resolution):
+        if any(at.word_start is not None for own in value.entities for at in own.mentions):
+            raise ValueError(
+                "a resolution of `Tokens` has two units: score its `word_clusters`, "
+                "or its `clusters` for characters. Both exclude a mention's end"
+            )
         value = value.clusters
     elif hasattr(value, "tolist"):
         value = value.tolist()

@@ -138,7 +138,14 @@ fn a_config_trains_a_model_further_unless_it_would_change_what_the_weights_mean(
     };
     run("/bert\"", "/roberta\"").refused("`encoder` must be as in the model that is trained");
     run("dropout = 0.0", "dropout = 0.0\nschemes = ['litbank']").refused("`network.schemes` must");
-    run("rank = 4", "rank = 5").refused("the weights do not fit the config");
+    for (from, to) in [
+        ("rank = 4", "rank = 5"),
+        ("scale = 1.0", "scale = 0.5"),
+        ("segment = 64", "segment = 64, layers = 1"),
+    ] {
+        run(from, to).refused("`network.encoder.transformer` must be as in the model");
+    }
+    run("layers = [24]", "layers = [25]").refused("the weights do not fit the config");
     assert!(!sandbox.path("further").exists());
 
     assert!(
@@ -151,6 +158,23 @@ fn a_config_trains_a_model_further_unless_it_would_change_what_the_weights_mean(
     let afresh = "train --corpus sample --config c.toml --epochs 1 --out afresh";
     sandbox.run(afresh).ok();
     assert!(dev_scores(&sandbox, "further")[0] > dev_scores(&sandbox, "afresh")[0]);
+}
+
+#[test]
+fn a_model_is_trained_further_on_its_vectors_by_any_path() {
+    let sandbox = Sandbox::new();
+    let run = |config: &str, arguments: &str| {
+        let arguments = format!("--corpus sample --epochs 1 {arguments}");
+        sandbox.execute(&mut train(&sandbox, &stored(config), &arguments))
+    };
+    run("triad.toml", "--out t").ok();
+    run("1/../triad.toml", "--init t --out further").ok();
+
+    sandbox.write("c.toml", fs::read(stored("triad.toml")).unwrap());
+    sandbox.write("vectors.txt", fs::read(stored("vectors.txt")).unwrap());
+    sandbox
+        .run("train --corpus sample --config c.toml --init t --out other")
+        .refused("`vectors` must be as in the model");
 }
 
 #[test]

@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,10 +13,12 @@ import ray.data
 from ray.data.datasource import FileBasedDatasource
 
 from .._documents import Dialogue, encodable
-from ._stage import UNREADABLE, UTTERANCES, document_of
+from ._stage import TEXT, UNREADABLE, UTTERANCES, document_of
 
 MAX_LINE_CHARACTERS = 1 << 26
 CHARACTERS_PER_TABLE = 1 << 23
+# Arrow's codecs raise a plain `OSError`, as its file systems do.
+_BAD_COMPRESSION = re.compile("compress|inflate", re.IGNORECASE)
 SCHEMA = pa.schema(
     [
         ("id", pa.string()),
@@ -28,22 +31,33 @@ SCHEMA = pa.schema(
 
 
 def read_json_lines(
-    paths: str | os.PathLike[str] | Sequence[str | os.PathLike[str]], **options: Any
+    paths: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    field: str = TEXT,
+    **options: Any,
 ) -> ray.data.Dataset:
-    """Reads the lines that `triad resolve` takes, from files, folders or URLs, for `resolve`.
+    """Reads lines with `text` or `utterances`, from files, folders or URLs, for `resolve`.
 
     The columns are `id`, `text`, `utterances`, and `fields` with a line's other fields as JSON.
     Without an id a line's is `PATH:LINE`. A bad line gets a row too, and there `resolve` writes
-    its place and its fault. `options` are those of Ray's file readers, such as `filesystem`.
+    its place and its fault.
+
+    Args:
+        field: The field that becomes the column `text`.
+        options: Those of Ray's file readers, such as `filesystem`.
     """
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return ray.data.read_datasource(JsonLines([os.fspath(path) for path in listed], **options))
+    return ray.data.read_datasource(JsonLines(list(map(os.fspath, listed)), field, **options))
 
 
 class JsonLines(FileBasedDatasource):  # type: ignore[misc]
+    def __init__(self, paths: list[str], field: str, **options: Any) -> None:
+        super().__init__(paths, **options)
+        self._field = field
+
     def _read_stream(self, f: Any, path: str) -> Iterator[pa.Table]:
         rows, size = [], 0
-        for row in rows_of(f, path):
+        for row in rows_of(f, path, self._field):
             rows.append(row)
             size += sum(len(value) for value in row.values() if isinstance(value, str))
             if size > CHARACTERS_PER_TABLE:
@@ -53,20 +67,30 @@ class JsonLines(FileBasedDatasource):  # type: ignore[misc]
             yield pa.Table.from_pylist(rows, SCHEMA)
 
 
-def rows_of(stream: Any, path: str) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(_lines(stream), 1):
-        place = encodable(f"{path}:{number}")
-        row: dict[str, Any] = {"id": place}
-        try:
-            if line is None:
-                raise ValueError(f"it is over the limit of {MAX_LINE_CHARACTERS:,} characters")
+def rows_of(stream: Any, path: str, field: str = TEXT) -> Iterator[dict[str, Any]]:
+    number = 0
+    try:
+        for number, line in enumerate(_lines(stream), 1):
             # Joined files have a byte order mark at each seam.
-            if not (line := line.lstrip("\ufeff").rstrip()):
-                continue
-            _fill(row, line)
-        except (TypeError, ValueError, RecursionError) as error:
-            row[UNREADABLE] = encodable(f"{place}: {error}")
-        yield row
+            if line is None or (line := line.lstrip("\ufeff").rstrip()):
+                yield _row(line, encodable(f"{path}:{number}"), field)
+    except OSError as error:
+        # A fault of the network is Ray's to try again.
+        if not _BAD_COMPRESSION.search(str(error)):
+            raise
+        place = encodable(f"{path}:{number + 1}")
+        yield {"id": place, UNREADABLE: f"{place}: the rest of the file is damaged: {error}"}
+
+
+def _row(line: str | None, place: str, field: str) -> dict[str, Any]:
+    row: dict[str, Any] = {"id": place}
+    try:
+        if line is None:
+            raise ValueError(f"it is over the limit of {MAX_LINE_CHARACTERS:,} characters")
+        _fill(row, line, field)
+    except (TypeError, ValueError, RecursionError) as error:
+        row[UNREADABLE] = encodable(f"{place}: {error}")
+    return row
 
 
 def _lines(stream: Any) -> Iterator[str | None]:
@@ -82,23 +106,23 @@ def _lines(stream: Any) -> Iterator[str | None]:
                 line = text.readline(MAX_LINE_CHARACTERS)
 
 
-def _fill(row: dict[str, Any], line: str) -> None:
+def _fill(row: dict[str, Any], line: str, field: str) -> None:
     """What is read before a fault stays in the row, so that its id can be found again."""
     try:
         fields = json.loads(line)
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not JSON, at column {error.colno}: {error.msg}") from None
     if not isinstance(fields, dict):
-        raise ValueError("expected an object with `text` or `utterances`")
+        raise ValueError(f"expected an object with `{field}` or `utterances`")
     if (name := fields.pop("id", None)) is not None:
         if isinstance(name, bool | list | dict):
             raise ValueError("`id` is neither a string nor a number")
         row["id"] = encodable(str(name))
-    text, utterances = fields.pop("text", None), fields.pop(UTTERANCES, None)
+    text, utterances = fields.pop(field, None), fields.pop(UTTERANCES, None)
     if encodable(line) != line:
         raise ValueError("it is not UTF-8")
     row["fields"] = json.dumps(fields) if fields else None
-    document = document_of(text, utterances, "text")
+    document = document_of(text, utterances, field)
     if isinstance(document, Dialogue):
         said = document.utterances
         row[UTTERANCES] = [{"speaker": who, "text": encodable(what)} for who, what in said]

@@ -10,6 +10,7 @@ from .._resolver import MAX_THREADS, Resolver
 
 # In it `read_json_lines` says why a line has no document.
 UNREADABLE = "_triad_unreadable"
+TEXT = "text"
 UTTERANCES = "utterances"
 MENTION = pa.struct(
     [("start", pa.int64()), ("end", pa.int64()), ("text", pa.string()), ("score", pa.float64())]
@@ -21,7 +22,7 @@ def resolve(
     dataset: ray.data.Dataset,
     resolver: Resolver | None = None,
     *,
-    column: str = "text",
+    column: str = TEXT,
     prefix: str = "",
     rows_per_task: int = 32,
     threads: int = 1,
@@ -53,8 +54,9 @@ def resolve(
 
 def add_entities(table: pa.Table, settings: dict[str, Any], column: str, prefix: str) -> pa.Table:
     names = table.column_names
-    if column not in names and UTTERANCES not in names:
-        raise ValueError(f"there is no column `{column}` among {names}: name one with `column`")
+    if column not in names and (column != TEXT or not _has_utterances(table)):
+        advice = "give `read_json_lines` a `field`" if UNREADABLE in names else "name another"
+        raise ValueError(f"there is no column `{column}` among {names}: {advice}")
     for name in (f"{prefix}entities", f"{prefix}error"):
         if name in names:
             raise ValueError(f"the dataset has a column `{name}` of its own: give a `prefix`")
@@ -85,7 +87,15 @@ def _document(table: pa.Table, row: int, column: str) -> str | Dialogue:
 
     if (cause := cell(UNREADABLE)) is not None:
         raise ValueError(cause)
-    return document_of(cell(column), cell(UTTERANCES), column)
+    return document_of(cell(column), cell(UTTERANCES) if _has_utterances(table) else None, column)
+
+
+def _has_utterances(table: pa.Table) -> bool:
+    """A column of that name may also be something else, such as a count."""
+    if UTTERANCES not in table.column_names:
+        return False
+    own = table.schema.field(UTTERANCES).type
+    return bool(pa.types.is_nested(own) or pa.types.is_null(own))
 
 
 def document_of(text: object, utterances: Any, column: str) -> str | Dialogue:
