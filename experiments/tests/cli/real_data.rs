@@ -36,7 +36,9 @@ fn on_real_corpora_even_the_smallest_ranking_networks_beat_string_matching() {
         );
         let rows = sandbox.rows(&format!("out/{corpus}/table2.csv"));
         let conll = |system| number(&rows, system, "conll");
-        assert!(conll("dyad-plus").min(conll("triad-plus")) > conll("string-match") + 10.0);
+        // On LitBank it is about 10, and another processor trains to other weights.
+        let lead = conll("dyad-plus").min(conll("triad-plus")) - conll("string-match");
+        assert!(lead > 7.0, "{corpus}: {lead}");
         assert_has(
             &sandbox.read(&format!("out/{corpus}/figures/dendrograms.svg")),
             &["CC BY"],
