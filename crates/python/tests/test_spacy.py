@@ -46,7 +46,8 @@ def test_a_mention_stays_within_the_sentences_of_the_pipeline(nlp):
 
 def test_a_pasted_chat_has_speakers(nlp, resolver):
     chat = "Ilse: I packed my tent.\nBram: I packed my stove."
-    found = [[(at.start_char, at.end_char) for at in own] for own in nlp(chat).spans.values()]
+    doc = nlp(chat)
+    found = [[(at.start_char, at.end_char) for at in own] for own in doc.spans.values()]
     assert found == resolver.resolve(chat).clusters
     assert len(found) == 2
 

@@ -47,7 +47,8 @@ def read_json_lines(
         options: Those of Ray's file readers, such as `filesystem`.
     """
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return ray.data.read_datasource(JsonLines(list(map(os.fspath, listed)), field, **options))
+    names = [os.fspath(path) for path in listed]
+    return ray.data.read_datasource(JsonLines(names, field, **options))
 
 
 class JsonLines(FileBasedDatasource):  # type: ignore[misc]
