@@ -55,6 +55,7 @@ release-check:
     set -euo pipefail
     export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/triad-target}"
     bash .ci/run
+    scripts/test-wheel
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
     scripts/cargo wgpu,torch build -p experiments
