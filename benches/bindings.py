@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from programs import BENCHES, Run, run, table
+from programs import BENCHES, run, table
 from speed import FIRST_TEXT, write
 
 # So that a job's fixed costs, and its last task, weigh about as little as in real use.
@@ -20,22 +20,21 @@ def compare(triad: str, python: str, texts: list[str], folder: Path, rounds: int
     jobs = {"`resolve_iter`": "iter", "The Ray stage": "ray"}
     seconds: dict[str, list[float]] = defaultdict(list)
 
-    def record(side: str, result: Run, time: float, answers: int) -> None:
+    def record(side: str, time: float, answers: int) -> None:
         if answers != len(texts):
             sys.exit(f"error: {side} did not answer every text")
         seconds[side].append(time)
-        seconds[f"{side} start"].append(result.seconds - time)
 
     run([triad, "resolve", first])
     for number in range(rounds):
         print(f"Round {number + 1} of {rounds}.", file=sys.stderr)
         start, result = run([triad, "resolve", first]).seconds, run([triad, "resolve", whole])
-        record(COMMAND, result, result.seconds - start, result.printed.count("\n"))
+        record(COMMAND, result.seconds - start, result.printed.count("\n"))
         for side, job in jobs.items():
             report = folder / "report"
-            result = run([python, str(BENCHES / "jobs.py"), job, whole, str(report)], quiet=True)
+            run([python, str(BENCHES / "jobs.py"), job, whole, str(report)], quiet=True)
             time, answers = report.read_text().split()
-            record(side, result, float(time), int(answers))
+            record(side, float(time), int(answers))
 
     words = sum(len(text.split()) for text in texts)
     rows = [
@@ -43,9 +42,8 @@ def compare(triad: str, python: str, texts: list[str], folder: Path, rounds: int
             side,
             f"{words / median(seconds[side]):,.0f}",
             f"{median(seconds[side]) / median(seconds[COMMAND]):.2f}×",
-            f"{median(seconds[f'{side} start']):.1f} s",
         ]
         for side in [COMMAND, *jobs]
     ]
-    header = ["Words a second", "Time, once started", "Starting and stopping"]
+    header = ["Words a second", "Time, once started"]
     table([f"{len(texts)} texts of {words:,} words", *header], rows)
