@@ -21,6 +21,8 @@
 
 mod corpus;
 mod document;
+#[doc(hidden)]
+pub mod english;
 mod entity;
 mod error;
 mod folders;
@@ -30,6 +32,8 @@ mod limits;
 mod segment;
 mod source;
 mod span;
+#[doc(hidden)]
+pub mod speakers;
 mod syntax;
 mod text;
 pub mod vectors;

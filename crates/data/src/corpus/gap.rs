@@ -6,6 +6,7 @@ use std::path::Path;
 use super::locations::Pin;
 use super::split::BySplit;
 use super::{Locations, Split};
+use crate::english::Gender;
 use crate::error::Fault;
 use crate::{Document, Entity, Error, LayoutCause, Span, text};
 
@@ -131,7 +132,7 @@ fn snippet(row: &str) -> Result<Snippet, String> {
     Ok(Snippet {
         document,
         pronoun: span,
-        is_feminine: matches!(&*pronoun.to_lowercase(), "she" | "her" | "hers"),
+        is_feminine: Gender::of_pronoun(pronoun) == Some(Gender::Feminine),
         names,
         page: page.into(),
     })

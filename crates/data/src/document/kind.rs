@@ -1,6 +1,7 @@
 //! The heads and forms of mentions.
 
 use super::Document;
+use crate::english::{HEAD_BOUNDARIES, PRONOUN_ACRONYMS, PRONOUNS};
 use crate::{Mention, syntax};
 
 /// The form of a mention, told by simple rules of English.
@@ -29,11 +30,6 @@ impl MentionKind {
     }
 }
 
-const PRONOUNS: &str = "i me my mine myself we us our ours ourselves you your yours yourself \
-    yourselves thou thee thy thine thyself ye he him his himself she her hers herself it its \
-    itself they them their theirs themselves 'em this that these those";
-/// What follows a phrase's main word.
-const AFTER_THE_HEAD: &str = ", ( 's ’s ' ’ of in on at for from with to who whom whose which that";
 /// A main word is looked for among this many.
 const LATEST_HEAD: usize = 12;
 
@@ -61,13 +57,10 @@ impl Document {
         let Some(span) = mention.span() else {
             return MentionKind::Other;
         };
-        let is_in = |list: &str, at: usize| {
-            (list.split(' ')).any(|word| word.eq_ignore_ascii_case(&self.words[at]))
-        };
         let main = self.head(mention).unwrap_or_else(|| {
             let end = span.end().min(span.start() + LATEST_HEAD);
             (span.start() + 1..end)
-                .find(|&at| is_in(AFTER_THE_HEAD, at))
+                .find(|&at| HEAD_BOUNDARIES.contains_ignore_case(&self.words[at]))
                 .unwrap_or(end)
                 - 1
         });
@@ -76,8 +69,8 @@ impl Document {
             Some(tags) => tags[main].starts_with("NNP") || tags[main] == "PROPN",
             None => word.starts_with(char::is_uppercase),
         };
-        let is_acronym = matches!(word.as_str(), "US" | "IT");
-        if span.len() == 1 && is_in(PRONOUNS, main) && !(is_name && is_acronym) {
+        let is_acronym = PRONOUN_ACRONYMS.contains(word);
+        if span.len() == 1 && PRONOUNS.contains_ignore_case(word) && !(is_name && is_acronym) {
             MentionKind::Pronoun
         } else if is_name {
             MentionKind::Name

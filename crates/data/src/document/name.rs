@@ -1,10 +1,9 @@
 //! What an entity is called.
 
 use super::{Document, MentionKind};
+use crate::english::{APPOSITIVE_DETERMINERS, COORDINATORS, RELATIVE_PRONOUNS};
 use crate::{Entity, Mention, Span};
 
-const RELATIVES: [&str; 6] = ["who", "whom", "whose", "which", "where", "that"];
-const DETERMINERS: [&str; 9] = ["a", "an", "the", "one", "my", "our", "his", "her", "their"];
 /// A description of more words is cut at its relative clause.
 const LONGEST_DESCRIPTION: usize = 8;
 
@@ -52,7 +51,7 @@ impl Document {
         if end - start > LONGEST_DESCRIPTION {
             // `in which` would leave its preposition behind.
             let opens_clause =
-                |&at: &usize| RELATIVES.contains(&words[at]) && words[at - 1].len() > 2;
+                |&at: &usize| RELATIVE_PRONOUNS.contains(words[at]) && words[at - 1].len() > 2;
             end = (start + 2..end).find(opens_clause).unwrap_or(end);
         }
         let is_quoted = matches!(words[start], "'" | "‘");
@@ -71,14 +70,14 @@ fn is_capitalised(word: &str) -> bool {
 /// Whether the sign at `at` starts a remark, and not the next item of a list or adjective.
 fn is_apposition(words: &[&str], at: usize) -> bool {
     let next = words.get(at + 1).copied().unwrap_or_default();
-    let is_list = words[at..].iter().any(|word| matches!(*word, "and" | "or"));
+    let is_list = words[at..].iter().any(|word| COORDINATORS.contains(word));
     let is_age = next.len() <= 2 && next.starts_with(char::is_numeric);
     let follows_name = is_capitalised(words[at - 1])
-        && (is_age || next.starts_with(char::is_lowercase) && !matches!(next, "and" | "or"));
+        && (is_age || next.starts_with(char::is_lowercase) && !COORDINATORS.contains(next));
     words[at] != ","
-        || RELATIVES.contains(&next)
+        || RELATIVE_PRONOUNS.contains(next)
         || follows_name
-        || !is_list && DETERMINERS.contains(&next)
+        || !is_list && APPOSITIVE_DETERMINERS.contains(next)
 }
 
 /// As in `her tutor, Ilse Marr`.
@@ -86,9 +85,7 @@ fn introduces_name(words: &[&str], at: usize) -> bool {
     let name = words[at + 1..]
         .strip_suffix(&[","])
         .unwrap_or(&words[at + 1..]);
-    let is_described = DETERMINERS
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(words[0]));
+    let is_described = APPOSITIVE_DETERMINERS.contains_ignore_case(words[0]);
     let is_name = !name.is_empty() && name.iter().copied().all(is_capitalised);
     is_described && words[at - 1].starts_with(char::is_lowercase) && is_name
 }

@@ -2,7 +2,6 @@
 //!
 //! Nothing is normalised: a word is a range of the text's own bytes. Time is linear in the text.
 
-mod lexicon;
 mod lines;
 mod sentences;
 mod words;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::lexicon::{LEADING, OPENERS, SPEECH_VERBS, UNFINISHED};
 use super::lines::{Gap, gaps};
 use super::words::is_list_number;
+use crate::english::{NON_FINAL_ABBREVIATIONS, NON_FINAL_WORDS, SENTENCE_STARTERS, SPEECH_VERBS};
 
 /// The bytes at a word's end that say whether it ends a sentence.
 const LONGEST_STOP: usize = 32;
@@ -73,16 +73,17 @@ impl Words<'_> {
             .chars()
             .all(|sign| matches!(sign, '.' | '!' | '?' | '…' | '。'));
         let abbreviation = stop.strip_suffix('.').filter(|_| !is_stop);
-        let leads_on = abbreviation.is_some_and(|word| LEADING.has_in_any_case(word))
+        let leads_on = abbreviation
+            .is_some_and(|word| NON_FINAL_ABBREVIATIONS.contains_ignore_case(word))
             || last == start && is_list_number(stop);
         match self.gaps[at] {
             Gap::Paragraph => true,
             _ if leads_on || matches!(next, "," | ";" | ":" | ".") => false,
             Gap::Line if is_stop => !is_lower || last + 1 == at,
-            Gap::Line => !is_lower && !UNFINISHED.has(self.word(at - 1)),
+            Gap::Line => !is_lower && !NON_FINAL_WORDS.contains(self.word(at - 1)),
             // Only a missing space, as in `left.She`.
-            Gap::None => is_stop && last + 1 == at && OPENERS.has(next),
-            Gap::Space if abbreviation.is_some() => OPENERS.has(next),
+            Gap::None => is_stop && last + 1 == at && SENTENCE_STARTERS.contains(next),
+            Gap::Space if abbreviation.is_some() => SENTENCE_STARTERS.contains(next),
             Gap::Space if !is_stop => false,
             // A writer who uses no capitals still ends sentences.
             Gap::Space if is_lower => {
@@ -96,6 +97,6 @@ impl Words<'_> {
 
     /// As in `"Stop!" Ilse cried.`
     fn reports_speech(&self, at: usize, last: usize) -> bool {
-        last + 1 < at && (at + 1..at + 3).any(|verb| SPEECH_VERBS.has(self.word(verb)))
+        last + 1 < at && (at + 1..at + 3).any(|verb| SPEECH_VERBS.contains(self.word(verb)))
     }
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::is_blank;
-use super::lexicon::{
-    ABBREVIATIONS, BEFORE_NUMBER, CAPITALISED, CLIPPED, CLITICS, EMOTICONS, FUSED, LEADING,
-    PREFIXES, UNITS,
+use crate::english::{
+    ABBREVIATIONS, CASED_ABBREVIATIONS, CLITICS, ELISIONS, EMOTICONS, FUSED_WORDS,
+    HYPHENATED_PREFIXES, NON_FINAL_ABBREVIATIONS, NUMERIC_ABBREVIATIONS, UNITS,
 };
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
@@ -25,7 +25,7 @@ pub(super) fn split(text: &str) -> Vec<Range<usize>> {
             .map_or(text.len(), |length| start + length);
         let (chunk, after) = (&text[start..end], text[end..].trim_start_matches(is_blank));
         let is_whole =
-            EMOTICONS.has(chunk) || opens_line && !after.is_empty() && is_list_number(chunk);
+            EMOTICONS.contains(chunk) || opens_line && !after.is_empty() && is_list_number(chunk);
         while start < end {
             let rest = &text[start..end];
             let length = if is_whole {
@@ -81,7 +81,8 @@ fn token(rest: &str, after: &str) -> usize {
 fn is_clipped(tail: &str) -> bool {
     let (word, after) = tail.split_at(letters(tail));
     let is_decade = matches!(word.as_bytes(), [b'0'..=b'9', b'0', b's']);
-    (is_decade || word == "s" || CLIPPED.has_in_any_case(word)) && !after.starts_with(APOSTROPHES)
+    (is_decade || word == "s" || ELISIONS.contains_ignore_case(word))
+        && !after.starts_with(APOSTROPHES)
 }
 
 fn link(rest: &str) -> Option<usize> {
@@ -140,7 +141,7 @@ fn word(rest: &str) -> usize {
             '&' => before.ends_with(char::is_uppercase) && after.starts_with(char::is_uppercase),
             '-' => {
                 start == 0
-                    && PREFIXES.has_in_any_case(before)
+                    && HYPHENATED_PREFIXES.contains_ignore_case(before)
                     && after.starts_with(char::is_alphanumeric)
             }
             '_' => after.starts_with(char::is_alphanumeric),
@@ -172,10 +173,10 @@ fn is_abbreviation(word: &str, next: &str) -> bool {
     let is_initial = is_letter(word) && word != "I" && word.starts_with(char::is_uppercase);
     is_initial
         || word.contains('.') && word.split('.').all(is_letter)
-        || LEADING.has_in_any_case(word)
-        || ABBREVIATIONS.has_in_any_case(word)
-        || CAPITALISED.has(word)
-        || next.starts_with(char::is_numeric) && BEFORE_NUMBER.has_in_any_case(word)
+        || NON_FINAL_ABBREVIATIONS.contains_ignore_case(word)
+        || ABBREVIATIONS.contains_ignore_case(word)
+        || CASED_ABBREVIATIONS.contains(word)
+        || next.starts_with(char::is_numeric) && NUMERIC_ABBREVIATIONS.contains_ignore_case(word)
 }
 
 /// The length of what precedes a clitic or a unit, if the word ends in one.
@@ -183,11 +184,11 @@ fn stem(word: &str) -> Option<usize> {
     if let Some((before, clitic)) = word.rsplit_once(APOSTROPHES) {
         let is_not = clitic.eq_ignore_ascii_case("t") && before.ends_with(['n', 'N']);
         let stem = before.len() - usize::from(is_not);
-        return (stem > 0 && (is_not || CLITICS.has_in_any_case(clitic))).then_some(stem);
+        return (stem > 0 && (is_not || CLITICS.contains_ignore_case(clitic))).then_some(stem);
     }
     let unit = word.trim_start_matches(|sign: char| sign.is_ascii_digit() || ".,:".contains(sign));
     if unit.len() < word.len() {
-        return UNITS.has(unit).then_some(word.len() - unit.len());
+        return UNITS.contains(unit).then_some(word.len() - unit.len());
     }
-    FUSED.has_in_any_case(word).then_some(3)
+    FUSED_WORDS.contains_ignore_case(word).then_some(3)
 }

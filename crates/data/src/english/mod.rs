@@ -1,0 +1,46 @@
+//! Every English word list of the project, and the rules over them that need no parser.
+//!
+//! This module is public only so that Triad's other crates can use it. It is no part of the stable
+//! API.
+//!
+//! The lists are model inputs: they decide tokenisation, features and decoding. Editing one, or
+//! merging two that nearly agree, changes what trained models answer.
+
+mod function_words;
+mod gender;
+mod modifiers;
+mod names;
+mod phrase;
+mod pronouns;
+mod tokens;
+mod verbs;
+
+pub use function_words::*;
+pub use gender::*;
+pub use modifiers::*;
+pub use names::*;
+pub use phrase::*;
+pub use pronouns::*;
+pub use tokens::*;
+pub use verbs::*;
+
+/// A short list of words, written with one space between them, in lower case unless case matters.
+#[derive(Clone, Copy, Debug)]
+pub struct WordList(&'static str);
+
+impl WordList {
+    /// The words, in order.
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
+        self.0.split(' ')
+    }
+
+    /// Whether `word` is listed, in exactly this case.
+    pub fn contains(self, word: &str) -> bool {
+        self.words().any(|listed| listed == word)
+    }
+
+    /// Whether `word` is listed, ignoring ASCII case.
+    pub fn contains_ignore_case(self, word: &str) -> bool {
+        self.words().any(|listed| listed.eq_ignore_ascii_case(word))
+    }
+}

@@ -1,0 +1,45 @@
+//! Titles, and other words in and around proper names.
+
+use super::WordList;
+
+/// People who share a surname and differ in one of these are two people.
+pub const HONORIFICS: WordList = WordList("mr mrs ms miss sir lady lord");
+/// The other [`HONORIFICS`] are feminine.
+pub const MASCULINE_HONORIFICS: WordList = WordList("mr sir lord");
+/// Professional, military, noble and kinship titles, which a name may have or lack.
+pub const RANKS: WordList = WordList(
+    "dr doctor prof captain colonel general major sergeant king queen prince princess duke \
+     duchess aunt uncle",
+);
+/// The [`RANKS`] that also open names of things, as in "General Motors" and "Major League".
+pub const AMBIGUOUS_RANKS: WordList = WordList("general major");
+/// Titles that may follow the name of an organisation or a place, which is then no part of the
+/// person's name.
+pub const JOB_TITLES: WordList = WordList(
+    "president governor mayor senator minister secretary chancellor premier ceo executive officer \
+     chairman chairwoman director founder spokesman spokeswoman professor judge",
+);
+/// What may stand inside a name without a capital.
+pub const NAME_PARTICLES: WordList = WordList("of de da du van von der and & -");
+/// Words that stay in lower case in a name whose other words are all capitalised.
+pub const TITLE_CASE_EXCEPTIONS: WordList = WordList("of and");
+/// After these, a name of one word picks one thing among several, as in "last Christmas".
+pub const RESTRICTIVE_MODIFIERS: WordList =
+    WordList("my our your his her its their 's ’s ' ’ last next other new");
+/// They recur, so two mentions of one need not corefer. Months that are also given names are left
+/// out.
+pub const WEEKDAYS_AND_MONTHS: WordList = WordList(
+    "monday tuesday wednesday thursday friday saturday sunday january february march july \
+     september october november december",
+);
+/// Labels at the start of a line that are not a speaker's name.
+pub const EMAIL_HEADERS: WordList = WordList("from to cc bcc subject date sent re fwd");
+
+/// Whether one person can have both of these [`HONORIFICS`].
+pub fn honorifics_agree(one: &str, other: &str) -> bool {
+    one == other
+        || matches!(
+            (one, other),
+            ("ms", "mrs" | "miss") | ("mrs" | "miss", "ms")
+        )
+}
