@@ -51,4 +51,4 @@ pub use inputs::{Input, InputFile, InputReader, Inputs};
 pub use source::{Aligned, Disagreement, Reader, SourceDocument, SourceFile};
 pub use span::Span;
 pub use syntax::{Constituent, Dependency, EmptyNode};
-pub use text::read_text;
+pub use text::{read_text, read_text_with_limit};

@@ -17,37 +17,43 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Reads a text file in UTF-8, UTF-16 or Windows-1252, packed with gzip or not. Every line of the
 /// result ends in `\n`, and none starts with a byte order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
-    read_path(path.as_ref())
+    read_text_with_limit(path, FILE_BYTES.most)
 }
 
-/// Reads a file as [`read`] does.
-pub(crate) fn read_path(path: &Path) -> Result<String, Error> {
+/// Reads a file as [`read_text`] does, but refuses one of more than `max_bytes`, packed or unpacked.
+pub fn read_text_with_limit(path: impl AsRef<Path>, max_bytes: usize) -> Result<String, Error> {
+    let path = path.as_ref();
     let name = path.display().to_string();
+    let limit = Limit {
+        most: max_bytes,
+        ..FILE_BYTES
+    };
     let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
     let metadata = file.metadata().map_err(|cause| Error::io(path, cause))?;
     let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    FILE_BYTES
+    limit
         .check(size)
         .map_err(|cause| Fault::from(cause).in_file(&name))?;
-    read(file, &name)
+    normalise_lines(&read_raw(file, &name, limit)?).map_err(|fault| fault.in_file(&name))
 }
 
 /// Unpacks and decodes all of `reader`. Every line of the result ends in `\n`.
 pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
-    normalise_lines(&read_untouched(reader, name)?).map_err(|fault| fault.in_file(name))
+    normalise_lines(&read_raw(reader, name, FILE_BYTES)?).map_err(|fault| fault.in_file(name))
 }
 
-/// The same, with its own line endings. UTF-8 keeps its byte order mark, as most readers of it do.
-pub(crate) fn read_untouched(reader: impl Read, name: &str) -> Result<String, Error> {
+/// Unpacks and decodes all of `reader`, and keeps its line endings. UTF-8 keeps its byte order
+/// mark, as it does in most other readers.
+pub(crate) fn read_raw(reader: impl Read, name: &str, limit: Limit) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    let within = scan(reader, FILE_BYTES, |chunk| {
+    let within = scan(reader, limit, |chunk| {
         bytes.try_reserve(chunk.len())?;
         bytes.extend_from_slice(chunk);
         Ok(())
     });
     within
         .map_err(|cause| Error::io(name.as_ref(), cause))?
-        .and_then(|()| unpack(bytes, FILE_BYTES))
+        .and_then(|()| unpack(bytes, limit))
         .and_then(decode)
         .map_err(|fault| fault.in_file(name))
 }
@@ -263,20 +269,17 @@ mod tests {
     }
 
     #[test]
-    fn the_size_limit_holds_after_unpacking() {
-        let limit = Limit {
-            most: 500,
-            unit: "bytes",
+    fn the_size_limit_holds_before_and_after_unpacking() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |bytes: &[u8]| {
+            std::fs::write(&file, bytes).unwrap();
+            read_text_with_limit(&file, 500)
         };
-        assert_eq!(unpack(gzip(&[b'a'; 500]), limit).unwrap().len(), 500);
-        let fault = unpack(gzip(&[b'a'; 501]), limit).unwrap_err();
-        assert_eq!(
-            fault.cause,
-            Cause::OverLimit {
-                limit: 500,
-                unit: "bytes"
-            }
-        );
+        for pack in [<[u8]>::to_vec, gzip] {
+            assert_eq!(read(&pack(&[b'a'; 500])).unwrap(), "a".repeat(500) + "\n");
+            let error = read(&pack(&[b'a'; 501])).unwrap_err().to_string();
+            assert!(error.contains("over the limit of 500 bytes"), "{error}");
+        }
     }
 
     #[test]

@@ -82,7 +82,7 @@ impl Gap {
 
 fn read(path: &Path) -> Result<Vec<Snippet>, Error> {
     let fault = |line, cause: String| Fault::malformed(line, cause).in_file(path.display());
-    let content = text::read_path(path)?;
+    let content = text::read_text(path)?;
     let mut lines = text::numbered_lines(&content).filter(|(_, line)| !line.trim().is_empty());
     match lines.next() {
         Some((_, header)) if header.trim_end() == HEADER => {}

@@ -80,7 +80,7 @@ impl Plan {
             files[split].sort();
             for file in &files[split] {
                 documents[split]
-                    .extend(ids.parse(&text::read_path(file)?, &file.display().to_string())?);
+                    .extend(ids.parse(&text::read_text(file)?, &file.display().to_string())?);
             }
             masked.extend(documents[split].extract_if(.., |document| is_masked(document)));
             if documents[split].is_empty() && is_needed(split) {

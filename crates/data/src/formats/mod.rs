@@ -40,7 +40,7 @@ use crate::{Cause, Document, Entity, Error, text};
 /// prediction would score 100. Choose between the two with [`read_e2e`].
 pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<Document>, Error> {
     let path = path.as_ref();
-    let text = text::read_path(path)?;
+    let text = text::read_text(path)?;
     DocumentIds::default().parse(&text, &path.display().to_string())
 }
 

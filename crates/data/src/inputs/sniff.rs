@@ -6,7 +6,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::{Origin, in_memory};
 use crate::error::Fault;
-use crate::limits::LINE_BYTES;
+use crate::limits::{FILE_BYTES, LINE_BYTES};
 use crate::{Error, Format, text};
 
 pub(super) enum Content {
@@ -35,7 +35,7 @@ pub(super) fn content(
     if streams {
         return Ok(Content::JsonLines(reader));
     }
-    let raw = text::read_untouched(reader, name)?;
+    let raw = text::read_raw(reader, name, FILE_BYTES)?;
     let in_file = |fault: Fault| fault.in_file(name);
     let clean = || text::normalise_lines(&raw).map_err(in_file);
     let format = match expected {

@@ -32,7 +32,7 @@ impl Reader {
     /// Reads the file at `path`.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<SourceFile, Error> {
         let path = path.as_ref();
-        self.parse(text::read_path(path)?, &path.display().to_string())
+        self.parse(text::read_text(path)?, &path.display().to_string())
     }
 
     /// Reads all of `reader`. `name` stands for the file in errors.

@@ -35,7 +35,7 @@ pub(super) fn plan(checkout: &Path, layer: Layer) -> Result<Plan, Error> {
     let (list, folder) = (checkout.join(SPLITS), checkout.join(layer.folder()));
     let mut plan = Plan::new(&folder, Origin::Gum(layer));
     let mut split = None;
-    for line in text::read_path(&list)?.lines().map(str::trim) {
+    for line in text::read_text(&list)?.lines().map(str::trim) {
         if line.starts_with('#') {
             // `test2` is no split of ours, so its documents are never read.
             split = Split::named(line.trim_start_matches(['#', ' ']));
