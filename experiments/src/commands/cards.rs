@@ -1,0 +1,41 @@
+//! `cards`: a model's scores on every benchmark, and by genre.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use triad_resolver::ModelSource;
+
+use super::machine::Machine;
+use crate::console::Console;
+use crate::report::cards::{replace_tables, tables};
+use crate::run::guarded;
+
+#[derive(Debug, Args)]
+pub(crate) struct Cards {
+    /// fast, accurate, or a folder that `triad train` wrote. In a checkout, a shipped model's
+    /// tables also replace those in its card
+    #[arg(value_name = "MODEL", default_values = ["fast", "accurate"])]
+    models: Vec<PathBuf>,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub(crate) fn cards(request: &Cards, console: &Console) -> Result<()> {
+    let sources = Vec::from_iter(request.models.iter().map(ModelSource::named));
+    let files: Vec<_> = (sources.iter().map(ModelSource::files)).collect::<Result<_, _>>()?;
+    let meter = request.machine.meter(console)?;
+    for ((name, source), files) in request.models.iter().zip(sources).zip(files) {
+        let name = name.display();
+        console.say(format!("{name}: scoring it on OntoGUM, LitBank and GAP."));
+        let tables = guarded(meter.backend, || tables(&files, &meter))?;
+        console.print(&format!("# {name}\n\n{tables}\n"))?;
+        let card = PathBuf::from(format!("crates/model-{name}/README.md"));
+        if !matches!(source, ModelSource::Folder(_)) && card.exists() {
+            replace_tables(&card, &tables)?;
+            console.say(format!("Wrote {}.", card.display()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! Applies overrides to a base config, as TOML.
+
+use toml::{Table, Value};
+
+/// The settings that a model can do without.
+const OPTIONAL: [&str; 10] = [
+    "decay_per_hundred_steps",
+    "documents_per_step",
+    "max_gradient_norm",
+    "projection",
+    "ranking",
+    "shortlist",
+    "triad",
+    "warmup_steps",
+    "weight_averaging",
+    "without",
+];
+
+/// Tables merge key by key, and any other value replaces the old. `false` removes an optional one.
+pub(super) fn merge(settings: &mut Table, differences: &Table) {
+    for (key, value) in differences {
+        match (settings.get_mut(key), value) {
+            (Some(Value::Table(inner)), Value::Table(differences)) => merge(inner, differences),
+            (_, Value::Boolean(false)) if OPTIONAL.contains(&&**key) => drop(settings.remove(key)),
+            _ => drop(settings.insert(key.clone(), value.clone())),
+        }
+    }
+}

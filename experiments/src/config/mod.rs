@@ -1,0 +1,19 @@
+//! What to run: the options, the models and systems of `runs.toml`, the user's variants, and the
+//! trials of the model search.
+
+mod catalogue;
+mod merge;
+mod model;
+mod needs;
+mod options;
+mod runs_file;
+mod system;
+pub(crate) mod trials;
+mod variant;
+mod variant_file;
+
+pub(crate) use self::catalogue::Catalogue;
+pub(crate) use self::model::{Architecture, Model};
+pub(crate) use self::needs::Needs;
+pub(crate) use self::options::{Profile, Setup, Target};
+pub(crate) use self::system::{Mentions, STRING_MATCH, System};

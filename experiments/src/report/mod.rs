@@ -1,0 +1,9 @@
+//! From records to what people read: tables, figures, model cards and the index of results.
+
+pub(crate) mod cards;
+pub(crate) mod figures;
+pub(crate) mod output;
+mod page;
+mod plot;
+pub(crate) mod search;
+pub(crate) mod tables;

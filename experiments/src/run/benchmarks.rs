@@ -1,0 +1,99 @@
+//! A model's scores on three benchmarks, run as its users run it.
+
+use anyhow::Result;
+use rayon::prelude::*;
+use triad_data::{Corpus, Document, Gap, Locations, Snippet, Span, Split};
+use triad_fetch::Fetcher;
+use triad_models::{Backend, Device, ModelFiles, Predictor, Scheme};
+use triad_scoring::{Counts, score};
+
+use crate::store::{GapCounts, Measures};
+
+pub(crate) struct Benchmarks {
+    pub(crate) ontogum: Corpus,
+    pub(crate) litbank: Corpus,
+    pub(crate) gap: Gap,
+}
+
+pub(crate) struct Meter {
+    pub(crate) benchmarks: Benchmarks,
+    pub(crate) fetcher: Fetcher,
+    pub(crate) backend: Backend,
+    pub(crate) device: Device,
+}
+
+impl Benchmarks {
+    pub(crate) fn load(locations: &Locations) -> Result<Self> {
+        Ok(Self {
+            ontogum: Corpus::load(&"ontogum".into(), locations)?,
+            litbank: Corpus::load(&"litbank".into(), locations)?,
+            gap: Gap::load(locations)?,
+        })
+    }
+}
+
+impl Meter {
+    pub(crate) fn measure(&self, files: &ModelFiles, split: Split) -> Result<Measures> {
+        let Benchmarks {
+            ontogum,
+            litbank,
+            gap,
+        } = &self.benchmarks;
+        let mut model = Predictor::open(files, &self.fetcher, &self.device)?;
+        let tokenised = self.each(ontogum.split(split), |own| {
+            let counts = score(&own.clusters(), &linked(&model, own)?);
+            Ok((own.id().to_owned(), counts))
+        })?;
+        let raw = self.each(ontogum.split(split), |own| score_raw(&model, own))?;
+        let answer = |own: &Snippet| Ok(GapCounts::of(own, &linked(&model, &own.document)?));
+        let gap = self.each(gap.split(split), answer)?;
+        if files.config().schemes().contains(&Scheme::LitBank) {
+            model = model.with_scheme(Scheme::LitBank)?;
+        }
+        let litbank = self.each(litbank.split(split), |own| {
+            Ok(score(&own.clusters(), &found(&model, own)?))
+        })?;
+        Ok(Measures {
+            ontogum: tokenised.into_iter().collect(),
+            raw: raw.into_iter().sum(),
+            litbank: litbank.into_iter().sum(),
+            gap: gap.into_iter().sum(),
+        })
+    }
+
+    fn each<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<U> + Sync + Send,
+    ) -> Result<Vec<U>> {
+        match self.backend {
+            Backend::Cpu => items.par_iter().map(work).collect(),
+            _ => items.iter().map(work).collect(),
+        }
+    }
+}
+
+fn found(model: &Predictor, document: &Document) -> Result<Vec<Vec<Span>>> {
+    let entities = model.find(document)?.into_iter();
+    Ok((entities.map(|own| own.iter().map(|mention| mention.span).collect())).collect())
+}
+
+fn linked(model: &Predictor, document: &Document) -> Result<Vec<Vec<Span>>> {
+    let mut entities = found(model, document)?;
+    entities.retain(|own| own.len() > 1);
+    Ok(entities)
+}
+
+/// Mentions are compared by their bytes, since the two sides divide the words differently.
+fn score_raw(model: &Predictor, key: &Document) -> Result<Counts> {
+    let raw = Document::from_text(key.id(), key.layout().text().replace('\n', " "));
+    let bytes = |document: &Document, entities: Vec<Vec<Span>>| {
+        let layout = document.layout();
+        let ends = |own: &Vec<Span>| Vec::from_iter(own.iter().map(|&span| layout.bytes(span)));
+        Vec::from_iter(entities.iter().map(ends))
+    };
+    Ok(score(
+        &bytes(key, key.clusters()),
+        &bytes(&raw, linked(model, &raw)?),
+    ))
+}

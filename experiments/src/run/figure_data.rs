@@ -1,0 +1,86 @@
+//! Measures what the figures show, while a run still has its weights.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use triad_data::{Document, Span, Split};
+use triad_models::{Error, SpanRanker};
+
+use super::decoding::{Choice, Scored};
+use super::families::{Prepared, Weights};
+use crate::store::Outcome;
+use crate::store::figure_data::{
+    DENDROGRAM_SYSTEM, Drawn, HUNDREDTHS, Heads, Inspection, SPAN_RANKING, TUNED, annotated_among,
+    dendrogram_document, example_document, examples, syntactic_heads,
+};
+use crate::store::predictions::inclusive;
+
+/// Beside the network's own limit, recall is measured as if no span were wider than these.
+const NARROWER: [usize; 3] = [1, 2, 5];
+
+/// Adds to a system's outcome whatever a figure will need once the weights are gone.
+pub(super) fn keep_sources(
+    system: &str,
+    outcome: &mut Outcome,
+    (prepared, weights): (&Prepared<'_>, &Weights),
+    (choice, test): (&Choice, &[Scored]),
+) -> Result<()> {
+    if system == DENDROGRAM_SYSTEM {
+        let scored = &test[dendrogram_document(&prepared.inputs.corpus)];
+        outcome.drawn = Some(Drawn::new(&scored.mentions, &scored.affinities)?);
+    }
+    if TUNED.contains(&system) {
+        let rounded = |score: &f64| (score * 100.0).round() / 100.0;
+        outcome.searched = Some(choice.scores.iter().map(rounded).collect());
+    }
+    if let (SPAN_RANKING, Weights::SpanRanking(networks)) = (system, weights) {
+        outcome.inspection = Some(inspect(prepared, &networks[0])?);
+    }
+    Ok(())
+}
+
+/// What a trained span ranker keeps and attends to on dev.
+fn inspect(prepared: &Prepared<'_>, network: &SpanRanker) -> Result<Inspection, Error> {
+    let (corpus, texts) = (
+        &prepared.inputs.corpus,
+        prepared.documents(Split::Dev).texts,
+    );
+    let (dev, widest) = (corpus.split(Split::Dev), network.config().max_width());
+    let mut kept = BTreeMap::new();
+    for width in NARROWER.into_iter().filter(|&n| n < widest).chain([widest]) {
+        let best = prepared.each(texts, |text| network.best_spans(text, width))?;
+        let found = |hundredths: usize| {
+            let own = |(document, best): (&Document, &Vec<Span>)| {
+                let count = (hundredths * document.words().len()).div_ceil(100);
+                annotated_among(document, &best[..count.min(best.len())])
+            };
+            dev.iter().zip(&best).map(own).sum()
+        };
+        kept.insert(width, HUNDREDTHS.map(found).to_vec());
+    }
+
+    let mut heads: BTreeMap<usize, Heads> = BTreeMap::new();
+    for (document, text) in dev.iter().zip(texts) {
+        let mut known = syntactic_heads(document);
+        known.retain(|span, _| (2..=widest).contains(&span.len()));
+        let attention = network.head_attention(text, &Vec::from_iter(known.keys().copied()))?;
+        for ((span, head), shares) in known.into_iter().zip(attention.unwrap_or_default()) {
+            let own = shares[head - span.start()];
+            let counts = heads.entry(span.len()).or_default();
+            counts.mentions += 1;
+            counts.most_attended += usize::from(shares.iter().all(|&other| other <= own));
+            counts.last += usize::from(head == span.last());
+        }
+    }
+
+    let index = example_document(corpus);
+    let spans = examples(&dev[index]);
+    let attention = network.head_attention(&texts[index], &spans)?;
+    let rounded = |shares: Vec<f32>| shares.iter().map(|x| (x * 100.0).round() / 100.0).collect();
+    let attention = attention.into_iter().flatten().map(rounded);
+    Ok(Inspection {
+        kept,
+        heads,
+        examples: spans.iter().map(inclusive).zip(attention).collect(),
+    })
+}

@@ -1,0 +1,107 @@
+//! Gets a record for every run: from `--keep`, from the cache, or by training.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::evaluation::{evaluate_joint, evaluate_string_match};
+use super::families::{Prepared, Weights};
+use super::inputs::Inputs;
+use super::jobs::{self, Job};
+use super::shipped::Shipped;
+use super::training;
+use crate::config::{Catalogue, Needs};
+use crate::console::Console;
+use crate::store::{Joint, JointRecord, Record, Runs, ShippedRecord};
+
+/// A record in one of the `kept` folders stands in for its run.
+pub(crate) fn run_all(
+    needs: &Needs,
+    shipped: Vec<Shipped>,
+    kept: &[PathBuf],
+    catalogue: &Catalogue,
+    inputs: &Inputs,
+    console: &Console,
+) -> Result<Runs> {
+    let (mut jobs, mut joints) = jobs::list(needs, catalogue, inputs)?;
+    let (keeper, corpus) = (Keeper { kept, console }, &inputs.corpus);
+    let mut runs = Runs {
+        records: Vec::new(),
+        joint: Vec::new(),
+        string_match: evaluate_string_match(corpus),
+        shipped: Default::default(),
+    };
+    for own in shipped {
+        let path = ShippedRecord::path(own.name);
+        let record = keeper.find(own.name, &path, |folder| own.read(folder, corpus));
+        let record = record.map_or_else(|| own.measure(inputs, console), Ok)?;
+        runs.shipped.insert(own.name, record);
+    }
+    joints.retain(|joint| {
+        let read = |folder: &Path| JointRecord::read(folder, joint, corpus);
+        let record = keeper.find(&joint.name, &joint.path(), read);
+        record.map(|record| runs.joint.push(record)).is_none()
+    });
+    // A record holds no weights, so it cannot stand in for a network that is still to be run.
+    let is_member = |job: &Job| joints.iter().any(|joint| joint.members.contains(&job.key));
+    jobs.retain(|job| {
+        let systems = [&job.needed, &job.systems];
+        let read = |folder: &Path| Record::read(folder, &job.spec, systems, corpus);
+        let find = || keeper.find(&job.name, &Record::path(&job.spec), read);
+        is_member(job) || find().map(|record| runs.records.push(record)).is_none()
+    });
+    if !jobs.is_empty() {
+        let (prepared, mut networks) = (Prepared::new(inputs)?, BTreeMap::new());
+        for (record, weights) in training::train_all(jobs, &prepared, console, is_member)? {
+            networks.extend(weights.map(|weights| (record.key.clone(), weights)));
+            runs.records.push(record);
+        }
+        (runs.records).sort_by_key(|record| record.spec.seed);
+        for joint in joints {
+            let name = joint.name.clone();
+            // Inside the pool of threads, as a run is.
+            let record = rayon::scope(|_| combine(joint, &networks, &runs, &prepared));
+            runs.joint.push(record.context(name)?);
+        }
+    }
+    (runs.records).sort_by_key(|record| (record.spec.chooser.model.clone(), record.spec.seed));
+    runs.joint.sort_by_key(|record| record.joint.seed);
+    Ok(runs)
+}
+
+fn combine(
+    joint: Joint,
+    networks: &BTreeMap<String, Weights>,
+    runs: &Runs,
+    prepared: &Prepared<'_>,
+) -> Result<JointRecord> {
+    let weights = Weights::together(joint.members.iter().map(|key| &networks[key]));
+    let finder = joint
+        .system
+        .mentions
+        .as_deref()
+        .map(|name| runs.outcome(name));
+    let outcome = evaluate_joint(prepared, &weights, &joint.system, finder.transpose()?)?;
+    Ok(JointRecord::new(joint, outcome))
+}
+
+struct Keeper<'a> {
+    kept: &'a [PathBuf],
+    console: &'a Console,
+}
+
+impl Keeper<'_> {
+    /// The first record at this path that `read` accepts. It says why it passes over any other.
+    fn find<R>(&self, name: &str, path: &Path, read: impl Fn(&Path) -> Result<R>) -> Option<R> {
+        self.kept.iter().find_map(|folder| {
+            let path = Some(folder.join(path)).filter(|path| path.exists())?;
+            let (record, path) = (read(folder), path.display());
+            match &record {
+                Ok(_) => self.console.say(format!("{name}: kept from {path}.")),
+                Err(why) => self.console.note(format!("{path} is not kept: {why:#}")),
+            }
+            record.ok()
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! What finished runs leave behind: records and predictions, from which every report is rebuilt.
+
+pub(crate) mod figure_data;
+mod files;
+mod gap;
+mod outcome;
+pub(crate) mod predictions;
+mod record;
+mod runs;
+mod shipped;
+mod trial;
+
+pub(crate) use self::files::{Files, VERSION, read_json, to_json};
+pub(crate) use self::gap::GapCounts;
+pub(crate) use self::outcome::Outcome;
+pub(crate) use self::record::{Joint, JointRecord, Record, RunSpec};
+pub(crate) use self::runs::Runs;
+pub(crate) use self::shipped::{ShippedKey, ShippedRecord};
+pub(crate) use self::trial::{CODE, Measures, TrialRecord};

@@ -1,0 +1,168 @@
+//! What a finished run leaves behind: small enough to commit, and enough to rebuild its rows.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use triad_data::Corpus;
+use triad_training::Curve;
+
+use super::files::{VERSION, read_json};
+use super::outcome::Outcome;
+use crate::config::{Model, System};
+
+/// Everything on which a run's weights depend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RunSpec {
+    pub(crate) config: Model,
+    /// The system that `config.choose_epoch_by` names.
+    pub(crate) chooser: System,
+    pub(crate) seed: u64,
+    /// Fingerprints of their content.
+    pub(crate) corpus: String,
+    pub(crate) vectors: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) second_vectors: Option<String>,
+    pub(crate) backend: String,
+    pub(crate) model_version: u32,
+    pub(crate) evaluation_version: u32,
+}
+
+impl RunSpec {
+    pub(crate) fn key(&self) -> Result<String> {
+        // The candidates decide each epoch's dev score, and so which epoch is kept.
+        let content = (self, self.chooser.decoding.candidates());
+        let digest = Sha256::digest(serde_json::to_vec(&content)?);
+        Ok(digest[..12]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    version: u32,
+    pub(crate) key: String,
+    #[serde(rename = "recipe")]
+    pub(crate) spec: RunSpec,
+    pub(crate) curve: Curve,
+    systems: BTreeMap<String, System>,
+    pub(crate) outcomes: BTreeMap<String, Outcome>,
+}
+
+/// The outcome of a system that takes several runs.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct JointRecord {
+    version: u32,
+    pub(crate) joint: Joint,
+    pub(crate) outcome: Outcome,
+}
+
+/// Everything on which that outcome depends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Joint {
+    pub(crate) name: String,
+    pub(crate) seed: u64,
+    pub(crate) system: System,
+    /// The keys of the runs whose networks it uses.
+    pub(crate) members: Vec<String>,
+    /// The system whose mentions it links, and the key of that one's run.
+    pub(crate) finder: Option<(System, String)>,
+}
+
+impl Joint {
+    pub(crate) fn path(&self) -> PathBuf {
+        format!("runs/joint/{}-seed{}.json", self.name, self.seed).into()
+    }
+}
+
+impl JointRecord {
+    pub(crate) fn new(joint: Joint, outcome: Outcome) -> Self {
+        Self {
+            version: VERSION,
+            joint,
+            outcome,
+        }
+    }
+
+    /// Whether a corpus's `folder` has a record of other runs in this one's place.
+    pub(crate) fn replaces(&self, folder: &Path) -> bool {
+        read_json(&folder.join(self.joint.path())).is_ok_and(|old: Self| old.joint != self.joint)
+    }
+
+    /// The record in a corpus's `folder`, or the reason why it cannot stand in.
+    pub(crate) fn read(folder: &Path, joint: &Joint, corpus: &Corpus) -> Result<Self> {
+        let mut record: Self = read_json(&folder.join(joint.path()))?;
+        ensure!(record.joint == *joint, "it was made from other runs");
+        if joint.seed == 1 {
+            (record.outcome).restore_predictions(&joint.name, folder, corpus)?;
+        }
+        Ok(record)
+    }
+}
+
+impl Record {
+    pub(crate) fn new(
+        spec: RunSpec,
+        curve: Curve,
+        systems: BTreeMap<String, System>,
+        outcomes: BTreeMap<String, Outcome>,
+    ) -> Result<Self> {
+        Ok(Self {
+            version: VERSION,
+            key: spec.key()?,
+            spec,
+            curve,
+            systems,
+            outcomes,
+        })
+    }
+
+    pub(crate) fn path(spec: &RunSpec) -> PathBuf {
+        format!("runs/{}-seed{}.json", spec.chooser.model, spec.seed).into()
+    }
+
+    /// The record in a corpus's `folder`, or the reason why it cannot stand in for this run
+    /// and its `needed` systems. Of its other outcomes, those of `known` systems are read too.
+    pub(crate) fn read(
+        folder: &Path,
+        spec: &RunSpec,
+        [needed, known]: [&BTreeMap<String, System>; 2],
+        corpus: &Corpus,
+    ) -> Result<Self> {
+        let mut record: Self = read_json(&folder.join(Self::path(spec)))?;
+        ensure!(
+            record.key == spec.key()? && record.spec == *spec,
+            "its key does not match"
+        );
+        ensure!(
+            (needed.iter()).all(|(name, system)| record.systems.get(name) == Some(system))
+                && record.outcomes.keys().eq(record.systems.keys()),
+            "it was scored for other systems"
+        );
+        let epochs = spec.config.schedule.epochs.get();
+        ensure!(
+            record.curve.epochs.len() == epochs && (1..=epochs).contains(&record.curve.chosen),
+            "its learning curve is damaged"
+        );
+        // A name becomes a path, and a row of that name may since have become another system.
+        (record.systems).retain(|name, system| known.get(name) == Some(system));
+        (record.outcomes).retain(|name, _| record.systems.contains_key(name));
+        if spec.seed == 1 {
+            for (system, outcome) in &mut record.outcomes {
+                outcome.restore_predictions(system, folder, corpus)?;
+            }
+        }
+        Ok(record)
+    }
+
+    /// Whether a corpus's `folder` has a record of another run in this one's place.
+    pub(crate) fn replaces(&self, folder: &Path) -> bool {
+        let stored = read_json(&folder.join(Self::path(&self.spec)));
+        stored.is_ok_and(|old: Value| old["key"] != self.key)
+    }
+}
