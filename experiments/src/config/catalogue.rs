@@ -24,10 +24,10 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
-    /// The same, with so many documents in each step of every model, if a number is given.
+    /// Sets every model's batch size, in documents, if one is given.
     pub(crate) fn with_batch(mut self, documents: Option<u16>) -> Self {
         if let Some(documents) = documents {
-            // One is left unsaid, as in the keys of runs that are already stored.
+            // A size of 1 is not stored, as in the keys of runs that are already stored.
             let documents = NonZeroUsize::new(documents.into()).filter(|count| count.get() > 1);
             (self.models.values_mut()).for_each(|m| m.schedule.documents_per_step = documents);
         }
@@ -37,8 +37,8 @@ impl Catalogue {
     /// For a corpus without tags, where a model that leaves them out need not be trained twice.
     pub(crate) fn merge_untagged_models(&mut self) {
         for (untagged, base) in [("dyad-no-tags", "dyad"), ("triad-no-tags", "triad")] {
-            let own = self.systems.values_mut().filter(|s| s.model == untagged);
-            own.for_each(|system| system.model = base.into());
+            let systems = self.systems.values_mut().filter(|s| s.model == untagged);
+            systems.for_each(|system| system.model = base.into());
         }
     }
 
@@ -48,8 +48,9 @@ impl Catalogue {
 
     /// The systems that one run of a model is enough for.
     pub(crate) fn systems_of(&self, model: &str) -> BTreeMap<String, System> {
-        let own = (self.systems.iter()).filter(|(_, s)| s.model == model && !s.is_joint());
-        own.map(|(name, system)| (name.clone(), system.clone()))
+        let systems = (self.systems.iter()).filter(|(_, s)| s.model == model && !s.is_joint());
+        systems
+            .map(|(name, system)| (name.clone(), system.clone()))
             .collect()
     }
 

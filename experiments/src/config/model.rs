@@ -48,7 +48,8 @@ impl TryFrom<Table> for Architecture {
         } else {
             table.try_into().map(Self::GivenMentions)
         };
-        parsed.map_err(|error| error.message().to_owned())
+        // The full text ends with the key at fault, by which a variant's line is found.
+        parsed.map_err(|error| error.to_string())
     }
 }
 
@@ -71,7 +72,8 @@ impl Architecture {
     pub(crate) fn reads_tags(&self) -> bool {
         let without = self.setting(&["without"]);
         let without = without.as_ref().and_then(Value::as_array);
-        self.given_mentions().is_some() && !without.is_some_and(|own| own.contains(&"tags".into()))
+        self.given_mentions().is_some()
+            && !without.is_some_and(|parts| parts.contains(&"tags".into()))
     }
 
     /// The least window at which anything is scored.

@@ -66,8 +66,8 @@ impl Catalogue {
 
     pub(super) fn add(&mut self, name: &str, variant: &Variant) -> Result<()> {
         self.check_name(name)?;
-        let (system, own) = self.resolve(name, variant)?;
-        if let Some((model, chooser)) = own {
+        let (system, trained) = self.resolve(name, variant)?;
+        if let Some((model, chooser)) = trained {
             self.models.insert(name.into(), model);
             self.choosers.insert(name.into(), chooser);
         }
@@ -77,11 +77,7 @@ impl Catalogue {
     }
 
     /// The variant's system, and if it needs training, its model and that model's chooser.
-    pub(super) fn resolve(
-        &self,
-        name: &str,
-        variant: &Variant,
-    ) -> Result<(System, Option<(Model, System)>)> {
+    fn resolve(&self, name: &str, variant: &Variant) -> Result<(System, Option<(Model, System)>)> {
         let base_name = self.base(&variant.base)?;
         let base = self.system(base_name)?;
         let base_model = &self.models[&base.model];

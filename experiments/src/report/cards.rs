@@ -24,13 +24,13 @@ pub(crate) fn tables(files: &ModelFiles, meter: &Meter) -> Result<String> {
     let measures = [dev?, test?];
     let genres = by_genre(files, &meter.benchmarks.ontogum, &measures);
     Ok([benchmarks(&measures), genres]
-        .map(|own| own.markdown())
+        .map(|grid| grid.markdown())
         .join("\n"))
 }
 
 fn benchmarks(measures: &[Measures; 2]) -> Grid {
     let row = |label: &str, score: fn(&Measures) -> f64| {
-        let scores = measures.iter().map(|own| format!("{:.2}", score(own)));
+        let scores = measures.iter().map(|split| format!("{:.2}", score(split)));
         [label.to_owned()].into_iter().chain(scores).collect()
     };
     Grid {
@@ -40,18 +40,18 @@ fn benchmarks(measures: &[Measures; 2]) -> Grid {
             ("Test", Align::Right),
         ],
         rows: vec![
-            row("OntoGUM", |own| {
-                own.ontogum.values().sum::<Counts>().conll()
+            row("OntoGUM", |split| {
+                split.ontogum.values().sum::<Counts>().conll()
             }),
-            row("The same as raw text, without speakers", |own| {
-                own.raw.conll()
+            row("The same as raw text, without speakers", |split| {
+                split.raw.conll()
             }),
-            row("LitBank, fold 0, in its own scheme", |own| {
-                own.litbank.conll()
+            row("LitBank, fold 0, in its split scheme", |split| {
+                split.litbank.conll()
             }),
-            row("GAP from raw text, GAP's F1", |own| own.gap.f1()),
-            row("Feminine over masculine F1 there", |own| {
-                own.gap.feminine.f1() / own.gap.masculine.f1()
+            row("GAP from raw text, GAP's F1", |split| split.gap.f1()),
+            row("Feminine over masculine F1 there", |split| {
+                split.gap.feminine.f1() / split.gap.masculine.f1()
             }),
         ],
     }

@@ -71,7 +71,7 @@ impl Page {
             if index == 0 {
                 text += &format!("\\caption{{{}}}\n", latex_text(&self.title));
             }
-            text.extend(blocks.iter().map(|own| format!("\n{}", block(own))));
+            text.extend(blocks.iter().map(|part| format!("\n{}", block(part))));
             text += "\\end{table*}\n";
         }
         text
@@ -81,12 +81,12 @@ impl Page {
     fn floats(&self) -> Vec<Vec<&Block>> {
         let (mut floats, mut lines) = (vec![Vec::new()], 0);
         for section in (self.blocks).chunk_by(|_, next| !matches!(next, Block::Heading(_))) {
-            let own: usize = section.iter().map(Block::lines).sum();
-            if lines > 0 && lines + own > LINES_IN_A_FLOAT {
+            let height: usize = section.iter().map(Block::lines).sum();
+            if lines > 0 && lines + height > LINES_IN_A_FLOAT {
                 floats.push(Vec::new());
                 lines = 0;
             }
-            lines += own;
+            lines += height;
             floats
                 .last_mut()
                 .into_iter()
@@ -109,7 +109,7 @@ impl Block {
 }
 
 impl Grid {
-    /// The same, less the columns with these titles.
+    /// Drops the columns with these titles.
     pub(crate) fn without(mut self, titles: &[&str]) -> Self {
         while let Some(at) = (self.columns.iter()).position(|(title, _)| titles.contains(title)) {
             self.columns.remove(at);

@@ -40,18 +40,19 @@ impl Meter {
             gap,
         } = &self.benchmarks;
         let mut model = Predictor::open(files, &self.fetcher, &self.device)?;
-        let tokenised = self.each(ontogum.split(split), |own| {
-            let counts = score(&own.clusters(), &linked(&model, own)?);
-            Ok((own.id().to_owned(), counts))
+        let tokenised = self.each(ontogum.split(split), |document| {
+            let counts = score(&document.clusters(), &linked(&model, document)?);
+            Ok((document.id().to_owned(), counts))
         })?;
-        let raw = self.each(ontogum.split(split), |own| score_raw(&model, own))?;
-        let answer = |own: &Snippet| Ok(GapCounts::of(own, &linked(&model, &own.document)?));
+        let raw = self.each(ontogum.split(split), |document| score_raw(&model, document))?;
+        let answer =
+            |snippet: &Snippet| Ok(GapCounts::of(snippet, &linked(&model, &snippet.document)?));
         let gap = self.each(gap.split(split), answer)?;
         if files.config().schemes().contains(&Scheme::LitBank) {
             model = model.with_scheme(Scheme::LitBank)?;
         }
-        let litbank = self.each(litbank.split(split), |own| {
-            Ok(score(&own.clusters(), &found(&model, own)?))
+        let litbank = self.each(litbank.split(split), |document| {
+            Ok(score(&document.clusters(), &found(&model, document)?))
         })?;
         Ok(Measures {
             ontogum: tokenised.into_iter().collect(),
@@ -75,12 +76,12 @@ impl Meter {
 
 fn found(model: &Predictor, document: &Document) -> Result<Vec<Vec<Span>>> {
     let entities = model.find(document)?.into_iter();
-    Ok((entities.map(|own| own.iter().map(|mention| mention.span).collect())).collect())
+    Ok((entities.map(|entity| entity.iter().map(|mention| mention.span).collect())).collect())
 }
 
 fn linked(model: &Predictor, document: &Document) -> Result<Vec<Vec<Span>>> {
     let mut entities = found(model, document)?;
-    entities.retain(|own| own.len() > 1);
+    entities.retain(|entity| entity.len() > 1);
     Ok(entities)
 }
 
@@ -89,7 +90,8 @@ fn score_raw(model: &Predictor, key: &Document) -> Result<Counts> {
     let raw = Document::from_text(key.id(), key.layout().text().replace('\n', " "));
     let bytes = |document: &Document, entities: Vec<Vec<Span>>| {
         let layout = document.layout();
-        let ends = |own: &Vec<Span>| Vec::from_iter(own.iter().map(|&span| layout.bytes(span)));
+        let ends =
+            |entity: &Vec<Span>| Vec::from_iter(entity.iter().map(|&span| layout.bytes(span)));
         Vec::from_iter(entities.iter().map(ends))
     };
     Ok(score(

@@ -50,11 +50,11 @@ fn inspect(prepared: &Prepared<'_>, network: &SpanRanker) -> Result<Inspection, 
     for width in NARROWER.into_iter().filter(|&n| n < widest).chain([widest]) {
         let best = prepared.each(texts, |text| network.best_spans(text, width))?;
         let found = |hundredths: usize| {
-            let own = |(document, best): (&Document, &Vec<Span>)| {
+            let annotated = |(document, best): (&Document, &Vec<Span>)| {
                 let count = (hundredths * document.words().len()).div_ceil(100);
                 annotated_among(document, &best[..count.min(best.len())])
             };
-            dev.iter().zip(&best).map(own).sum()
+            dev.iter().zip(&best).map(annotated).sum()
         };
         kept.insert(width, HUNDREDTHS.map(found).to_vec());
     }
@@ -65,10 +65,10 @@ fn inspect(prepared: &Prepared<'_>, network: &SpanRanker) -> Result<Inspection, 
         known.retain(|span, _| (2..=widest).contains(&span.len()));
         let attention = network.head_attention(text, &Vec::from_iter(known.keys().copied()))?;
         for ((span, head), shares) in known.into_iter().zip(attention.unwrap_or_default()) {
-            let own = shares[head - span.start()];
+            let on_head = shares[head - span.start()];
             let counts = heads.entry(span.len()).or_default();
             counts.mentions += 1;
-            counts.most_attended += usize::from(shares.iter().all(|&other| other <= own));
+            counts.most_attended += usize::from(shares.iter().all(|&other| other <= on_head));
             counts.last += usize::from(head == span.last());
         }
     }

@@ -53,7 +53,7 @@ pub(super) fn list(
             needed.retain(|name, _| {
                 wanted
                     .iter()
-                    .any(|&(own, most)| own == name && seed <= most)
+                    .any(|&(system, most)| system == name && seed <= most)
             });
             let file = format!("runs/{model}-{key}.checkpoint");
             jobs.push(Job {
@@ -76,8 +76,8 @@ pub(super) fn list(
 /// Every seed of a system that borrows mentions links those of its finder's first seed.
 fn joints(needs: &Needs, catalogue: &Catalogue, jobs: &[Job]) -> Result<Vec<Joint>> {
     let keys = |system: &System| -> Vec<String> {
-        let own = (jobs.iter()).filter(|job| job.spec.chooser.model == system.model);
-        own.map(|job| job.key.clone()).collect()
+        let of_model = (jobs.iter()).filter(|job| job.spec.chooser.model == system.model);
+        of_model.map(|job| job.key.clone()).collect()
     };
     let mut joints = Vec::new();
     for (name, &seeds) in &needs.0 {
@@ -87,10 +87,10 @@ fn joints(needs: &Needs, catalogue: &Catalogue, jobs: &[Job]) -> Result<Vec<Join
             .as_deref()
             .map(|name| catalogue.system(name));
         let finder = (finder.transpose()?).map(|finder| (finder.clone(), keys(finder).remove(0)));
-        let (own, seeds) = (keys(system), seeds as usize);
-        let teams = own[..seeds].chunks(if system.ensemble { seeds } else { 1 });
-        let teams = teams.filter(|_| system.is_joint());
-        joints.extend(teams.zip(1..).map(|(members, seed)| Joint {
+        let (run_keys, seeds) = (keys(system), seeds as usize);
+        let groups = run_keys[..seeds].chunks(if system.ensemble { seeds } else { 1 });
+        let groups = groups.filter(|_| system.is_joint());
+        joints.extend(groups.zip(1..).map(|(members, seed)| Joint {
             name: name.clone(),
             seed,
             system: system.clone(),

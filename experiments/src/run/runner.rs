@@ -32,11 +32,11 @@ pub(crate) fn run_all(
         string_match: evaluate_string_match(corpus),
         shipped: Default::default(),
     };
-    for own in shipped {
-        let path = ShippedRecord::path(own.name);
-        let record = keeper.find(own.name, &path, |folder| own.read(folder, corpus));
-        let record = record.map_or_else(|| own.measure(inputs, console), Ok)?;
-        runs.shipped.insert(own.name, record);
+    for model in shipped {
+        let path = ShippedRecord::path(model.name);
+        let record = keeper.find(model.name, &path, |folder| model.read(folder, corpus));
+        let record = record.map_or_else(|| model.measure(inputs, console), Ok)?;
+        runs.shipped.insert(model.name, record);
     }
     joints.retain(|joint| {
         let read = |folder: &Path| JointRecord::read(folder, joint, corpus);

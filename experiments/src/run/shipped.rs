@@ -96,8 +96,12 @@ impl Shipped {
         let predict = |document: &Document| {
             let entities = self.predictor.find(document)?.into_iter();
             let linked = entities.filter(|entity| self.keeps_singletons || entity.len() > 1);
-            let ends =
-                linked.map(|own| own.iter().map(|mention| inclusive(&mention.span)).collect());
+            let ends = linked.map(|entity| {
+                entity
+                    .iter()
+                    .map(|mention| inclusive(&mention.span))
+                    .collect()
+            });
             anyhow::Ok(Prediction {
                 doc_key: document.id().to_owned(),
                 predicted_clusters: ends.collect(),

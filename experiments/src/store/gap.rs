@@ -28,7 +28,7 @@ impl Decisions {
         200.0 * self.right as f64 / (2 * self.right + self.wrong + self.missed).max(1) as f64
     }
 
-    fn and(self, other: Self) -> Self {
+    fn plus(self, other: Self) -> Self {
         Self {
             right: self.right + other.right,
             wrong: self.wrong + other.wrong,
@@ -38,41 +38,44 @@ impl Decisions {
 }
 
 impl GapCounts {
-    /// A name is chosen if it holds the main word of a mention in the pronoun's entity.
+    /// A name is chosen if it holds the head word of a mention in the pronoun's entity.
     pub(crate) fn of(snippet: &Snippet, entities: &[Vec<Span>]) -> Self {
-        let entity = entities.iter().find(|own| own.contains(&snippet.pronoun));
+        let entity = entities
+            .iter()
+            .find(|entity| entity.contains(&snippet.pronoun));
         let heads = entity.into_iter().flatten();
-        let heads = Vec::from_iter(heads.filter_map(|&own| main_word(&snippet.document, own)));
+        let heads =
+            Vec::from_iter(heads.filter_map(|&mention| head_word(&snippet.document, mention)));
         let mut counts = Self::default();
-        let own = match snippet.is_feminine {
+        let decisions = match snippet.is_feminine {
             true => &mut counts.feminine,
             false => &mut counts.masculine,
         };
         for (name, is_meant) in snippet.names {
             let is_chosen = heads.iter().any(|head| name.range().contains(head));
-            own.right += usize::from(is_chosen && is_meant);
-            own.wrong += usize::from(is_chosen && !is_meant);
-            own.missed += usize::from(!is_chosen && is_meant);
+            decisions.right += usize::from(is_chosen && is_meant);
+            decisions.wrong += usize::from(is_chosen && !is_meant);
+            decisions.missed += usize::from(!is_chosen && is_meant);
         }
         counts
     }
 
     pub(crate) fn f1(self) -> f64 {
-        self.masculine.and(self.feminine).f1()
+        self.masculine.plus(self.feminine).f1()
     }
 }
 
 impl Sum for GapCounts {
     fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
         all.fold(Self::default(), |one, other| Self {
-            masculine: one.masculine.and(other.masculine),
-            feminine: one.feminine.and(other.feminine),
+            masculine: one.masculine.plus(other.masculine),
+            feminine: one.feminine.plus(other.feminine),
         })
     }
 }
 
 /// The last word before any apposition, preposition, relative clause or possessive ending.
-fn main_word(document: &Document, mention: Span) -> Option<usize> {
+fn head_word(document: &Document, mention: Span) -> Option<usize> {
     let core = document.name([mention])?;
     let ends = |&at: &usize| (AFTER_THE_HEAD.split(' ')).any(|own| own == document.words()[at]);
     Some(
@@ -90,7 +93,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_mention_stands_for_a_name_only_if_that_is_its_main_word() {
+    fn a_mention_stands_for_a_name_only_if_that_is_its_head_word() {
         for (mention, expected) in [
             ("the welder Ilse Marr", Some("Marr")),
             ("Ilse Marr's", Some("Marr")),
@@ -101,7 +104,7 @@ mod tests {
             ("she", None),
         ] {
             let document = Document::from_text("", mention);
-            let head = main_word(&document, Span::new(0, document.words().len()));
+            let head = head_word(&document, Span::new(0, document.words().len()));
             assert_eq!(head.map(|at| &*document.words()[at]), expected, "{mention}");
         }
     }
@@ -132,8 +135,11 @@ mod tests {
             (vec![ilse, noors], [0, 0, 1]),
         ] {
             let counts = GapCounts::of(snippet, &[entity]);
-            let own = counts.feminine;
-            assert_eq!([own.right, own.wrong, own.missed], expected);
+            let decisions = counts.feminine;
+            assert_eq!(
+                [decisions.right, decisions.wrong, decisions.missed],
+                expected
+            );
             assert_eq!(counts.masculine, Decisions::default());
         }
     }

@@ -29,9 +29,12 @@ impl Runs {
         } else if let Some(record) = self.shipped.get(system) {
             return vec![&record.outcome];
         }
-        let own = (self.records.iter()).filter_map(|record| record.outcomes.get(system));
-        let joint = self.joint.iter().filter(|own| own.joint.name == system);
-        own.chain(joint.map(|record| &record.outcome)).collect()
+        let single = (self.records.iter()).filter_map(|record| record.outcomes.get(system));
+        let joint = self
+            .joint
+            .iter()
+            .filter(|record| record.joint.name == system);
+        single.chain(joint.map(|record| &record.outcome)).collect()
     }
 
     /// A system's outcome with the first seed.
@@ -42,17 +45,24 @@ impl Runs {
 
     /// The first seed's record of a system's model.
     pub(crate) fn record(&self, system: &str) -> Option<&Record> {
-        let joint = self.joint.iter().find(|own| own.joint.name == system);
+        let joint = self.joint.iter().find(|record| record.joint.name == system);
         self.first_seeds().find(|record| match joint {
-            Some(own) => own.joint.members.first() == Some(&record.key),
+            Some(joint) => joint.joint.members.first() == Some(&record.key),
             None => record.outcomes.contains_key(system),
         })
     }
 
     /// How many networks decide together in an ensemble over seeds.
     pub(crate) fn members(&self, system: &str) -> Option<usize> {
-        let own = self.joint.iter().find(|own| own.joint.name == system)?;
-        own.joint.system.ensemble.then_some(own.joint.members.len())
+        let record = self
+            .joint
+            .iter()
+            .find(|record| record.joint.name == system)?;
+        record
+            .joint
+            .system
+            .ensemble
+            .then_some(record.joint.members.len())
     }
 
     pub(crate) fn meet(&self, needs: &Needs) -> bool {
@@ -67,9 +77,10 @@ impl Runs {
 
     /// Whether one of these systems has a record in a corpus's `folder` that is of another run.
     pub(crate) fn replace_any(&self, needs: &Needs, folder: &Path) -> bool {
-        let mut own = needs.0.keys().filter_map(|system| self.record(system));
-        let mut joint = (self.joint.iter()).filter(|own| needs.0.contains_key(&own.joint.name));
-        own.any(|record| record.replaces(folder)) || joint.any(|record| record.replaces(folder))
+        let mut single = needs.0.keys().filter_map(|system| self.record(system));
+        let mut joint =
+            (self.joint.iter()).filter(|record| needs.0.contains_key(&record.joint.name));
+        single.any(|record| record.replaces(folder)) || joint.any(|record| record.replaces(folder))
     }
 
     /// The system's CoNLL score less the baseline's.

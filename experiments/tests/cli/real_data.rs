@@ -62,7 +62,7 @@ fn the_committed_results_are_what_this_code_makes_of_the_committed_records() {
     committed.remove(Path::new(".triad.lock"));
     let is_record = |path: &Path| {
         path.extension()
-            .is_some_and(|own| own == "json" || own == "jsonl")
+            .is_some_and(|extension| extension == "json" || extension == "jsonl")
     };
     for (path, content) in committed.iter().filter(|(path, _)| is_record(path)) {
         sandbox.write(&format!("results/{}", path.display()), content);

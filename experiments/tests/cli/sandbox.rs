@@ -71,8 +71,9 @@ impl Sandbox {
             assert_eq!(line["doc_key"], document.id());
             let clusters: Vec<Vec<[usize; 2]>> =
                 serde_json::from_value(line["predicted_clusters"].take()).unwrap();
-            let spans =
-                |own: Vec<[usize; 2]>| own.iter().map(|&[a, b]| Span::inclusive(a, b)).collect();
+            let spans = |entity: Vec<[usize; 2]>| {
+                entity.iter().map(|&[a, b]| Span::inclusive(a, b)).collect()
+            };
             clusters.into_iter().map(spans).collect()
         };
         sample(split)
@@ -87,7 +88,7 @@ impl Sandbox {
             .into_iter()
             .zip(self.predictions(system, split));
         pairs
-            .map(|(document, own)| score(&document.clusters(), &own))
+            .map(|(document, entities)| score(&document.clusters(), &entities))
             .sum()
     }
 

@@ -185,10 +185,11 @@ fn the_predicted_rows_link_span_rankings_mentions_and_drop_singletons() {
         "dyad-40-predicted",
         "triad-40-tuned-predicted",
     ] {
-        for (own, found) in sandbox.predictions(system, Split::Test).iter().zip(&found) {
-            assert!(own.iter().all(|entity| entity.len() > 1), "{system}");
+        for (entities, found) in sandbox.predictions(system, Split::Test).iter().zip(&found) {
+            assert!(entities.iter().all(|entity| entity.len() > 1), "{system}");
             assert!(
-                own.concat()
+                entities
+                    .concat()
                     .iter()
                     .all(|span| found.concat().contains(span)),
                 "{system}"

@@ -109,6 +109,11 @@ fn a_mistake_is_reported_with_its_line_before_anything_is_written() {
             ":3:",
             "`dropout` must be",
         ),
+        (
+            "base = 'triad'\n\nnetwork.pair.dropout = 'high'",
+            ":3:",
+            "invalid type",
+        ),
         ("base = 'span-ranking'\nwindow = 5", ":2:", "no `window`"),
         (
             "base = 'triad'\nschedule.learning_rates = []",
@@ -131,7 +136,7 @@ fn a_mistake_is_reported_with_its_line_before_anything_is_written() {
         ("base = 'triad'\nwindow = ", ":2:", ""),
         ("window = 3", ":1:", "missing field `base`"),
         (&deep, ":2:", "recurs"),
-        (&"#".repeat(70_000), ":", "at most 65536 bytes"),
+        (&"#".repeat(70_000), ":", "limit of 65536 bytes"),
     ] {
         sandbox.write("v.toml", content);
         let mut command = sandbox.command(&format!("table2 {QUICK} --variant v.toml"));

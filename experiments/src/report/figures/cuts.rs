@@ -9,14 +9,14 @@ use crate::report::plot::{self, Line, LinePanel};
 pub(super) fn draw(sources: &Sources<'_>) -> Result<Option<Figure>> {
     let (candidates, mut peaks) = (Search::TunedLinkage.candidates(), Vec::new());
     let mut panels = Vec::new();
-    for &own in Linkage::ALL {
+    for &method in Linkage::ALL {
         let mut lines = Vec::new();
         for system in TUNED {
             let Some(scores) = &sources.runs.outcome(system)?.searched else {
                 return Ok(None);
             };
             let point = |(decoding, &score): (&Decoding, &f64)| match *decoding {
-                Decoding::Linkage { linkage, cut } if linkage == own => Some((cut, score)),
+                Decoding::Linkage { linkage, cut } if linkage == method => Some((cut, score)),
                 _ => None,
             };
             lines.push(Line {
@@ -29,10 +29,11 @@ pub(super) fn draw(sources: &Sources<'_>) -> Result<Option<Figure>> {
             .into_iter()
             .flat_map(|line| line.points.iter().rev());
         let peak = triad.max_by(|one, other| one.1.total_cmp(&other.1));
-        peaks
-            .extend(peak.map(|(cut, score)| format!("{score:.2} with {own} linkage cut at {cut}")));
+        peaks.extend(
+            peak.map(|(cut, score)| format!("{score:.2} with {method} linkage cut at {cut}")),
+        );
         panels.push(LinePanel {
-            heading: format!("{own} linkage"),
+            heading: format!("{method} linkage"),
             x: "Cut (1 / affinity)",
             y: "CoNLL F1 on dev",
             lines,

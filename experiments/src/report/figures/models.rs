@@ -20,7 +20,9 @@ pub(super) fn entity_sizes(sources: &Sources<'_>) -> Result<Option<Figure>> {
     let mut series: Vec<(String, Vec<usize>)> = vec![("true".into(), sizes.collect())];
     for system in MODELS {
         let [_, test] = &sources.runs.outcome(system)?.predictions;
-        let entities = test.iter().flat_map(|own| &own.predicted_clusters);
+        let entities = test
+            .iter()
+            .flat_map(|prediction| &prediction.predicted_clusters);
         series.push((label(system), entities.map(Vec::len).collect()));
     }
     let alone = ["the key"]

@@ -36,10 +36,14 @@ pub(super) fn mention_recall(sources: &Sources<'_>) -> Result<Option<Figure>> {
         "Of the dev mentions, {:.1}% have at most {widest} words.",
         percent(fitting, mentions.len())
     );
-    let own = lines.first().into_iter().flat_map(|line| &line.points);
-    finding.extend(own.filter(|point| point.0 == per_word).map(|(_, recall)| {
-        format!(" Keeping {per_word} spans for each word keeps {recall:.1}% of them all.")
-    }));
+    let points = lines.first().into_iter().flat_map(|line| &line.points);
+    finding.extend(
+        points
+            .filter(|point| point.0 == per_word)
+            .map(|(_, recall)| {
+                format!(" Keeping {per_word} spans for each word keeps {recall:.1}% of them all.")
+            }),
+    );
     if let Some((spans, recall)) = by_rule(dev, mentions.len()) {
         finding += &format!(" Rules over the corpus's trees find {recall:.1}% with {spans:.2}.");
         lines.push(Line {
@@ -71,9 +75,9 @@ pub(super) fn mention_recall(sources: &Sources<'_>) -> Result<Option<Figure>> {
 fn by_rule(documents: &[Document], mentions: usize) -> Option<(f64, f64)> {
     let (mut spans, mut words, mut found) = (0, 0, 0);
     for document in documents {
-        let own = rule_mentions(document)?;
-        found += annotated_among(document, &own);
-        (spans, words) = (spans + own.len(), words + document.words().len());
+        let proposed = rule_mentions(document)?;
+        found += annotated_among(document, &proposed);
+        (spans, words) = (spans + proposed.len(), words + document.words().len());
     }
     Some((percent(spans, words) / 100.0, percent(found, mentions)))
 }

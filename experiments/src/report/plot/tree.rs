@@ -197,9 +197,9 @@ fn draw_links(
         canvas.rule((x, left.at.1), (x, right.at.1), LINK_WIDTH, colour);
         for child in [left, right] {
             let mut from = child.at;
-            if let (None, Some(own)) = (cluster, child.cluster) {
+            if let (None, Some(of_child)) = (cluster, child.cluster) {
                 from.0 = cut_x;
-                canvas.rule(child.at, from, LINK_WIDTH, colours[own]);
+                canvas.rule(child.at, from, LINK_WIDTH, colours[of_child]);
             }
             canvas.rule(from, (x, from.1), LINK_WIDTH, colour);
         }

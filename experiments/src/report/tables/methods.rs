@@ -126,12 +126,15 @@ impl Table<'_> {
 
     pub(super) fn has_cosine(&self) -> bool {
         let network = self.catalogue.network_of(SPAN_RANKING);
-        network.is_some_and(|own| own.setting(&["pairs", "projection"]).is_some())
+        network.is_some_and(|network| network.setting(&["pairs", "projection"]).is_some())
     }
 
     /// What the user's variants say of themselves, and any that is run without its tags.
     pub(super) fn added(&self) -> Option<Block> {
-        let has_tags = self.inputs.documents().any(|own| own.tags().is_some());
+        let has_tags = self
+            .inputs
+            .documents()
+            .any(|document| document.tags().is_some());
         let mut sentences = Vec::new();
         for row in self.measured.iter().filter(|row| row.group == Group::Added) {
             let (system, change) = (row.system, self.change(row));
@@ -141,7 +144,7 @@ impl Table<'_> {
             let reads_tags = self
                 .catalogue
                 .network_of(system)
-                .is_some_and(|own| own.reads_tags());
+                .is_some_and(|network| network.reads_tags());
             if has_tags && reads_tags && row.mentions == Mentions::Predicted {
                 sentences.push(format!(
                     "{system} is run without the tags that it was trained with."
@@ -154,24 +157,24 @@ impl Table<'_> {
 
     /// How the span ranker that was trained is not the paper's.
     pub(super) fn span_departures(&self) -> Result<String> {
-        let [own, published] =
+        let [ours, published] =
             [self.catalogue, &Catalogue::load(Profile::Paper)?].map(|catalogue| {
                 let mut settings = BTreeMap::new();
                 let model = Settings::try_from(&catalogue.models[SPAN_RANKING])?;
                 flatten("", &model, &mut settings);
                 anyhow::Ok(settings)
             });
-        let (own, published) = (own?, published?);
-        let mut keys: Vec<&String> = own.keys().chain(published.keys()).collect();
+        let (ours, published) = (ours?, published?);
+        let mut keys: Vec<&String> = ours.keys().chain(published.keys()).collect();
         keys.sort_unstable();
         keys.dedup();
-        keys.retain(|&key| own.get(key) != published.get(key));
+        keys.retain(|&key| ours.get(key) != published.get(key));
         let difference = |&key: &&String| {
-            let [own, published] = [&own, &published].map(|s| s.get(key).map_or("none", |v| v));
+            let [ours, published] = [&ours, &published].map(|s| s.get(key).map_or("none", |v| v));
             let key = key
                 .trim_start_matches("network.")
                 .trim_start_matches("schedule.");
-            format!("{key} {own} ({published})")
+            format!("{key} {ours} ({published})")
         };
         let mut text = "Span ranking's chief departures from Lee et al. are a loss on mention \
                         scores, and a margin for links that is chosen on dev."

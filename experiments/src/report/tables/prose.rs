@@ -61,8 +61,8 @@ impl Table<'_> {
             }
             cells
         };
-        let own = self.measured.iter().filter(|row| row.mentions == mentions);
-        let mut grid = score_grid(own.map(cells).collect());
+        let rows = self.measured.iter().filter(|row| row.mentions == mentions);
+        let mut grid = score_grid(rows.map(cells).collect());
         if grid.rows.is_empty() {
             return Vec::new();
         }

@@ -35,12 +35,12 @@ impl Table<'_> {
     pub(super) fn summary(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         for (group, heading) in GROUPS {
-            let own = || self.changed_rows(group);
-            if own().next().is_none() {
+            let changed = || self.changed_rows(group);
+            if changed().next().is_none() {
                 continue;
             }
             let clear = |finding: &str| {
-                let rows = own().filter(|row| self.judge(row) == Some(finding));
+                let rows = changed().filter(|row| self.judge(row) == Some(finding));
                 let mut rows = Vec::from_iter(
                     rows.filter_map(|row| Some((row, row.versus.as_ref()?.1.estimate))),
                 );

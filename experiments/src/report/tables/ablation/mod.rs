@@ -78,8 +78,8 @@ impl Table<'_> {
             }
             (Some(text), ..) => text.clone(),
             (_, Some(members), _) => format!("an ensemble of {members}"),
-            (.., Some(own)) if baseline.is_some_and(|b| window(b) != Some(own)) => {
-                format!("window {own}")
+            (.., Some(size)) if baseline.is_some_and(|b| window(b) != Some(size)) => {
+                format!("window {size}")
             }
             _ => String::new(),
         }
