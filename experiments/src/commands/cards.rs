@@ -25,11 +25,11 @@ pub(crate) struct Cards {
 pub(crate) fn cards(request: &Cards, console: &Console) -> Result<()> {
     let sources = Vec::from_iter(request.models.iter().map(ModelSource::named));
     let files: Vec<_> = (sources.iter().map(ModelSource::files)).collect::<Result<_, _>>()?;
-    let meter = request.machine.meter(console)?;
+    let evaluator = request.machine.evaluator(console)?;
     for ((name, source), files) in request.models.iter().zip(sources).zip(files) {
         let name = name.display();
         console.say(format!("{name}: scoring it on OntoGUM, LitBank and GAP."));
-        let tables = guarded(meter.backend, || tables(&files, &meter))?;
+        let tables = guarded(evaluator.backend, || tables(&files, &evaluator))?;
         console.print(&format!("# {name}\n\n{tables}\n"))?;
         let card = PathBuf::from(format!("crates/model-{name}/README.md"));
         if !matches!(source, ModelSource::Folder(_)) && card.exists() {

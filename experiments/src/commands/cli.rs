@@ -53,8 +53,9 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Train the recipes among which the shipped models were chosen, and compare them on dev
-    Ideas(search::Search),
+    /// Train the trials of the model search, and compare them on dev
+    #[command(alias = "ideas")]
+    Search(search::Search),
     /// Score the shipped models, or your own, on OntoGUM, LitBank and GAP
     Cards(cards::Cards),
     /// This program's side of `just bench`, which is its only stable interface

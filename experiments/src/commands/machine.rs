@@ -7,7 +7,7 @@ use triad_fetch::Fetcher;
 use triad_models::Backend;
 
 use crate::console::Console;
-use crate::run::{Benchmarks, Meter};
+use crate::run::{Benchmarks, Evaluator};
 
 /// Where the models run.
 #[derive(Debug, Args)]
@@ -26,15 +26,20 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub(super) fn meter(&self, console: &Console) -> Result<Meter> {
-        let device = self.backend.processor(self.device)?.device;
-        let fetcher = (Fetcher::from_env()?.offline(self.offline)).on_progress(console.downloads());
-        let locations = Locations::from_env().with_fetcher(fetcher.clone());
-        Ok(Meter {
-            benchmarks: Benchmarks::load(&locations)?,
+    pub(super) fn evaluator(&self, console: &Console) -> Result<Evaluator> {
+        Ok(Evaluator {
+            device: self.backend.processor(self.device)?.device,
+            benchmarks: Benchmarks::load(&self.locations(console)?)?,
             backend: self.backend,
-            device,
-            fetcher,
+            fetcher: self.fetcher(console)?,
         })
+    }
+
+    pub(super) fn locations(&self, console: &Console) -> Result<Locations> {
+        Ok(Locations::from_env().with_fetcher(self.fetcher(console)?))
+    }
+
+    fn fetcher(&self, console: &Console) -> Result<Fetcher> {
+        Ok((Fetcher::from_env()?.offline(self.offline)).on_progress(console.downloads()))
     }
 }

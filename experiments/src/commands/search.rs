@@ -1,4 +1,4 @@
-//! `ideas`: trains each recipe of the search, and measures it on dev.
+//! `search`: trains each trial of the model search, and measures it on dev.
 
 use std::path::PathBuf;
 
@@ -6,25 +6,23 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::machine::Machine;
-use crate::config::trials::{self, Idea};
+use crate::config::trials::{self, Trial};
 use crate::console::Console;
-use crate::report::output::{IDEAS_PAGE, Output};
+use crate::report::output::{Output, SEARCH_PAGE};
 use crate::report::search;
-use crate::run::guarded;
-use crate::run::search::train_all;
-use crate::store::TrialRecord;
+use crate::run::{SearchRunner, guarded};
 
 /// Among the results, beside those of the corpora.
 const FOLDER: &str = "models";
 
 #[derive(Debug, Args)]
 pub(crate) struct Search {
-    /// The ideas to train. The others are shown if they have a record [default: all]
-    #[arg(value_name = "IDEA")]
+    /// The trials to train. The others are shown if they have a record [default: all]
+    #[arg(value_name = "TRIAL")]
     names: Vec<String>,
 
-    /// The file of ideas
-    #[arg(long, value_name = "FILE", default_value = "experiments/ideas.toml")]
+    /// The file of trials
+    #[arg(long, value_name = "FILE", default_value = "experiments/search.toml")]
     file: PathBuf,
 
     /// Where to write
@@ -45,36 +43,40 @@ pub(crate) struct Search {
 }
 
 pub(crate) fn search(request: &Search, console: &Console) -> Result<()> {
-    let ideas = trials::read(&request.file)?;
+    let trials = trials::read(&request.file)?;
     for name in &request.names {
-        let is_known = ideas.iter().any(|own| own.name == *name);
-        ensure!(is_known, "{} has no idea `{name}`", request.file.display());
+        let is_known = trials.iter().any(|trial| trial.name == *name);
+        ensure!(is_known, "{} has no trial `{name}`", request.file.display());
     }
     let output = Output::within(request.out.clone(), FOLDER)?;
     output.prepare()?;
     let folder = &output.folder;
-    let is_wanted = |name: &String| request.names.is_empty() || request.names.contains(name);
-    let wanted = ideas.iter().filter(|own| is_wanted(&own.name));
-    let runs = wanted.flat_map(|own| &own.runs);
-    let runs = runs.filter(|run| !request.keep || TrialRecord::read(folder, run).is_none());
-    let runs = Vec::from_iter(runs);
-    if !runs.is_empty() {
-        let meter = request.machine.meter(console)?;
-        let train = || train_all(&runs, request.at_once.into(), &meter, folder, console);
-        guarded(meter.backend, train)?;
+    let runner = SearchRunner::new(folder, request.machine.locations(console)?, console);
+    let is_wanted =
+        |trial: &&Trial| request.names.is_empty() || request.names.contains(&trial.name);
+    let mut to_train = Vec::new();
+    for run in trials
+        .iter()
+        .filter(is_wanted)
+        .flat_map(|trial| &trial.runs)
+    {
+        if !(request.keep && runner.keep(run)?) {
+            to_train.push(run);
+        }
+    }
+    if !to_train.is_empty() {
+        let evaluator = request.machine.evaluator(console)?;
+        let train = || runner.train_all(&to_train, request.at_once.into(), &evaluator);
+        guarded(evaluator.backend, train)?;
     }
 
+    // The records are read under the lock, since another process may be training other trials.
     let lock = output.lock(|| console.say("Waiting for another process to write its results."))?;
-    let records = |idea: &Idea| {
-        (idea
-            .runs
-            .iter()
-            .filter_map(|run| TrialRecord::read(folder, run)))
-        .collect()
-    };
-    let page = search::page(&ideas, &Vec::from_iter(ideas.iter().map(records)))?.markdown();
-    output.write(&[(IDEAS_PAGE.into(), page.clone().into())].into(), lock)?;
+    let records =
+        |trial: &Trial| (trial.runs.iter().filter_map(|run| runner.record(run).ok())).collect();
+    let page = search::page(&trials, &Vec::from_iter(trials.iter().map(records)))?.markdown();
+    output.write(&[(SEARCH_PAGE.into(), page.clone().into())].into(), lock)?;
     console.print(&page)?;
-    console.say(format!("Wrote {}.", folder.join(IDEAS_PAGE).display()));
+    console.say(format!("Wrote {}.", folder.join(SEARCH_PAGE).display()));
     Ok(())
 }

@@ -2,6 +2,7 @@
 //! trials of the model search.
 
 mod catalogue;
+mod digest;
 mod merge;
 mod model;
 mod needs;
@@ -13,6 +14,7 @@ mod variant;
 mod variant_file;
 
 pub(crate) use self::catalogue::Catalogue;
+pub(crate) use self::digest::digest;
 pub(crate) use self::model::{Architecture, Model};
 pub(crate) use self::needs::Needs;
 pub(crate) use self::options::{Profile, Setup, Target};

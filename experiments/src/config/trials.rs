@@ -1,24 +1,31 @@
-//! The file of ideas: recipes, each of which differs from an earlier one.
+//! The trials of the model search: training configs, each given as overrides of an earlier one.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 use toml::{Table, Value};
+use triad_data::CorpusSource;
 use triad_models::ModelFiles;
 use triad_training::Recipe;
 
+use super::digest::digest;
 use super::merge::merge;
 
 const FORMAT: u32 = 1;
+/// Every trial trains on this corpus, beside any that its config names.
+pub(crate) const TRAINING_CORPUS: &str = "ontogum";
+/// The one corpus that is no [`triad_data::Corpus`].
+pub(crate) const GAP: &str = "gap";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     format: u32,
-    idea: Vec<Entry>,
+    #[serde(alias = "idea")]
+    trial: Vec<Entry>,
 }
 
 #[derive(Deserialize)]
@@ -30,7 +37,7 @@ struct Entry {
     /// Whether it trains its base's model further, and not a new one.
     #[serde(default)]
     continues: bool,
-    /// Dotted paths to take out of the base.
+    /// Dotted paths to remove from the base.
     #[serde(default)]
     without: Vec<String>,
     #[serde(default)]
@@ -38,17 +45,18 @@ struct Entry {
     seeds: Option<NonZeroU8>,
 }
 
-pub(crate) struct Idea {
+pub(crate) struct Trial {
     pub(crate) name: String,
     /// What it changes, for its row.
     pub(crate) text: String,
-    /// The place of the idea that it differs from.
+    /// The index of the trial that it differs from.
     pub(crate) base: Option<usize>,
     /// One for each seed.
     pub(crate) runs: Vec<Run>,
     settings: Table,
 }
 
+/// One trial with one seed.
 #[derive(Clone)]
 pub(crate) struct Run {
     pub(crate) name: String,
@@ -56,11 +64,13 @@ pub(crate) struct Run {
     pub(crate) settings: Table,
     /// The run whose model it trains further.
     pub(crate) start: Option<Box<Run>>,
-    /// A digest of its settings, of its start, and of any model that labels its data.
+    /// A digest of its settings, of its start's key, and of any teacher model.
     pub(crate) key: String,
+    /// Where to find each corpus that it or its start trains on, by its name in the settings.
+    pub(crate) corpora: BTreeMap<String, String>,
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<Idea>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<Trial>> {
     let text = triad_data::read_text(path)?;
     let file: File = toml::from_str(&text).map_err(|error| {
         let line = 1 + text[..error.span().map_or(0, |at| at.start)]
@@ -74,25 +84,28 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Idea>> {
         path.display(),
         file.format
     );
-    let mut ideas = Vec::new();
-    for entry in file.idea {
-        let place = format!("{}: in the idea `{}`", path.display(), entry.name);
-        ideas.push(Idea::new(entry, &ideas, path).context(place)?);
+    let mut trials = Vec::new();
+    for entry in file.trial {
+        let place = format!("{}: in the trial `{}`", path.display(), entry.name);
+        trials.push(Trial::new(entry, &trials, path).context(place)?);
     }
-    Ok(ideas)
+    Ok(trials)
 }
 
-impl Idea {
+impl Trial {
     fn new(entry: Entry, earlier: &[Self], path: &Path) -> Result<Self> {
-        let find = |name: &String| earlier.iter().position(|own| own.name == *name);
-        let is_plain = |own: u8| own.is_ascii_lowercase() || own.is_ascii_digit() || own == b'-';
+        let find = |name: &String| earlier.iter().position(|trial| trial.name == *name);
+        let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
         ensure!(
-            !entry.name.is_empty() && entry.name.bytes().all(is_plain),
+            !entry.name.is_empty() && entry.name.bytes().all(is_allowed),
             "a name may hold only small letters, digits and hyphens"
         );
-        ensure!(find(&entry.name).is_none(), "an earlier idea has this name");
+        ensure!(
+            find(&entry.name).is_none(),
+            "an earlier trial has this name"
+        );
         let base = (entry.base.as_ref())
-            .map(|name| find(name).with_context(|| format!("no earlier idea is called `{name}`")))
+            .map(|name| find(name).with_context(|| format!("no earlier trial is called `{name}`")))
             .transpose()?;
         let mut settings = base.map_or_else(Table::new, |at| earlier[at].settings.clone());
         for setting in &entry.without {
@@ -127,7 +140,7 @@ impl Idea {
 
 impl Run {
     fn new(
-        idea: &str,
+        trial: &str,
         mut settings: Table,
         seed: u8,
         start: Option<&Self>,
@@ -140,26 +153,43 @@ impl Run {
             triad_training::Error::Recipe { cause, .. } => anyhow!(cause),
             other => other.into(),
         })?;
-        let mut digest = Sha256::new_with_prefix(&text);
-        start.iter().for_each(|own| digest.update(&own.key));
-        let additions = settings
-            .get("data")
-            .and_then(|own| own.get("also")?.as_table());
-        for addition in additions.into_iter().flat_map(Table::values) {
-            if let Some(folder) = addition.get("labelled_by").and_then(Value::as_str) {
-                digest.update(ModelFiles::read(path.with_file_name(folder))?.fingerprint());
+        let mut content = text;
+        let mut corpora = BTreeMap::new();
+        if let Some(start) = start {
+            content += &start.key;
+            corpora.clone_from(&start.corpora);
+        }
+        let data = |key: &str| settings.get("data")?.get(key);
+        let mut names = vec![TRAINING_CORPUS];
+        names.extend(data("more_mentions").and_then(Value::as_str));
+        let auxiliary = data("also").and_then(Value::as_table);
+        for corpus in auxiliary.into_iter().flat_map(Table::values) {
+            names.extend(corpus.get("corpus").and_then(Value::as_str));
+            if let Some(teacher) = corpus.get("labelled_by").and_then(Value::as_str) {
+                content += &ModelFiles::read(path.with_file_name(teacher))?.fingerprint();
             }
         }
+        corpora.extend(
+            names
+                .into_iter()
+                .map(|name| (name.into(), locate(name, path))),
+        );
         Ok(Self {
-            name: format!("{idea}-seed{seed}"),
-            key: (digest.finalize()[..12]
-                .iter()
-                .map(|byte| format!("{byte:02x}")))
-            .collect(),
+            name: format!("{trial}-seed{seed}"),
+            key: digest(content),
             start: start.cloned().map(Box::new),
+            corpora,
             recipe,
             settings,
         })
+    }
+}
+
+/// A corpus's name as it is, or its path taken from the folder of the trials' `file`.
+fn locate(corpus: &str, file: &Path) -> String {
+    match corpus == GAP || CorpusSource::from(corpus).is_named() {
+        true => corpus.into(),
+        false => file.with_file_name(".").join(corpus).display().to_string(),
     }
 }
 

@@ -10,7 +10,7 @@ use triad_models::ModelFiles;
 use triad_scoring::Counts;
 
 use super::page::{Align, Grid};
-use crate::run::Meter;
+use crate::run::Evaluator;
 use crate::store::Measures;
 
 const MARKS: [&str; 2] = [
@@ -19,10 +19,10 @@ const MARKS: [&str; 2] = [
 ];
 const SPLITS: [Split; 2] = [Split::Dev, Split::Test];
 
-pub(crate) fn tables(files: &ModelFiles, meter: &Meter) -> Result<String> {
-    let [dev, test] = SPLITS.map(|split| meter.measure(files, split));
+pub(crate) fn tables(files: &ModelFiles, evaluator: &Evaluator) -> Result<String> {
+    let [dev, test] = SPLITS.map(|split| evaluator.measure(files, split));
     let measures = [dev?, test?];
-    let genres = by_genre(files, &meter.benchmarks.ontogum, &measures);
+    let genres = by_genre(files, &evaluator.benchmarks.ontogum, &measures);
     Ok([benchmarks(&measures), genres]
         .map(|grid| grid.markdown())
         .join("\n"))

@@ -1,4 +1,4 @@
-//! The table of what each idea gained on dev.
+//! The table of what each trial gained on dev.
 
 use std::collections::BTreeSet;
 
@@ -7,13 +7,13 @@ use triad_scoring::{Bootstrap, Counts};
 
 use super::page::{Align, Block, Grid, Page};
 use super::tables::{interval, signed};
-use crate::config::trials::Idea;
+use crate::config::trials::Trial;
 use crate::store::{GapCounts, TrialRecord};
 
 const COLUMNS: [(&str, Align); 10] = [
-    ("Idea", Align::Left),
+    ("Trial", Align::Left),
     ("Change", Align::Left),
-    ("From", Align::Left),
+    ("Base", Align::Left),
     ("Seeds", Align::Right),
     ("OntoGUM", Align::Right),
     ("Gain", Align::Right),
@@ -23,45 +23,54 @@ const COLUMNS: [(&str, Align); 10] = [
     ("GAP", Align::Right),
 ];
 
-/// `records` has those of each idea, of which some may have none.
-pub(crate) fn page(ideas: &[Idea], records: &[Vec<TrialRecord>]) -> Result<Page> {
+/// `records` has those of each trial, of which some may have none.
+pub(crate) fn page(trials: &[Trial], records: &[Vec<TrialRecord>]) -> Result<Page> {
     let mut rows = Vec::new();
-    for (idea, own) in ideas.iter().zip(records).filter(|(_, own)| !own.is_empty()) {
-        let total = |of: fn(&TrialRecord) -> Counts| own.iter().map(of).sum::<Counts>().conll();
-        let gap: GapCounts = own.iter().map(|record| record.dev.gap).sum();
-        let base = idea.base.filter(|&at| !records[at].is_empty());
-        let gain = base.map(|at| gain(own, &records[at])).transpose()?;
+    for (trial, runs) in trials
+        .iter()
+        .zip(records)
+        .filter(|(_, runs)| !runs.is_empty())
+    {
+        let total = |of: fn(&TrialRecord) -> Counts| runs.iter().map(of).sum::<Counts>().conll();
+        let gap: GapCounts = runs.iter().map(|record| record.dev.gap).sum();
+        let base = trial.base.filter(|&at| !records[at].is_empty());
+        let gain = base.map(|at| gain(runs, &records[at])).transpose()?;
         let mut row = vec![
-            idea.name.clone(),
-            idea.text.clone(),
-            (idea.base).map_or_else(String::new, |at| ideas[at].name.clone()),
-            own.len().to_string(),
-            format!("{:.2}", total(|own| own.dev.ontogum.values().sum())),
+            trial.name.clone(),
+            trial.text.clone(),
+            (trial.base).map_or_else(String::new, |at| trials[at].name.clone()),
+            runs.len().to_string(),
+            format!("{:.2}", total(|record| record.dev.ontogum.values().sum())),
         ];
         row.extend(gain.unwrap_or_default());
         row.extend([
-            format!("{:.2}", total(|own| own.dev.raw.clone())),
-            format!("{:.2}", total(|own| own.dev.litbank.clone())),
+            format!("{:.2}", total(|record| record.dev.raw.clone())),
+            format!("{:.2}", total(|record| record.dev.litbank.clone())),
             format!("{:.1}", gap.f1()),
         ]);
         rows.push(row);
     }
-    let backends = BTreeSet::from_iter(records.iter().flatten().map(|own| own.backend.as_str()));
+    let backends = BTreeSet::from_iter(
+        records
+            .iter()
+            .flatten()
+            .map(|record| record.backend.as_str()),
+    );
     let method = format!(
-        "Each row is a recipe that differs from the one under From. It ran on {}. The scores are \
-         CoNLL F1 with predicted mentions, but for GAP's own F1, and pool the seeds. They are all on \
-         dev splits. Two thirds of OntoGUM's also chose each run's threshold, and its epoch unless it \
-         keeps the last. Raw text is OntoGUM without sentences or speakers. LitBank keeps its \
-         singletons, so a model that has not learned its scheme scores low there. GAP's dev split is \
-         held out of its development file.",
+        "Each row is a training config that differs from its base, and was trained on {}. Scores are \
+         on the dev splits and pooled over seeds. They are CoNLL F1 with predicted mentions, except \
+         for GAP's own F1. Two thirds of OntoGUM's dev split also chose each run's threshold, and its \
+         epoch unless it keeps the last. Raw text is OntoGUM without sentence boundaries or speakers. \
+         LitBank is scored with singletons, so a model that has not learned its annotation scheme \
+         scores low there. GAP's dev split is held out of its development file.",
         Vec::from_iter(backends).join(" and ")
     );
     let intervals = "The gain is on OntoGUM, and its interval is a paired bootstrap over documents. \
-        One that spans zero shows no difference. It leaves out the chance of the seed.";
+        One that spans zero shows no difference. It leaves out the variation between seeds.";
     let columns = COLUMNS.into();
     Ok(Page {
-        label: "Ideas".into(),
-        title: "what each gained on dev".into(),
+        label: "Model search".into(),
+        title: "what each trial gained on dev".into(),
         blocks: vec![
             Block::Grid(Grid { columns, rows }),
             Block::Paragraph(method),
@@ -71,11 +80,16 @@ pub(crate) fn page(ideas: &[Idea], records: &[Vec<TrialRecord>]) -> Result<Page>
 }
 
 /// The difference and its interval.
-fn gain(own: &[TrialRecord], base: &[TrialRecord]) -> Result<[String; 2]> {
+fn gain(runs: &[TrialRecord], base: &[TrialRecord]) -> Result<[String; 2]> {
     let pooled = |records: &[TrialRecord]| {
-        let of = |id| (records.iter().filter_map(|own| own.dev.ontogum.get(id))).sum();
-        Vec::<Counts>::from_iter(own[0].dev.ontogum.keys().map(of))
+        let of = |id| {
+            (records
+                .iter()
+                .filter_map(|record| record.dev.ontogum.get(id)))
+            .sum()
+        };
+        Vec::<Counts>::from_iter(runs[0].dev.ontogum.keys().map(of))
     };
-    let difference = Bootstrap::default().difference(&pooled(own), &pooled(base))?;
+    let difference = Bootstrap::default().difference(&pooled(runs), &pooled(base))?;
     Ok([signed(difference.estimate), interval(&difference)])
 }

@@ -7,6 +7,7 @@ use triad_fetch::Fetcher;
 use triad_models::{Backend, Device, ModelFiles, Predictor, Scheme};
 use triad_scoring::{Counts, score};
 
+use crate::config::trials::{GAP, TRAINING_CORPUS};
 use crate::store::{GapCounts, Measures};
 
 pub(crate) struct Benchmarks {
@@ -15,7 +16,8 @@ pub(crate) struct Benchmarks {
     pub(crate) gap: Gap,
 }
 
-pub(crate) struct Meter {
+/// The benchmarks, and what is needed to run a model on them.
+pub(crate) struct Evaluator {
     pub(crate) benchmarks: Benchmarks,
     pub(crate) fetcher: Fetcher,
     pub(crate) backend: Backend,
@@ -23,16 +25,19 @@ pub(crate) struct Meter {
 }
 
 impl Benchmarks {
+    pub(super) const NAMES: [&str; 3] = [TRAINING_CORPUS, "litbank", GAP];
+
     pub(crate) fn load(locations: &Locations) -> Result<Self> {
+        let [ontogum, litbank, _] = Self::NAMES;
         Ok(Self {
-            ontogum: Corpus::load(&"ontogum".into(), locations)?,
-            litbank: Corpus::load(&"litbank".into(), locations)?,
+            ontogum: Corpus::load(&ontogum.into(), locations)?,
+            litbank: Corpus::load(&litbank.into(), locations)?,
             gap: Gap::load(locations)?,
         })
     }
 }
 
-impl Meter {
+impl Evaluator {
     pub(crate) fn measure(&self, files: &ModelFiles, split: Split) -> Result<Measures> {
         let Benchmarks {
             ontogum,

@@ -1,6 +1,7 @@
 //! Loads the inputs, trains and scores the models, and returns their records.
 
 mod benchmarks;
+mod corpora;
 mod decoding;
 mod evaluation;
 mod families;
@@ -9,13 +10,15 @@ mod guard;
 mod inputs;
 mod jobs;
 mod runner;
-pub(crate) mod search;
+mod scheduler;
+mod search;
 pub(crate) mod shipped;
 mod training;
 
-pub(crate) use self::benchmarks::{Benchmarks, Meter};
+pub(crate) use self::benchmarks::{Benchmarks, Evaluator};
 pub(crate) use self::decoding::Scored;
 pub(crate) use self::families::{Documents, Prepared, Weights};
 pub(crate) use self::guard::guarded;
 pub(crate) use self::inputs::{DEFAULT_CORPUS, Inputs};
 pub(crate) use self::runner::run_all;
+pub(crate) use self::search::SearchRunner;

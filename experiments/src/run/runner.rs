@@ -13,7 +13,7 @@ use super::shipped::Shipped;
 use super::training;
 use crate::config::{Catalogue, Needs};
 use crate::console::Console;
-use crate::store::{Joint, JointRecord, Record, Runs, ShippedRecord};
+use crate::store::{Joint, JointRecord, Record, RunCache, Runs, ShippedRecord};
 
 /// A record in one of the `kept` folders stands in for its run.
 pub(crate) fn run_all(
@@ -25,7 +25,11 @@ pub(crate) fn run_all(
     console: &Console,
 ) -> Result<Runs> {
     let (mut jobs, mut joints) = jobs::list(needs, catalogue, inputs)?;
-    let (keeper, corpus) = (Keeper { kept, console }, &inputs.corpus);
+    let cache = RunCache {
+        folders: kept,
+        console,
+    };
+    let corpus = &inputs.corpus;
     let mut runs = Runs {
         records: Vec::new(),
         joint: Vec::new(),
@@ -34,13 +38,14 @@ pub(crate) fn run_all(
     };
     for model in shipped {
         let path = ShippedRecord::path(model.name);
-        let record = keeper.find(model.name, &path, |folder| model.read(folder, corpus));
+        let read = |folder: &Path| ShippedRecord::read(folder, model.name, &model.key, corpus);
+        let record = cache.find(model.name, &path, read);
         let record = record.map_or_else(|| model.measure(inputs, console), Ok)?;
         runs.shipped.insert(model.name, record);
     }
     joints.retain(|joint| {
         let read = |folder: &Path| JointRecord::read(folder, joint, corpus);
-        let record = keeper.find(&joint.name, &joint.path(), read);
+        let record = cache.find(&joint.name, &joint.path(), read);
         record.map(|record| runs.joint.push(record)).is_none()
     });
     // A record holds no weights, so it cannot stand in for a network that is still to be run.
@@ -48,7 +53,7 @@ pub(crate) fn run_all(
     jobs.retain(|job| {
         let systems = [&job.needed, &job.systems];
         let read = |folder: &Path| Record::read(folder, &job.spec, systems, corpus);
-        let find = || keeper.find(&job.name, &Record::path(&job.spec), read);
+        let find = || cache.find(&job.name, &Record::path(&job.spec), read);
         is_member(job) || find().map(|record| runs.records.push(record)).is_none()
     });
     if !jobs.is_empty() {
@@ -84,24 +89,4 @@ fn combine(
         .map(|name| runs.outcome(name));
     let outcome = evaluate_joint(prepared, &weights, &joint.system, finder.transpose()?)?;
     Ok(JointRecord::new(joint, outcome))
-}
-
-struct Keeper<'a> {
-    kept: &'a [PathBuf],
-    console: &'a Console,
-}
-
-impl Keeper<'_> {
-    /// The first record at this path that `read` accepts. It says why it passes over any other.
-    fn find<R>(&self, name: &str, path: &Path, read: impl Fn(&Path) -> Result<R>) -> Option<R> {
-        self.kept.iter().find_map(|folder| {
-            let path = Some(folder.join(path)).filter(|path| path.exists())?;
-            let (record, path) = (read(folder), path.display());
-            match &record {
-                Ok(_) => self.console.say(format!("{name}: kept from {path}.")),
-                Err(why) => self.console.note(format!("{path} is not kept: {why:#}")),
-            }
-            record.ok()
-        })
-    }
 }

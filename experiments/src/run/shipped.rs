@@ -1,11 +1,9 @@
 //! The rows of the shipped models, which are scored as users get them and never trained here.
 
-use std::path::Path;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 use triad_clustering::Decoding;
-use triad_data::{Corpus, Document};
+use triad_data::Document;
 use triad_models::{Backend, Predictor, Scheme};
 use triad_resolver::{Error, ModelSource};
 
@@ -14,7 +12,7 @@ use super::inputs::Inputs;
 use crate::config::{Catalogue, Profile};
 use crate::console::Console;
 use crate::store::predictions::{Prediction, inclusive};
-use crate::store::{Outcome, ShippedKey, ShippedRecord, VERSION, read_json};
+use crate::store::{Outcome, ShippedKey, ShippedRecord};
 
 pub(crate) const FAST: &str = "fast";
 pub(crate) const ACCURATE: &str = "accurate";
@@ -25,7 +23,7 @@ pub(crate) struct Shipped {
     keeps_singletons: bool,
     predictor: Predictor,
     decoding: Decoding,
-    key: ShippedKey,
+    pub(super) key: ShippedKey,
 }
 
 fn left_out(name: &str) -> String {
@@ -111,20 +109,7 @@ impl Shipped {
             Backend::Cpu => inputs.corpus.split(split).par_iter().map(predict).collect(),
             _ => (inputs.corpus.split(split).iter().map(predict)).collect::<Result<_>>(),
         });
-        Ok(ShippedRecord {
-            version: VERSION,
-            key: self.key.clone(),
-            outcome: Outcome::new(&inputs.corpus, [dev?, test?], Some(self.decoding)),
-        })
-    }
-
-    /// The record in a corpus's `folder`, or the reason why it cannot stand in.
-    pub(crate) fn read(&self, folder: &Path, corpus: &Corpus) -> Result<ShippedRecord> {
-        let mut record: ShippedRecord = read_json(&folder.join(ShippedRecord::path(self.name)))?;
-        ensure!(record.key == self.key, "its key does not match");
-        record
-            .outcome
-            .restore_predictions(self.name, folder, corpus)?;
-        Ok(record)
+        let outcome = Outcome::new(&inputs.corpus, [dev?, test?], Some(self.decoding));
+        Ok(ShippedRecord::new(self.key.clone(), outcome))
     }
 }

@@ -1,44 +1,43 @@
 //! Trains runs side by side, after saying how long that will take.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use triad_fetch::FileLock;
 
 use super::evaluation::evaluate;
 use super::families::{Prepared, Weights};
 use super::jobs::Job;
+use super::scheduler::{Scheduler, lock_run};
 use crate::console::{Console, roughly};
 use crate::store::Record;
 
 /// Each run takes a few hundred megabytes, so more cores than this are shared within runs.
 const MAX_RUNS_AT_ONCE: usize = 8;
 
-/// Each job's record, in no order, with its weights if it `is_used_again`.
+/// Each job's record, with its weights if it `is_used_again`.
 pub(super) fn train_all(
     jobs: Vec<Job>,
     prepared: &Prepared<'_>,
     console: &Console,
     is_used_again: impl Fn(&Job) -> bool + Sync,
 ) -> Result<Vec<(Record, Option<Weights>)>> {
+    // Runs side by side use the cores far better than one run's small matrix products can.
+    let at_once = (jobs.len().min(rayon::current_num_threads())).min(MAX_RUNS_AT_ONCE);
     let runner = Runner {
-        at_once: (jobs.len().min(rayon::current_num_threads())).min(MAX_RUNS_AT_ONCE),
+        scheduler: Scheduler::new(at_once, console),
         prepared,
         console,
     };
-    runner.run(&runner.plan(jobs)?, |job| {
-        let (record, weights) = runner.finish(job)?;
+    runner.scheduler.run(&runner.plan(jobs)?, |job| {
+        let (record, weights) = runner.finish(job).context(job.name.clone())?;
         Ok((record, is_used_again(job).then_some(weights)))
     })
 }
 
 struct Runner<'a> {
     prepared: &'a Prepared<'a>,
-    /// Runs side by side use the cores far better than one run's small products can.
-    at_once: usize,
+    scheduler: Scheduler<'a>,
     console: &'a Console,
 }
 
@@ -46,7 +45,7 @@ impl Runner<'_> {
     /// Says what will be trained and for how long, and puts the longest first.
     fn plan(&self, jobs: Vec<Job>) -> Result<Vec<Job>> {
         let mut planned: Vec<(Duration, Job)> = Vec::new();
-        let threads = self.threads()?;
+        let threads = self.scheduler.thread_pool()?;
         let mut epoch_times: BTreeMap<String, Duration> = BTreeMap::new();
         for job in jobs {
             let epochs = job.spec.config.schedule.epochs.get();
@@ -78,49 +77,17 @@ impl Runner<'_> {
         }
         planned.sort_by_key(|(time, _)| std::cmp::Reverse(*time));
         let total: Duration = planned.iter().map(|(time, _)| *time).sum();
-        let total = (total / self.at_once as u32).max(planned[0].0);
+        let total = (total / self.scheduler.at_once as u32).max(planned[0].0);
         if total.as_secs() > 0 {
-            let (about, at_once) = (roughly(total), self.at_once);
+            let (about, at_once) = (roughly(total), self.scheduler.at_once);
             self.console
                 .say(format!("About {about} in all, {at_once} at a time."));
         }
         Ok(planned.into_iter().map(|(_, job)| job).collect())
     }
 
-    fn run<T: Send>(
-        &self,
-        jobs: &[Job],
-        finish: impl Fn(&Job) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let next = AtomicUsize::new(0);
-        let work = || -> Result<Vec<T>> {
-            let threads = self.threads()?;
-            let claimed = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
-            let finish = |job: &Job| threads.install(|| finish(job)).context(job.name.clone());
-            // After a failure no more runs start, but those under way are worth finishing.
-            let records = catch_unwind(AssertUnwindSafe(|| claimed.map(finish).collect()));
-            if !matches!(records, Ok(Ok(_))) {
-                next.store(jobs.len(), Ordering::Relaxed);
-            }
-            records.unwrap_or_else(|panic| resume_unwind(panic))
-        };
-        std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.at_once).map(|_| scope.spawn(work)).collect();
-            let mut records = Vec::new();
-            for worker in workers {
-                records.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
-            }
-            Ok(records)
-        })
-    }
-
     fn finish(&self, job: &Job) -> Result<(Record, Weights)> {
-        let _lock = FileLock::acquire(job.checkpoint.with_extension("lock"), || {
-            self.console.say(format!(
-                "{}: waiting for another process to train it.",
-                job.name
-            ));
-        })?;
+        let _lock = lock_run(&job.name, &job.checkpoint, self.console)?;
         let epochs = job.spec.config.schedule.epochs.get();
         let report = &mut self.console.training(&job.name, epochs);
         let (weights, curve) =
@@ -128,11 +95,5 @@ impl Runner<'_> {
         let outcomes = evaluate(self.prepared, &weights, &job.systems)?;
         let record = Record::new(job.spec.clone(), curve, job.systems.clone(), outcomes)?;
         Ok((record, weights))
-    }
-
-    /// One run's share of the cores.
-    fn threads(&self) -> Result<rayon::ThreadPool> {
-        let share = rayon::current_num_threads() / self.at_once;
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(share).build()?)
     }
 }

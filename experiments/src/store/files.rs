@@ -9,12 +9,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// The format of every record.
-pub(crate) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// Contents by their path within a corpus's folder.
 pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = fs_err::read_to_string(path)?;
     let version = &serde_json::from_str::<Value>(&text)?["version"];
     ensure!(
@@ -25,7 +25,7 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 /// JSON with a line for each document, which keeps it short and its changes readable.
-pub(crate) fn to_json(record: &impl Serialize) -> Result<String> {
+pub(super) fn to_json(record: &impl Serialize) -> Result<String> {
     // By way of text, or each `f32` would be widened to seventeen digits.
     let value: Value = serde_json::from_str(&serde_json::to_string(record)?)?;
     Ok(indented(&value, 0) + "\n")

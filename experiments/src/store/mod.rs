@@ -1,5 +1,6 @@
 //! What finished runs leave behind: records and predictions, from which every report is rebuilt.
 
+mod cache;
 pub(crate) mod figure_data;
 mod files;
 mod gap;
@@ -10,10 +11,11 @@ mod runs;
 mod shipped;
 mod trial;
 
-pub(crate) use self::files::{Files, VERSION, read_json, to_json};
+pub(crate) use self::cache::RunCache;
+pub(crate) use self::files::Files;
 pub(crate) use self::gap::GapCounts;
 pub(crate) use self::outcome::Outcome;
 pub(crate) use self::record::{Joint, JointRecord, Record, RunSpec};
 pub(crate) use self::runs::Runs;
 pub(crate) use self::shipped::{ShippedKey, ShippedRecord};
-pub(crate) use self::trial::{CODE, Measures, TrialRecord};
+pub(crate) use self::trial::{Fingerprints, Measures, TrialRecord};

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use triad_data::Corpus;
 use triad_training::Curve;
 
 use super::files::{VERSION, read_json};
 use super::outcome::Outcome;
-use crate::config::{Model, System};
+use crate::config::{Model, System, digest};
 
 /// Everything on which a run's weights depend.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,11 +34,7 @@ impl RunSpec {
     pub(crate) fn key(&self) -> Result<String> {
         // The candidates decide each epoch's dev score, and so which epoch is kept.
         let content = (self, self.chooser.decoding.candidates());
-        let digest = Sha256::digest(serde_json::to_vec(&content)?);
-        Ok(digest[..12]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect())
+        Ok(digest(serde_json::to_vec(&content)?))
     }
 }
 

@@ -3,37 +3,44 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
-use triad_models::{Predictor, SpanRanker};
+use triad_fetch::write_atomically;
+use triad_models::{Backend, ModelFiles, Predictor, SpanRanker};
 use triad_scoring::Counts;
 
-use super::files::read_json;
+use super::files::{VERSION, read_json, to_json};
 use super::gap::GapCounts;
 use crate::config::trials::Run;
 
 /// The versions of the code that trains a model, and of that which runs it.
-pub(crate) const CODE: [u32; 2] = [SpanRanker::VERSION, Predictor::VERSION];
+const CODE: [u32; 2] = [SpanRanker::VERSION, Predictor::VERSION];
 
-/// What a finished run leaves behind.
+/// The fingerprint of each corpus's content, by its name.
+pub(crate) type Fingerprints = BTreeMap<String, String>;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct TrialRecord {
-    pub(crate) version: u32,
-    pub(crate) key: String,
-    pub(crate) code: [u32; 2],
+    version: u32,
+    key: String,
+    /// Every corpus that the run trained or was scored on. Release 0.1.0 did not store them.
+    #[serde(default)]
+    pub(crate) corpora: Fingerprints,
+    code: [u32; 2],
     pub(crate) backend: String,
-    pub(crate) recipe: serde_json::Value,
-    pub(crate) curve: serde_json::Value,
-    /// The fingerprint of the model that came out.
-    pub(crate) model: String,
+    recipe: serde_json::Value,
+    curve: serde_json::Value,
+    /// The fingerprint of the trained model.
+    model: String,
     pub(crate) dev: Measures,
 }
 
-/// On one split of each.
+/// A model's scores on one split of each benchmark.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Measures {
     /// By document id.
     pub(crate) ontogum: BTreeMap<String, Counts>,
-    /// The same documents as running text, without sentences or speakers.
+    /// OntoGUM as raw text, without sentences or speakers.
     pub(crate) raw: Counts,
     /// With singletons, and in LitBank's scheme if the model has learned it.
     pub(crate) litbank: Counts,
@@ -41,13 +48,53 @@ pub(crate) struct Measures {
 }
 
 impl TrialRecord {
-    pub(crate) fn path(folder: &Path, run: &Run) -> PathBuf {
-        folder.join(format!("runs/{}.json", run.name))
+    pub(crate) fn new(
+        run: &Run,
+        corpora: Fingerprints,
+        backend: Backend,
+        model: &ModelFiles,
+        dev: Measures,
+    ) -> Result<Self> {
+        Ok(Self {
+            version: VERSION,
+            key: run.key.clone(),
+            corpora,
+            code: CODE,
+            backend: backend.to_string(),
+            recipe: serde_json::to_value(&run.settings)?,
+            curve: model.training()["curve"].clone(),
+            model: model.fingerprint(),
+            dev,
+        })
     }
 
-    /// `None` unless there is one of this very run.
-    pub(crate) fn read(folder: &Path, run: &Run) -> Option<Self> {
-        (read_json(&Self::path(folder, run)).ok())
-            .filter(|own: &Self| own.key == run.key && own.code == CODE)
+    pub(crate) fn path(run: &Run) -> PathBuf {
+        format!("runs/{}.json", run.name).into()
+    }
+
+    /// The record in `folder`, or the reason why it cannot stand in for this run. The `current`
+    /// corpora are loaded only if all else matches.
+    pub(crate) fn read(
+        folder: &Path,
+        run: &Run,
+        current: impl FnOnce() -> Result<Fingerprints>,
+    ) -> Result<Self> {
+        let record: Self = read_json(&folder.join(Self::path(run)))?;
+        ensure!(
+            record.key == run.key && record.code == CODE,
+            "its key does not match"
+        );
+        if !record.corpora.is_empty() {
+            for (corpus, fingerprint) in current()? {
+                let is_same = record.corpora.get(&corpus) == Some(&fingerprint);
+                ensure!(is_same, "the corpus `{corpus}` has changed");
+            }
+        }
+        Ok(record)
+    }
+
+    pub(crate) fn write(&self, folder: &Path, run: &Run) -> Result<()> {
+        let path = folder.join(Self::path(run));
+        Ok(write_atomically(path, to_json(self)?.as_bytes())?)
     }
 }

@@ -71,9 +71,9 @@ fn the_committed_results_are_what_this_code_makes_of_the_committed_records() {
         "all --corpus ontogum --keep",
         "table2 --corpus litbank --keep",
         concat!(
-            "ideas --keep --file ",
+            "search --keep --file ",
             env!("CARGO_MANIFEST_DIR"),
-            "/ideas.toml"
+            "/search.toml"
         ),
     ] {
         // A record that no longer matches would start hours of training.

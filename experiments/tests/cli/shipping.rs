@@ -1,4 +1,4 @@
-//! `ideas` and `cards`.
+//! `search` and `cards`.
 
 use std::path::Path;
 
@@ -11,18 +11,22 @@ use crate::sandbox::{Sandbox, assert_has, ends_with};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
-/// Two ideas on an encoder that trains in seconds.
-fn tiny_ideas() -> String {
+fn committed(path: &str) -> String {
+    std::fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
+}
+
+/// Two trials on an encoder that trains in seconds.
+fn tiny_trials() -> String {
     let folder = Value::from(format!("{ROOT}/crates/models/tests/encoders/bert"));
     format!(
         "format = 1
-        [[idea]]
+        [[trial]]
         name = 'tiny'
         text = 'A | tiny one'
-        [idea.recipe]
+        [trial.recipe]
         schedule = {{ epochs = 1, documents_per_epoch = 4, learning_rates = [1e-3], warmup_steps = 2 }}
         model.encoder.folder = {folder}
-        [idea.recipe.model.network]
+        [trial.recipe.model.network]
         encoder.transformer = {{ segment = 60, tuning = 'frozen' }}
         spans = {{ candidates = 'all', max_width = 2, per_word = 0.2, layers = [8], mention_loss = 1.0 }}
         pairs = {{ antecedents = 8, layers = [8] }}
@@ -30,7 +34,7 @@ fn tiny_ideas() -> String {
         dropout = 0.1
         training_sentences = 50
 
-        [[idea]]
+        [[trial]]
         name = 'cold'
         text = 'No warm-up'
         base = 'tiny'
@@ -40,18 +44,18 @@ fn tiny_ideas() -> String {
 }
 
 #[test]
-fn a_bad_file_of_ideas_is_refused_with_its_place_before_anything_is_loaded() {
+fn a_bad_file_of_trials_is_refused_with_its_place_before_anything_is_loaded() {
     let sandbox = Sandbox::new();
     for (from, to, message) in [
         (
             "base = 'tiny'",
             "base = 'tin'",
-            "in the idea `cold`: no earlier idea is called `tin`",
+            "in the trial `cold`: no earlier trial is called `tin`",
         ),
         (
             "name = 'cold'",
             "name = 'tiny'",
-            "an earlier idea has this name",
+            "an earlier trial has this name",
         ),
         ("name = 'cold'", "name = '../x'", "only small letters"),
         (
@@ -63,7 +67,7 @@ fn a_bad_file_of_ideas_is_refused_with_its_place_before_anything_is_loaded() {
         (
             "dropout = 0.1",
             "dropout = 2.0",
-            "in the idea `tiny`: in the model, `dropout`",
+            "in the trial `tiny`: in the model, `dropout`",
         ),
         (
             "base = 'tiny'",
@@ -77,9 +81,9 @@ fn a_bad_file_of_ideas_is_refused_with_its_place_before_anything_is_loaded() {
         ),
         ("format = 1", "format = 2", "it has format 2"),
     ] {
-        sandbox.write("i.toml", tiny_ideas().replace(from, to));
+        sandbox.write("i.toml", tiny_trials().replace(from, to));
         assert_has(
-            &ends_with(1, &mut sandbox.command("ideas --file i.toml")),
+            &ends_with(1, &mut sandbox.command("search --file i.toml")),
             &[message],
         );
         assert!(!sandbox.path("results").exists());
@@ -106,36 +110,36 @@ fn each_shipped_model_is_a_run_of_the_search_and_has_its_recipe() {
 
 #[test]
 #[ignore = "needs the real corpora in TRIAD_DATA"]
-fn ideas_are_trained_once_and_compared_with_their_bases() {
+fn trials_are_trained_once_and_compared_with_their_bases() {
     let sandbox = Sandbox::new();
-    sandbox.write("i.toml", tiny_ideas());
+    sandbox.write("i.toml", tiny_trials());
     let run = |flags: &str| {
         ends_with(
             0,
-            &mut command(&sandbox, &format!("ideas --file i.toml {flags}")),
+            &mut command(&sandbox, &format!("search --file i.toml {flags}")),
         )
     };
     assert_has(&run("tiny"), &["Runs to train: 1."]);
-    assert!(!sandbox.read("results/models/ideas.md").contains("cold"));
+    assert!(!sandbox.read("results/models/search.md").contains("cold"));
     assert_has(
         &run("--keep --at-once 2"),
         &["Runs to train: 2.", "cold-seed2: epoch 1/1"],
     );
     assert!(!run("--keep").contains("to train"));
     assert_has(
-        &sandbox.read("results/README.md"),
+        &sandbox.read("results/models/search.md"),
         &["A \\| tiny one", "| tiny |     2 |", " to "],
     );
 
     sandbox.write(
         "i.toml",
-        tiny_ideas().replace("warmup_steps = 2", "warmup_steps = 3"),
+        tiny_trials().replace("warmup_steps = 2", "warmup_steps = 3"),
     );
     assert_has(&run("--keep"), &["Runs to train: 1."]);
 
     sandbox.write(
         "i.toml",
-        tiny_ideas().replace("seeds = 2", "continues = true"),
+        tiny_trials().replace("seeds = 2", "continues = true"),
     );
     let said = run("cold --keep");
     assert_has(
@@ -145,13 +149,95 @@ fn ideas_are_trained_once_and_compared_with_their_bases() {
     assert!(!said.contains("tiny-seed1: epoch"));
 }
 
+#[test]
+#[ignore = "needs the real corpora in TRIAD_DATA"]
+fn an_edited_corpus_makes_a_trial_stale_and_a_released_model_is_not_trained_again() {
+    let sandbox = Sandbox::new();
+    let write_corpus = |name: &str| {
+        let sentences = format!(r#"[["{name}", "sold", "her", "kayak"]]"#);
+        let line = format!(
+            r#"{{"doc_key": "a", "sentences": {sentences}, "clusters": [[[0, 0], [2, 2]]]}}"#
+        );
+        sandbox.write("search/mine.jsonl", line);
+    };
+    let auxiliary = "data.also.mine = { corpus = 'mine.jsonl', steps_per_epoch = 1 }";
+    let trials = tiny_trials().replace("[trial.recipe]", &format!("[trial.recipe]\n{auxiliary}"));
+    sandbox.write("search/i.toml", trials);
+    let run = || {
+        ends_with(
+            0,
+            &mut command(&sandbox, "search tiny --keep --file search/i.toml"),
+        )
+    };
+    let trained = "tiny-seed1: epoch 1/1";
+    write_corpus("Ilse");
+    assert_has(&run(), &[trained]);
+
+    // Release 0.1.0 named a cached model by the record's key alone.
+    let record = "results/models/runs/tiny-seed1.json";
+    let key = sandbox.read(record).parse::<Value>().unwrap()["key"].take();
+    let released = format!(
+        "cache/triad/ideas/tiny-seed1-cpu-{}-1",
+        key.as_str().unwrap()
+    );
+    let cached = std::fs::read_dir(sandbox.path("cache/triad/search")).unwrap();
+    let model = cached
+        .map(|entry| entry.unwrap().path())
+        .find(|path| path.is_dir())
+        .unwrap();
+    let move_to_released = || {
+        std::fs::create_dir_all(sandbox.path("cache/triad/ideas")).unwrap();
+        std::fs::rename(&model, sandbox.path(&released)).unwrap();
+    };
+    move_to_released();
+    std::fs::remove_file(sandbox.path(record)).unwrap();
+    assert!(!run().contains(trained));
+
+    move_to_released();
+    write_corpus("Noor");
+    assert_has(&run(), &["the corpus `mine.jsonl` has changed", trained]);
+}
+
+/// The committed record of `minilm` as release 0.1.0 wrote it, and a file of trials in its words.
+fn released_search() -> (Sandbox, Value) {
+    let (sandbox, record) = (Sandbox::new(), "results/models/runs/minilm-seed1.json");
+    let trials = committed("experiments/search.toml");
+    sandbox.write("i.toml", trials.replace("[trial", "[idea"));
+    let current: Value = committed(record).parse().unwrap();
+    let mut released = current.clone();
+    released.as_object_mut().unwrap().remove("corpora").unwrap();
+    sandbox.write(record, released.to_string());
+    (sandbox, current)
+}
+
+#[test]
+fn a_released_record_is_kept_without_its_corpora() {
+    let (sandbox, _) = released_search();
+    let said = sandbox.run("ideas minilm --keep --offline --file i.toml");
+    assert_has(&said, &["minilm-seed1: kept from"]);
+    assert_has(&sandbox.read("results/models/search.md"), &[" 64.34 |"]);
+    assert_has(&sandbox.read("results/README.md"), &["](models/search.md)"]);
+}
+
+#[test]
+#[ignore = "needs the real corpora in TRIAD_DATA"]
+fn a_released_record_gains_the_fingerprints_of_its_corpora() {
+    let (sandbox, current) = released_search();
+    let said = ends_with(
+        0,
+        &mut command(&sandbox, "ideas minilm --keep --file i.toml"),
+    );
+    assert_has(&said, &["minilm-seed1: kept from", "now has the current"]);
+    let migrated = sandbox.read("results/models/runs/minilm-seed1.json");
+    assert_eq!(migrated.parse::<Value>().unwrap(), current);
+}
+
 /// Another processor changes a few links, so the scores need only be near.
 #[test]
 #[ignore = "needs the real corpora in TRIAD_DATA, and downloads two encoders from the hub"]
 fn the_cards_give_the_scores_that_the_shipped_models_get() {
     let sandbox = Sandbox::new();
     let cards = ["fast", "accurate"].map(|name| format!("crates/model-{name}/README.md"));
-    let committed = |card: &String| std::fs::read_to_string(Path::new(ROOT).join(card)).unwrap();
     cards
         .iter()
         .for_each(|card| sandbox.write(card, committed(card).replace("| OntoGUM ", "| old ")));
