@@ -8,7 +8,7 @@ use clap::Args;
 use super::machine::Machine;
 use crate::config::trials::{self, Trial};
 use crate::console::Console;
-use crate::report::output::{Output, SEARCH_PAGE};
+use crate::report::output::Output;
 use crate::report::search;
 use crate::run::{SearchRunner, guarded};
 
@@ -75,8 +75,8 @@ pub(crate) fn search(request: &Search, console: &Console) -> Result<()> {
     let records =
         |trial: &Trial| (trial.runs.iter().filter_map(|run| runner.record(run).ok())).collect();
     let page = search::page(&trials, &Vec::from_iter(trials.iter().map(records)))?.markdown();
-    output.write(&[(SEARCH_PAGE.into(), page.clone().into())].into(), lock)?;
+    output.write(&[(search::PAGE.into(), page.clone().into())].into(), lock)?;
     console.print(&page)?;
-    console.say(format!("Wrote {}.", folder.join(SEARCH_PAGE).display()));
+    console.say(format!("Wrote {}.", folder.join(search::PAGE).display()));
     Ok(())
 }

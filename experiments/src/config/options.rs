@@ -9,8 +9,8 @@ use triad_models::Backend;
 /// What is trained, on what, and where.
 #[derive(Debug, Args)]
 pub(crate) struct Setup {
-    /// ontogum, gum, litbank, sample, or a folder [default: ontogum, or sample if that cannot
-    /// be had]
+    /// ontogum, gum, litbank, sample, or a folder [default: ontogum, or sample if that is
+    /// unavailable]
     #[arg(long, value_name = "NAME|PATH")]
     pub(crate) corpus: Option<PathBuf>,
 
@@ -26,19 +26,19 @@ pub(crate) struct Setup {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) device: usize,
 
-    /// Documents in each training step. More keep a GPU busier, and make fewer steps [default: 1,
+    /// Batch size, in documents. A larger one keeps a GPU busier, and makes fewer steps [default: 1,
     /// or what a variant sets]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=64))]
     pub(crate) batch: Option<u16>,
 
     /// minilm, t5, glove, learned, or a GloVe or word2vec text file [default: minilm, or learned if
-    /// that cannot be had]
+    /// that is unavailable]
     #[arg(long, value_name = "NAME|PATH")]
     pub(crate) vectors: Option<PathBuf>,
 
-    /// Span ranking's second table of vectors, named in the same way [default: t5, or learned if
-    /// that cannot be had or --vectors is learned]
+    /// Span ranking's second word vectors, named in the same way [default: t5, or learned if
+    /// that is unavailable or --vectors is learned]
     #[arg(long, value_name = "NAME|PATH")]
     pub(crate) second_vectors: Option<PathBuf>,
 
@@ -53,7 +53,7 @@ pub(crate) enum Target {
     Table2,
     /// The dyad against the triad, with intervals
     Table3,
-    /// What each part of span ranking and of the triad is worth, on dev, and every figure
+    /// The effect of each component of span ranking and of the triad, on dev, and every figure
     Ablation,
     /// Mention recall, head attention, cuts, dendrograms, entity sizes and learning curves
     Figures,

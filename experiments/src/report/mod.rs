@@ -2,6 +2,7 @@
 
 pub(crate) mod cards;
 pub(crate) mod figures;
+mod index;
 pub(crate) mod output;
 mod page;
 mod plot;

@@ -20,9 +20,9 @@ pub(crate) enum Block {
     Grid(Grid),
 }
 
-pub(crate) struct Grid {
+pub(crate) struct Grid<Title = &'static str> {
     /// Each column's title and alignment.
-    pub(crate) columns: Vec<(&'static str, Align)>,
+    pub(crate) columns: Vec<(Title, Align)>,
     pub(crate) rows: Vec<Vec<String>>,
 }
 
@@ -117,12 +117,14 @@ impl Grid {
         }
         self
     }
+}
 
+impl<Title: AsRef<str>> Grid<Title> {
     fn cells(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
         let titles = self
             .columns
             .iter()
-            .map(|(title, _)| escape(title))
+            .map(|(title, _)| escape(title.as_ref()))
             .collect();
         let rows = self
             .rows

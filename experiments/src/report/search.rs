@@ -10,6 +10,9 @@ use super::tables::{interval, signed};
 use crate::config::trials::Trial;
 use crate::store::{GapCounts, TrialRecord};
 
+/// The one page of results that belongs to no corpus.
+pub(crate) const PAGE: &str = "search.md";
+
 const COLUMNS: [(&str, Align); 10] = [
     ("Trial", Align::Left),
     ("Change", Align::Left),

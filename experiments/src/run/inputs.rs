@@ -27,7 +27,7 @@ pub(crate) struct Inputs {
     batch: u16,
     device: usize,
     pub(crate) fetcher: Fetcher,
-    /// A sentence for each default that could not be had.
+    /// A sentence for each default that is unavailable.
     pub(crate) fallbacks: Vec<String>,
     corpus_source: CorpusSource,
     has_default_vectors: bool,
@@ -55,7 +55,7 @@ impl Inputs {
         let corpus = match Corpus::load(&corpus_source, &locations) {
             Err(error) if setup.corpus.is_none() && error.is_unavailable() => {
                 let instead =
-                    "OntoGUM could not be had, so this run uses the built-in sample corpus.";
+                    "OntoGUM is unavailable, so this run uses the built-in sample corpus.";
                 fall_back(error, instead, console, &mut fallbacks);
                 corpus_source = SAMPLE.into();
                 Corpus::load(&corpus_source, &locations)?
@@ -71,7 +71,7 @@ impl Inputs {
             .unwrap_or_default();
         let vectors = match load_vectors(&vector_source, &corpus, &fetcher) {
             Err(error) if setup.vectors.is_none() && error.is_unavailable() => {
-                let instead = "The default word vectors could not be had, so this run learns them \
+                let instead = "The default word vectors are unavailable, so this run learns them \
                                from the training text.";
                 let cause = format!("{error}. To supply word vectors, give --vectors a file.");
                 fall_back(cause, instead, console, &mut fallbacks);
@@ -105,7 +105,7 @@ impl Inputs {
         let load = |source| load_vectors(source, &self.corpus, &self.fetcher);
         self.second_vectors = Some(match load(&source) {
             Err(error) if second.is_none() && error.is_unavailable() => {
-                let instead = "Span ranking's second word vectors could not be had, so this run \
+                let instead = "Span ranking's second word vectors are unavailable, so this run \
                                learns them from the training text.";
                 let cause = format!("{error}. To supply them, give --second-vectors a file.");
                 fall_back(cause, instead, console, &mut self.fallbacks);
@@ -120,7 +120,7 @@ impl Inputs {
         (Split::ALL.iter()).flat_map(|&split| self.corpus.split(split))
     }
 
-    /// Says why a default cannot be had, and what this run does instead.
+    /// Says why a default is unavailable, and what this run does instead.
     pub(crate) fn fall_back(&mut self, cause: impl Display, instead: &str, console: &Console) {
         fall_back(cause, instead, console, &mut self.fallbacks);
     }

@@ -27,9 +27,7 @@ pub(crate) struct Shipped {
 }
 
 fn left_out(name: &str) -> String {
-    format!(
-        "The encoder of the shipped model {name} could not be had, so Table 2 has no row for it."
-    )
+    format!("The encoder of the shipped model {name} is unavailable, so Table 2 has no row for it.")
 }
 
 /// Another corpus that marks singletons would measure the difference between schemes.
@@ -51,7 +49,7 @@ pub(crate) fn has_a_row(name: &str, inputs: &Inputs, catalogue: &Catalogue) -> b
         && !inputs.fallbacks.contains(&left_out(name))
 }
 
-/// Those that have a row, and can be had.
+/// Those that have a row, and are available.
 pub(crate) fn open(
     inputs: &mut Inputs,
     catalogue: &Catalogue,

@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
 use std::fs;
 
 use triad_data::Split;
+use triad_scoring::Counts;
 
-use crate::sandbox::{QUICK, Row, Sandbox, assert_has, assert_same_files, number};
+use crate::sandbox::{QUICK, Row, Sandbox, assert_has, assert_same_files, cell, number};
 
 #[test]
 fn without_a_corpus_or_vectors_it_falls_back_says_so_and_writes_everything() {
@@ -21,16 +23,32 @@ fn without_a_corpus_or_vectors_it_falls_back_says_so_and_writes_everything() {
     assert_has(
         &sandbox.read("out/README.md"),
         &[
-            "### Table 2",
-            "### Table 3",
-            "### Ablations",
+            "[Table 2: Coreference scores](sample/table2.md), [CSV](sample/table2.csv)",
+            "](sample/table3.md)",
+            "](sample/ablation.md)",
+            "](sample/figures.md)",
+            "](sample/figures/ablation.svg)",
+            "- Span ranking. No difference is clear.",
             "Corpus: sample",
             "Back end: cpu",
-            "OntoGUM could not be had",
+            "OntoGUM is unavailable",
             "the triad's gain over the dyad",
-            "Published, on OntoNotes",
         ],
     );
+    let (index, rows) = (
+        sandbox.read("out/README.md"),
+        sandbox.rows("out/sample/table2.csv"),
+    );
+    let row = index.lines().find(|line| line.starts_with("| triad-plus "));
+    assert_has(
+        row.unwrap(),
+        &["| gold ", cell(&rows, "triad-plus", "conll")],
+    );
+    assert_has(
+        &sandbox.read("out/sample/table2.md"),
+        &["Published, on OntoNotes"],
+    );
+    let pages = sandbox.read("out/sample/figures.md") + &sandbox.read("out/sample/ablation.md");
     assert_has(&sandbox.read("out/sample/table3.tex"), &["triad-15 & "]);
     for (figure, text) in [
         ("dendrograms", "triad-40"),
@@ -41,8 +59,7 @@ fn without_a_corpus_or_vectors_it_falls_back_says_so_and_writes_everything() {
         ("clustering-cut", "average linkage"),
         ("ablation", "without the character CNN"),
     ] {
-        let link = format!("](sample/figures/{figure}.svg)");
-        assert_has(&sandbox.read("out/README.md"), &[&link]);
+        assert_has(&pages, &[&format!("](figures/{figure}.svg)")]);
         let path = format!("out/sample/figures/{figure}");
         assert_has(&sandbox.read(&format!("{path}.svg")), &[text, "</svg>"]);
         assert!(
@@ -108,7 +125,18 @@ fn more_seeds_add_a_mean_and_leave_the_first_seeds_scores() {
         &sandbox.read("two/sample/table2.md"),
         &["networks of 2 seeds"],
     );
-    assert!(number(&two, "triad-40-predicted", "conll_mean") >= 0.0);
+    let [one_seed, other_seed] = [1, 2].map(|seed| {
+        let record = format!("two/sample/runs/joint/triad-40-predicted-seed{seed}.json");
+        let mut record: serde_json::Value = sandbox.read(&record).parse().unwrap();
+        let counts: BTreeMap<String, Counts> =
+            serde_json::from_value(record["outcome"]["test"].take()).unwrap();
+        counts.values().sum::<Counts>().conll()
+    });
+    assert_ne!(one_seed, other_seed);
+    assert_eq!(
+        cell(&two, "triad-40-predicted", "conll_mean"),
+        format!("{:.2}", one_seed.midpoint(other_seed))
+    );
     assert!(deviation > 0.0 && ((first - mean).abs() * 2.0_f64.sqrt() - deviation).abs() < 0.03);
 }
 

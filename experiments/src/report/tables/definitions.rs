@@ -125,7 +125,7 @@ impl Definition {
             }
             Target::Ablation => (
                 "Ablations",
-                "What each part is worth",
+                "The effect of each component",
                 Split::Dev,
                 listed(ABLATION),
             ),

@@ -10,7 +10,7 @@ use crate::report::page::{Block, Grid};
 /// With fewer documents than this, a bootstrap's interval is far too narrow to trust.
 const MIN_DOCUMENTS: usize = 10;
 
-/// Each triad that the verdict is on, its dyad, and their setting.
+/// Each triad that is judged, its dyad, and their setting.
 const SETTINGS: [(&str, &str, &str); 3] = [
     (
         "triad-40",
@@ -20,14 +20,23 @@ const SETTINGS: [(&str, &str, &str); 3] = [
     (
         "triad-40-tuned",
         "dyad-40-tuned",
-        "With tuned clustering it",
+        "With clustering tuned on dev, the triad's gain",
     ),
-    ("triad-plus", "dyad-plus", "With ranking it"),
+    (
+        "triad-plus",
+        "dyad-plus",
+        "With antecedent ranking, the triad's gain",
+    ),
 ];
 
 impl Table<'_> {
+    /// What the table shows, a line for each comparison.
+    pub(super) fn findings(&self) -> Result<Vec<String>> {
+        Ok([self.triad_findings()?, self.span_ranking_findings()?].concat())
+    }
+
     /// Says plainly whether the paper's effect shows.
-    pub(super) fn verdict(&self) -> Result<String> {
+    fn triad_findings(&self) -> Result<Vec<String>> {
         let mut sentences = Vec::new();
         for (triad, dyad, setting) in SETTINGS {
             let difference = self.runs.difference(triad, dyad, self.definition.split)?;
@@ -40,40 +49,31 @@ impl Table<'_> {
             let (estimate, interval) = (signed(difference.estimate), interval(&difference));
             sentences.push(format!("{setting} {finding}: {estimate} ({interval})."));
         }
-        sentences.push(format!(
-            "In the paper it is {}.",
-            signed(published::triad_gain()?)
-        ));
-        Ok(sentences.join(" "))
+        sentences[0] += &format!(" In the paper it is {}.", signed(published::triad_gain()?));
+        Ok(sentences)
     }
 
     /// Span ranking against the triad paper's networks at their best, on the same mentions.
-    pub(super) fn like_with_like(&self) -> Result<Option<String>> {
+    fn span_ranking_findings(&self) -> Result<Vec<String>> {
         let mut sentences = Vec::new();
         for (ranker, mentions, suffix) in [
             ("span-ranking-gold", "On gold mentions", ""),
-            (
-                "span-ranking",
-                "On the mentions that it finds",
-                "-predicted",
-            ),
+            ("span-ranking", "On predicted mentions", "-predicted"),
         ] {
             let rivals = ["dyad-40", "triad-40", "dyad-40-tuned", "triad-40-tuned"];
             let rivals = (rivals.iter()).filter_map(|name| self.row(&format!("{name}{suffix}")));
             let best = rivals.max_by(|one, other| one.dev_conll.total_cmp(&other.dev_conll));
             let (Some(_), Some(Measured { system: rival, .. })) = (self.row(ranker), best) else {
-                return Ok(None);
+                return Ok(Vec::new());
             };
             let difference = self.runs.difference(ranker, rival, self.definition.split)?;
             let (estimate, interval) = (signed(difference.estimate), interval(&difference));
             sentences.push(format!(
-                "{mentions}, span ranking differs from {rival} by {estimate} ({interval})."
+                "{mentions}, span ranking differs by {estimate} ({interval}) from {rival}, the best \
+                 on dev of the triad paper's systems."
             ));
         }
-        sentences.push(
-            "Each of those is the best on dev of the rows that follow the triad paper.".into(),
-        );
-        Ok(Some(sentences.join(" ")))
+        Ok(sentences)
     }
 
     pub(super) fn differences(&self) -> Block {

@@ -79,8 +79,8 @@ impl Table<'_> {
         format!(
             "Rows such as triad-40 follow the paper, and the number is the window. A -tuned row \
              has the same weights, with the linkage and cut chosen on dev. The -plus rows depart \
-             from the paper: they rank antecedents, with other sizes and schedules and with cues \
-             from rules{ensemble}. Their decoding may charge a cost for leaving a mention alone."
+             from the paper: they rank antecedents, with other sizes and schedules and with \
+             rule-based features{ensemble}. Their decoding may penalise leaving a mention unlinked."
         )
     }
 
@@ -89,7 +89,7 @@ impl Table<'_> {
         let mut sentences = Vec::new();
         if self.row("dyad-40-predicted").is_some() {
             sentences.push(
-                "Span ranking finds its own mentions, with no tags or trees. A -predicted row links \
+                "Span ranking finds its own mentions, with no POS tags or parse trees. A -predicted row links \
                  the mentions in span-ranking's entities, with a network that was trained on gold \
                  mentions and without tags."
                     .to_owned(),
@@ -176,12 +176,12 @@ impl Table<'_> {
                 .trim_start_matches("schedule.");
             format!("{key} {ours} ({published})")
         };
-        let mut text = "Span ranking's chief departures from Lee et al. are a loss on mention \
-                        scores, and a margin for links that is chosen on dev."
+        let mut text = "Span ranking's main departures from Lee et al. are an auxiliary mention \
+                        loss, and a link threshold that is tuned on dev."
             .to_owned();
         if self.has_cosine() {
             text += " Spans are projected before they are paired, and to make up for it a pair also \
-                     gets the cosine of its two heads' fixed vectors.";
+                     gets the cosine similarity of its two heads' frozen word vectors.";
         }
         if !keys.is_empty() {
             let differences = Vec::from_iter(keys.iter().map(difference)).join("; ");

@@ -17,8 +17,7 @@ const SCORE_COLUMNS: [&str; 11] = [
 impl Table<'_> {
     pub(super) fn page(&self) -> Result<Page> {
         let mut blocks = self.opening();
-        let findings = [self.verdict()?].into_iter().chain(self.like_with_like()?);
-        blocks.push(Block::List(findings.collect()));
+        blocks.push(Block::List(self.findings()?));
         blocks.extend(self.scores(Mentions::Gold));
         blocks.extend([self.systems(), self.conditions()].map(Paragraph));
         blocks.extend(self.scores(Mentions::Predicted));

@@ -11,10 +11,10 @@ impl Table<'_> {
     pub(super) fn seed_gap(&self, row: &Measured<'_>) -> Option<f64> {
         let baseline = self.row(row.versus.as_ref()?.0)?;
         let model = |row: &Measured<'_>| Some(&self.catalogue.systems.get(row.system)?.model);
-        let is_anew = model(row) != model(baseline) || self.runs.members(row.system).is_some();
+        let is_retrained = model(row) != model(baseline) || self.runs.members(row.system).is_some();
         let scores = || baseline.by_seed.iter().copied();
         let gap = scores().reduce(f64::max)? - scores().reduce(f64::min)?;
-        (is_anew && baseline.by_seed.len() > 1).then_some(gap)
+        (is_retrained && baseline.by_seed.len() > 1).then_some(gap)
     }
 
     pub(super) fn judge(&self, row: &Measured<'_>) -> Option<&'static str> {
@@ -72,7 +72,7 @@ impl Table<'_> {
     }
 
     /// Whether training went on for long enough, as measured.
-    pub(super) fn flatness(&self) -> String {
+    pub(super) fn convergence(&self) -> String {
         let late_gain = |row: &Measured<'_>| {
             let epochs = &self.runs.record(row.system)?.curve.epochs;
             let best = |count: usize| epochs[..count].iter().map(|e| e.dev).reduce(f64::max);

@@ -1,4 +1,4 @@
-//! The ablations for people: each difference beside its interval, the seeds and the slides.
+//! The ablations for people: each difference beside its interval, the seeds and the published figure.
 
 mod judgement;
 
@@ -15,8 +15,8 @@ use crate::report::plot::{self, DifferenceRow};
 
 const GROUPS: [(Group, &str); 4] = [
     (Group::SpanRanking, "Span ranking"),
-    (Group::Retrained, "The triad, trained again"),
-    (Group::Decoded, "The triad's weights, decoded otherwise"),
+    (Group::Retrained, "The triad, retrained"),
+    (Group::Decoded, "The triad, with other decoding"),
     (Group::Added, "Added variants"),
 ];
 
@@ -29,7 +29,7 @@ const SUBSTITUTES: [&str; 3] = [
 
 const NO_ATTENTION: &str = "span-ranking-no-attention";
 const COSINE_NOTE: &str =
-    " ‡ This also takes out the cosine of heads, which Lee et al. do not have.";
+    " ‡ This also removes the cosine similarity of heads, which Lee et al. do not have.";
 
 impl Table<'_> {
     pub(super) fn ablation_page(&self) -> Result<Page> {
@@ -50,9 +50,9 @@ impl Table<'_> {
                     "Scores are CoNLL F1 on dev with the first seed. Each row's epoch and decoding \
                  were also chosen on dev, so all are a little high. Intervals are 95% paired \
                  bootstraps over the dev documents. A difference is called better or worse if its \
-                 interval is clear of zero and, where the row was trained anew, it is larger \
+                 interval is clear of zero and, where the row was retrained, it is larger \
                  than the gap between its baseline's best and worst seeds. {} {}",
-                    self.flatness(),
+                    self.convergence(),
                     self.credit(),
                 )
                 .trim_end()
