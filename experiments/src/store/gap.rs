@@ -3,10 +3,8 @@
 use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};
+use triad_data::english::GAP_HEAD_BOUNDARIES;
 use triad_data::{Document, Snippet, Span};
-
-/// What ends the part of a phrase that holds its main word.
-const AFTER_THE_HEAD: &str = "of in on at for from with to by who whom whose which that";
 
 /// Decisions on whether a pronoun refers to a name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,7 +75,7 @@ impl Sum for GapCounts {
 /// The last word before any apposition, preposition, relative clause or possessive ending.
 fn head_word(document: &Document, mention: Span) -> Option<usize> {
     let core = document.name([mention])?;
-    let ends = |&at: &usize| (AFTER_THE_HEAD.split(' ')).any(|own| own == document.words()[at]);
+    let ends = |&at: &usize| GAP_HEAD_BOUNDARIES.contains(&document.words()[at]);
     Some(
         (core.start() + 1..core.end())
             .find(ends)

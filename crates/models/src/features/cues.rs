@@ -1,8 +1,9 @@
 //! The numbers that describe a mention or a pair, beside what the LSTMs read.
 
+use triad_data::english::{PhraseKind, Pronoun};
+
 use super::Example;
 use super::directions::{Direction, Directions};
-use super::english::{Kind, Pronoun};
 use super::profile::{Profile, Recurrence};
 use super::wording::Wording;
 
@@ -36,7 +37,7 @@ impl Cues {
 
     pub(crate) fn mention(&mut self, example: &Example<'_>, index: usize) {
         let mention = &example.profiles[index];
-        self.one_of(Some(mention.kind as usize), Kind::COUNT);
+        self.one_of(Some(mention.kind as usize), PhraseKind::COUNT);
         self.one_of(mention.pronoun.map(|set| set as usize), Pronoun::COUNT);
         self.one_of(mention.is_plural.map(usize::from), 2);
         self.one_of(mention.gender.map(|gender| gender as usize), 2);

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use triad_data::english::{
+    Gender, POSSESSIVE_DETERMINERS, POSSESSIVE_MARKERS, Phrase, PhraseKind, Pronoun,
+};
 use triad_data::{Document, Span};
 
-use super::english::{self, Gender, Kind, Phrase, Pronoun};
 use super::numbering::Numbering;
 use super::place::{Place, places};
 use super::wording::Wording;
@@ -18,7 +20,7 @@ const MAX_NAMED_SPEAKERS: usize = 100;
 pub(crate) struct Profile {
     /// The head's position in the document.
     pub(crate) head: usize,
-    pub(super) kind: Kind,
+    pub(super) kind: PhraseKind,
     pub(super) pronoun: Option<Pronoun>,
     pub(super) is_plural: Option<bool>,
     pub(super) gender: Option<Gender>,
@@ -81,16 +83,17 @@ pub(super) fn profiles(document: &Document, spans: &[Span]) -> Vec<Profile> {
         let head = phrase.head();
         let (kind, head_word, last_word) =
             (phrase.kind(head), &phrase.lower[head], &lower[span.last()]);
-        let is_in =
-            |name: &String| kind == Kind::Name && head_word.len() > 2 && name.contains(head_word);
+        let is_in = |name: &String| {
+            kind == PhraseKind::Name && head_word.len() > 2 && name.contains(head_word)
+        };
         Profile {
             head: span.start() + head,
             kind,
             pronoun: phrase.pronoun(),
             is_plural: phrase.is_plural(head),
             gender: phrase.gender(head),
-            is_possessive: english::is_possessive_mark(last_word)
-                || english::is_possessive_pronoun(last_word),
+            is_possessive: POSSESSIVE_MARKERS.contains(last_word)
+                || POSSESSIVE_DETERMINERS.contains(last_word),
             is_reflexive: last_word.ends_with("self") || last_word.ends_with("selves"),
             is_coordinated: phrase.is_coordinated(head),
             place: places[span.start()],
@@ -135,8 +138,7 @@ fn add_nesting(profiles: &mut [Profile], spans: &[Span]) {
 }
 
 fn add_recurrences(profiles: &mut [Profile]) {
-    let is_participant =
-        |p: &Profile| matches!(p.pronoun, Some(Pronoun::I | Pronoun::We | Pronoun::You));
+    let is_participant = |p: &Profile| p.pronoun.is_some_and(Pronoun::is_first_or_second_person);
     let texts = recurrences(profiles.iter().map(|p| p.wording.text));
     let heads = recurrences(profiles.iter().map(|p| p.pronoun.ok_or(p.wording.head)));
     let agreements = recurrences(profiles.iter().map(|p| (is_participant(p), p.is_plural)));

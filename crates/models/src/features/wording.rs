@@ -1,8 +1,8 @@
 //! A mention's words, in the forms in which they are compared with another's.
 
 use triad_data::Span;
+use triad_data::english::{Phrase, is_content_word};
 
-use super::english::{self, Phrase};
 use super::numbering::Numbering;
 
 /// The most words of a mention that are compared with another's.
@@ -38,7 +38,7 @@ impl Wording {
     ) -> Self {
         let words = phrase.lower;
         let mut content: Vec<usize> = (0..words.len())
-            .filter(|&index| english::is_content(&words[index]))
+            .filter(|&index| is_content_word(&words[index]))
             .take(MAX_COMPARED_WORDS)
             .collect();
         if content.is_empty() {

@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicBool;
 use burn::tensor::Device;
 use triad_clustering::Decoding;
 use triad_data::Document;
+use triad_data::speakers::speakers_by_layout;
 use triad_fetch::Fetcher;
 
 use super::reading::{Prepared, Reading};
 use super::scores::entities_of_links;
 use super::{Family, Model, ModelFiles, ScoredSpan};
-use crate::features::speakers_by_layout;
 use crate::kernels::Engine;
 use crate::span_ranking::Plan;
 use crate::transformer::{Cache, Pretrained};

@@ -3,11 +3,14 @@
 
 use std::collections::HashMap;
 
+use triad_data::english::{
+    MASCULINE_HONORIFICS, PHRASE_FINAL_PUNCTUATION, POSTMODIFIER_OPENERS, Pronoun,
+    THIRD_PERSON_OBJECTS, is_determiner,
+};
 use triad_data::{Document, Span};
 
 use super::spelling::Name;
 use super::{Choice, pronoun};
-use crate::features::{Pronoun, follows_nouns, is_determiner, is_one_of};
 
 /// 1 for a mention that is plainly a man's, -1 for a woman's, and 0 for any other.
 pub(super) fn gender(document: &Document, span: Span, name: Option<&Name>) -> isize {
@@ -15,7 +18,8 @@ pub(super) fn gender(document: &Document, span: Span, name: Option<&Name>) -> is
         pronoun(document, span),
         name.and_then(|own| own.title.as_deref()),
     ) {
-        (Some(Pronoun::He), _) | (_, Some("mr" | "sir" | "lord")) => 1,
+        (Some(Pronoun::He), _) => 1,
+        (_, Some(title)) if MASCULINE_HONORIFICS.contains(title) => 1,
         (Some(Pronoun::She), _) | (_, Some(_)) => -1,
         _ => 0,
     }
@@ -66,12 +70,14 @@ fn subject_end(document: &Document, span: Span) -> Option<usize> {
     let is_word = |word: &str| word.starts_with(char::is_alphanumeric);
     let after = |places: usize| words.get(span.end() + places).map_or(".", String::as_str);
     let is_no_noun = |word: &str| {
-        is_one_of(word, ". , ; : ! ? ) ”")
-            || (is_determiner(word) || follows_nouns(word)) && is_word(word) && word != "every"
+        PHRASE_FINAL_PUNCTUATION.contains(word)
+            || (is_determiner(word) || POSTMODIFIER_OPENERS.contains(word))
+                && is_word(word)
+                && word != "every"
     };
     let is_object = match &words[span.range()] {
         [word] if word == "her" => is_no_noun(after(0)) && after(1) != "-",
-        [word] => word == "him" || word == "them",
+        [word] => THIRD_PERSON_OBJECTS.contains(word),
         _ => false,
     };
     let opens = |at| {
@@ -80,6 +86,6 @@ fn subject_end(document: &Document, span: Span) -> Option<usize> {
             .binary_search_by_key(&at, |own| own.start()))
         .is_ok()
     };
-    let is_verb = is_word(&words[verb]) && !follows_nouns(&words[verb]);
+    let is_verb = is_word(&words[verb]) && !POSTMODIFIER_OPENERS.contains(&words[verb]);
     (is_object && is_verb && !opens(verb) && !opens(verb + 1)).then_some(verb)
 }

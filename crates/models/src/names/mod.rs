@@ -13,11 +13,12 @@ mod voices;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use triad_data::english::{Pronoun, honorifics_agree};
 use triad_data::{Document, Span};
 
-use self::spelling::{Name, Spelling, titles_agree};
+use self::spelling::{Name, Spelling};
 pub(crate) use self::voices::Voices;
-use crate::features::{Numbering, Pronoun};
+use crate::features::Numbering;
 
 /// A name that is used so often is taken to be that of an entity of its own.
 const ESTABLISHED: usize = 5;
@@ -227,7 +228,7 @@ impl Entity {
         let fullest = self.fullest.as_ref().zip(lesser.fullest.as_ref());
         self.gender.signum() * lesser.gender.signum() < 0
             || self.humanity.signum() * lesser.humanity.signum() < 0
-            || titles.is_some_and(|(own, other)| !titles_agree(own, other))
+            || titles.is_some_and(|(own, other)| !honorifics_agree(own, other))
             || is_person && fullest.is_some_and(|(own, other)| !own.resembles(other))
             || !own.resembles(other) && (is_person || lesser.uses >= ESTABLISHED)
     }

@@ -2,24 +2,13 @@
 
 use std::collections::HashMap;
 
+use triad_data::english::{
+    AMBIGUOUS_RANKS, HONORIFICS, INDEFINITE_DETERMINERS, JOB_TITLES, NAME_PARTICLES,
+    POSTMODIFIER_OPENERS, Pronoun, RANKS, RESTRICTIVE_MODIFIERS, WEEKDAYS_AND_MONTHS,
+    is_determiner,
+};
 use triad_data::{Document, Span};
 
-use crate::features::{Pronoun, follows_nouns, is_determiner, is_one_of};
-
-/// People who share a surname and differ in one of these are two people.
-const TITLES: &str = "mr mrs ms miss sir lady lord";
-const RANKS: &str = "dr doctor prof captain colonel general major sergeant king queen prince \
-    princess duke duchess aunt uncle";
-/// Ranks that may follow the name of a body or a place, which is then no part of the person's.
-const OFFICES: &str = "president governor mayor senator minister secretary chancellor premier ceo \
-    executive officer chairman chairwoman director founder spokesman spokeswoman professor judge";
-/// A name of one word after these is that of one thing among several, as in "last Christmas".
-const CHOOSERS: &str = "my our your his her its their 's ’s ' ’ last next other new";
-/// They come round again, and are then other days.
-const DATES: &str = "monday tuesday wednesday thursday friday saturday sunday january february \
-    march july september october november december";
-const INDEFINITE: &str = "a an another any some no each every";
-const JOINERS: &str = "of de da du van von der and & -";
 /// The most words before a name, as in "her dear old friend Ilse", and the most in it.
 const LONGEST_PREFIX: usize = 4;
 const LONGEST_NAME: usize = 12;
@@ -46,29 +35,20 @@ impl Name {
     /// "General Motors" and "Major League" show why two ranks prove nothing.
     pub(super) fn is_personal(&self) -> bool {
         let has_rank = self.without_rank().len() < self.words.len();
-        self.title.is_some() || has_rank && !is_one_of(&self.words[0], "general major")
+        self.title.is_some() || has_rank && !AMBIGUOUS_RANKS.contains(&self.words[0])
     }
 
     /// Only a first word is a rank, since "King" is a surname too.
     pub(super) fn without_rank(&self) -> &[String] {
         match &self.words[..] {
             [first, rest @ ..]
-                if !rest.is_empty() && (is_one_of(first, RANKS) || is_one_of(first, OFFICES)) =>
+                if !rest.is_empty() && (RANKS.contains(first) || JOB_TITLES.contains(first)) =>
             {
                 rest
             }
             all => all,
         }
     }
-}
-
-/// Whether one person can have both.
-pub(super) fn titles_agree(one: &str, other: &str) -> bool {
-    one == other
-        || matches!(
-            (one, other),
-            ("ms", "mrs" | "miss") | ("mrs" | "miss", "ms")
-        )
 }
 
 pub(super) struct Spelling<'a> {
@@ -109,7 +89,7 @@ impl<'a> Spelling<'a> {
         let nearest = core.start().max(end.saturating_sub(LONGEST_NAME));
         let run = (nearest..end)
             .rev()
-            .take_while(|&at| self.is_name_word(at) || is_one_of(&words[at], JOINERS));
+            .take_while(|&at| self.is_name_word(at) || NAME_PARTICLES.contains(&words[at]));
         let start = run.filter(|&at| self.is_name_word(at)).last()?;
         let prefix = &words[core.start()..start];
         // As in "his aunt, Lady Marr", but not in "Paris, Texas".
@@ -121,27 +101,27 @@ impl<'a> Spelling<'a> {
         };
         let describes = |word: &String| {
             let word = word.to_lowercase();
-            !follows_nouns(&word) && !is_one_of(&word, INDEFINITE)
+            !POSTMODIFIER_OPENERS.contains(&word) && !INDEFINITE_DETERMINERS.contains(&word)
         };
         let mut words = Vec::from_iter(
             words[start..end]
                 .iter()
                 .map(|word| word.trim_end_matches('.').to_lowercase()),
         );
-        if let Some(office) = words.iter().rposition(|word| is_one_of(word, OFFICES))
+        if let Some(office) = words.iter().rposition(|word| JOB_TITLES.contains(word))
             && words
                 .get(office + 1)
-                .is_some_and(|next| !is_one_of(next, JOINERS))
+                .is_some_and(|next| !NAME_PARTICLES.contains(next))
         {
             words.drain(..office);
         }
         let is_chosen = words.len() == 1
             && prefix
                 .last()
-                .is_some_and(|word| is_one_of(&word.to_lowercase(), CHOOSERS));
-        let title = (words.len() > 1 && is_one_of(&words[0], TITLES)).then(|| words.remove(0));
+                .is_some_and(|word| RESTRICTIVE_MODIFIERS.contains(&word.to_lowercase()));
+        let title = (words.len() > 1 && HONORIFICS.contains(&words[0])).then(|| words.remove(0));
         let is_no_name = is_chosen
-            || matches!(&words[..], [only] if is_one_of(only, DATES) || is_one_of(only, TITLES));
+            || matches!(&words[..], [only] if WEEKDAYS_AND_MONTHS.contains(only) || HONORIFICS.contains(only));
         (prefix.len() <= LONGEST_PREFIX && prefix.iter().all(describes) && !is_no_name)
             .then_some((Name { title, words }, end))
     }

@@ -3,10 +3,11 @@
 
 use std::collections::HashMap;
 
+use triad_data::english::Pronoun;
+use triad_data::speakers::quoted_words;
 use triad_data::{Document, Span};
 
 use super::pronoun;
-use crate::features::Pronoun;
 
 /// Further apart, a text without speakers may well have changed its own.
 const NEAR_WORDS: usize = 50;
@@ -21,17 +22,8 @@ pub(crate) struct Voices {
 impl Voices {
     /// `speakers` has a number for each word.
     pub(crate) fn new(document: &Document, spans: &[Span], speakers: &[usize]) -> Self {
-        let follow = |is_quoted: &mut bool, word: &String| {
-            *is_quoted = match word.as_str() {
-                "“" | "‘" | "``" => true,
-                "”" | "’" | "''" => false,
-                "\"" => !*is_quoted,
-                _ => *is_quoted,
-            };
-            Some(*is_quoted)
-        };
         let words = document.words();
-        let are_quoted = Vec::from_iter(words.iter().scan(false, follow));
+        let are_quoted = quoted_words(words);
         let voice = |&span: &Span| {
             let at = span.start();
             // After a name it may be a numeral.

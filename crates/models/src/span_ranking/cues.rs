@@ -3,8 +3,10 @@
 //! A network needs far more text than open corpora have to learn that "you" is the last speaker's
 //! "I". A score for each such case learns it from a few.
 
+use triad_data::english::Pronoun;
+
 use super::passage::{Candidate, Passage};
-use crate::features::{Numbering, Pronoun};
+use crate::features::Numbering;
 
 /// The kinds of pronoun, and anything else.
 const KINDS: usize = Pronoun::COUNT + 1;
@@ -62,7 +64,7 @@ impl Cue {
 
     /// Whether its meaning depends on who says it.
     fn is_in_talk(self) -> bool {
-        matches!(self.pronoun, Some(Pronoun::I | Pronoun::We | Pronoun::You))
+        self.pronoun.is_some_and(Pronoun::is_first_or_second_person)
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
+use triad_data::english::Pronoun;
 use triad_data::vectors::WordVectors;
 use triad_data::{Document, Span};
 
 use super::Candidates;
-use crate::features::{Names, Numbering, Pronoun, TARGET_SCALE};
+use crate::features::{Names, Numbering, TARGET_SCALE};
 use crate::transformer::Pretrained;
 use crate::{Error, rule_mentions};
 

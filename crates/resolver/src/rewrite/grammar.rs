@@ -1,11 +1,13 @@
 //! What a pronoun is doing in its sentence, told from its tag or from the words around it.
 
+use triad_data::english::{
+    AMBIGUOUS_MODIFIERS, BARE_INFINITIVE_GOVERNORS, CAUSATIVE_VERBS, IRREGULAR_PAST_TENSES,
+    MID_POSITION_ADVERBS, NEVER_AFTER_POSSESSIVE, NON_ADVERBS_IN_LY, PARTICIPLE_LIKE_BASE_FORMS,
+    PERFECT_ONLY_PARTICIPLES, PHRASE_FINAL_ADVERBS, PLURAL_POSSESSIVES, PREPOSITIONS,
+    THIRD_PERSON_POSSESSIVES, VERB_NOUN_HOMOGRAPHS, is_past_participle,
+};
 use triad_data::{Document, Span};
 
-use super::english::{
-    BARE_VERBS, CAUSATIVES, EITHER, MIDDLE_ADVERBS, NO_ADVERBS, NO_NOUNS, PARTICIPLES, PASTS,
-    PERCEPTIONS, POSSESSIVES, PREPOSITIONS, UNCHANGING, is_in,
-};
 use crate::Resolution;
 
 pub(super) struct Grammar<'a> {
@@ -55,18 +57,21 @@ impl<'a> Grammar<'a> {
     /// The corpora let a verb stand for its event, and it cannot replace "it".
     pub(super) fn is_verb(&self, name: Span) -> bool {
         let (word, tag) = (&self.document.words()[name.start()], self.tag(name.start()));
-        let looks_like_one =
-            word.starts_with(char::is_lowercase) && (is_participle(word) || is_in(PASTS, word));
+        let looks_like_one = word.starts_with(char::is_lowercase)
+            && (is_past_participle(word) || IRREGULAR_PAST_TENSES.contains_ignore_case(word));
         name.len() == 1 && (tag.starts_with('V') || tag.is_empty() && looks_like_one)
     }
 
     /// What a name needs in order to replace the pronoun at this position.
     pub(super) fn possessive_ending(&self, at: usize, name: &str) -> String {
         let pronoun = self.beside(at, 0);
-        if !(is_in(POSSESSIVES, pronoun) || is_in("her", pronoun) && self.is_determiner(at)) {
+        if !(THIRD_PERSON_POSSESSIVES.contains_ignore_case(pronoun)
+            || pronoun.eq_ignore_ascii_case("her") && self.is_determiner(at))
+        {
             return String::new();
         }
-        let is_plural = is_in("their theirs", pronoun) && name.ends_with(['s', 'S']);
+        let is_plural =
+            PLURAL_POSSESSIVES.contains_ignore_case(pronoun) && name.ends_with(['s', 'S']);
         format!("{}{}", self.apostrophe, if is_plural { "" } else { "s" })
     }
 
@@ -81,8 +86,8 @@ impl<'a> Grammar<'a> {
         }
         let ends_phrase = |word: &str| {
             !word.starts_with(char::is_alphanumeric)
-                || is_in(PREPOSITIONS, word)
-                || is_in(NO_NOUNS, word)
+                || PREPOSITIONS.contains_ignore_case(word)
+                || NEVER_AFTER_POSSESSIVE.contains_ignore_case(word)
         };
         let after_single = self
             .mentions
@@ -92,15 +97,17 @@ impl<'a> Grammar<'a> {
         if ends_phrase(next) {
             return opens_mention && self.beside(at, 2) == "-";
         }
-        let is_adverb = next.ends_with("ly") && !is_in(NO_ADVERBS, next);
+        let is_adverb = next.ends_with("ly") && !NON_ADVERBS_IN_LY.contains_ignore_case(next);
         if opens_mention || before.is_empty() {
             true
-        } else if is_in(EITHER, next) || is_adverb {
-            let goes_on =
-                !ends_phrase(self.beside(at, 2)) && !is_in("much well", self.beside(at, 2));
-            goes_on || !is_adverb && is_in(PREPOSITIONS, before)
+        } else if AMBIGUOUS_MODIFIERS.contains_ignore_case(next) || is_adverb {
+            let goes_on = !ends_phrase(self.beside(at, 2))
+                && !PHRASE_FINAL_ADVERBS.contains_ignore_case(self.beside(at, 2));
+            goes_on || !is_adverb && PREPOSITIONS.contains_ignore_case(before)
         } else {
-            !(is_in(CAUSATIVES, before) || is_in(PERCEPTIONS, before) && is_in(BARE_VERBS, next))
+            !(CAUSATIVE_VERBS.contains_ignore_case(before)
+                || BARE_INFINITIVE_GOVERNORS.contains_ignore_case(before)
+                    && VERB_NOUN_HOMOGRAPHS.contains_ignore_case(next))
         }
     }
 
@@ -109,23 +116,19 @@ impl<'a> Grammar<'a> {
     pub(super) fn contracted_verb(&self, at: usize) -> Option<&'static str> {
         let clitic = self.beside(at, 1).strip_prefix(['\'', '’'])?.to_lowercase();
         let mut following = (2..6).map(|offset| self.beside(at, offset));
-        let is_adverb = |word: &&str| is_in(MIDDLE_ADVERBS, word) || word.ends_with("ly");
+        let is_adverb =
+            |word: &&str| MID_POSITION_ADVERBS.contains_ignore_case(word) || word.ends_with("ly");
         let verb = following.find(|word| !is_adverb(word)).unwrap_or_default();
         match clitic.as_str() {
             "re" => Some("are"),
             "ve" => Some("have"),
             "ll" => Some("will"),
-            "s" if is_in("been got had", verb) => Some("has"),
-            "s" if !is_participle(verb) => Some("is"),
-            "d" if is_in(UNCHANGING, verb) => None,
-            "d" if is_participle(verb) || verb == "better" => Some("had"),
+            "s" if PERFECT_ONLY_PARTICIPLES.contains_ignore_case(verb) => Some("has"),
+            "s" if !is_past_participle(verb) => Some("is"),
+            "d" if PARTICIPLE_LIKE_BASE_FORMS.contains_ignore_case(verb) => None,
+            "d" if is_past_participle(verb) || verb == "better" => Some("had"),
             "d" => Some("would"),
             _ => None,
         }
     }
-}
-
-fn is_participle(word: &str) -> bool {
-    let has_ending = word.ends_with("ed") && !word.ends_with("eed") || word.ends_with("en");
-    word.len() > 3 && has_ending || is_in(PARTICIPLES, word)
 }

@@ -1,15 +1,17 @@
 //! Replacing third-person pronouns with the names of their entities.
 
-mod english;
 mod grammar;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use serde::Serialize;
+use triad_data::english::{
+    DETERMINERS_AND_NUMERALS, FIRST_AND_SECOND_PERSON_PRONOUNS, THIRD_PERSON_PRONOUNS,
+    TITLE_CASE_EXCEPTIONS,
+};
 use triad_data::{CodePoint, MentionKind, Offsets, Span};
 
-use self::english::{FUNCTION_WORDS, PARTICIPANTS, THIRD_PERSON, is_in};
 use self::grammar::Grammar;
 use crate::Resolution;
 
@@ -131,13 +133,14 @@ impl<'a> Rewriter<'a> {
 
     fn can_replace(&self, mention: Span, name: Span) -> bool {
         let document = &self.resolution.document;
-        let is_pronoun = is_in(THIRD_PERSON, &document.words()[mention.start()])
+        let is_pronoun = THIRD_PERSON_PRONOUNS
+            .contains_ignore_case(&document.words()[mention.start()])
             && document.kind(&mention.into()) == MentionKind::Pronoun;
         // "my stove" is another stove in another speaker's mouth.
         let shifts = |speakers: &[Option<String>]| {
             let mut words = document.words()[name.range()].iter();
             speakers[name.start()] != speakers[mention.start()]
-                && words.any(|word| is_in(PARTICIPANTS, word))
+                && words.any(|word| FIRST_AND_SECOND_PERSON_PRONOUNS.contains_ignore_case(word))
         };
         is_pronoun
             && name.len() <= MAX_NAME_WORDS
@@ -182,11 +185,13 @@ impl<'a> Rewriter<'a> {
         let first = text.split(' ').next().unwrap_or_default();
         let lower = first.to_lowercase();
         let words = &document.words()[name.range()];
-        let is_titled =
-            |word: &String| !word.starts_with(char::is_lowercase) || is_in("of and", word);
+        let is_titled = |word: &String| {
+            !word.starts_with(char::is_lowercase)
+                || TITLE_CASE_EXCEPTIONS.contains_ignore_case(word)
+        };
         let is_name = opens_with_name
             || document.kind(&name.into()) == MentionKind::Name && words.iter().all(is_titled);
-        let is_common = is_in(FUNCTION_WORDS, first) && first != "I"
+        let is_common = DETERMINERS_AND_NUMERALS.contains_ignore_case(first) && first != "I"
             || !is_name && self.words.contains(lower.as_str());
         let has_one_capital = !first.chars().skip(1).any(char::is_uppercase);
         match self.grammar.opens_sentence(name.start())
