@@ -25,30 +25,27 @@ mod document;
 pub mod english;
 mod entity;
 mod error;
-mod folders;
 mod formats;
-mod inputs;
+mod io;
 mod limits;
 mod segment;
-mod source;
 mod span;
 #[doc(hidden)]
 pub mod speakers;
+mod split;
 mod syntax;
-mod text;
 pub mod vectors;
 
-pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet, Split};
+pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet};
 pub use document::{Document, DocumentBuilder, Layout, MentionKind};
 pub use entity::{Entity, Mention};
 pub use error::{Cause, Error, LayoutCause};
-pub use folders::list_files;
-pub use formats::{
-    ClusterField, CodePoint, Format, Losses, Offsets, Report, ReportSide, Writer, read_conll,
-    read_conllu, read_e2e, read_file,
+pub use formats::{ClusterField, CodePoint, Format, Losses, Offsets, Report, ReportSide};
+pub use io::{
+    Aligned, Disagreement, Input, InputFile, InputReader, Inputs, Reader, SourceDocument,
+    SourceFile, Writer, list_files, read_conll, read_conllu, read_e2e, read_file, read_text,
+    read_text_with_limit,
 };
-pub use inputs::{Input, InputFile, InputReader, Inputs};
-pub use source::{Aligned, Disagreement, Reader, SourceDocument, SourceFile};
 pub use span::Span;
+pub use split::Split;
 pub use syntax::{Constituent, Dependency, EmptyNode};
-pub use text::{read_text, read_text_with_limit};

@@ -1,5 +1,6 @@
 //! The one convention for a run of words.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::ops::Range;
 
@@ -66,6 +67,11 @@ impl Span {
     /// Whether every word of `other` is in this span.
     pub const fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
+    }
+
+    /// A sort key by start that puts a span before those nested in it, as their brackets open.
+    pub(crate) fn outer_first(self) -> (usize, Reverse<usize>) {
+        (self.start, Reverse(self.end))
     }
 }
 

@@ -49,53 +49,16 @@ mod extent;
 mod matching;
 mod metrics;
 mod mistakes;
+mod numbered;
 mod scorer;
 mod tally;
 
-use std::hash::Hash;
-
 pub use bootstrap::{Bootstrap, BootstrapError, Difference};
+pub use conll::score;
 pub use counts::{Counts, Metric};
 pub use extent::Extent;
 pub use matching::Matching;
-pub use mistakes::{Mistake, MistakeKind, Place};
+pub use mistakes::{Mistake, MistakeKind};
+pub use numbered::Place;
 pub use scorer::{Matched, Rules, Scorer, Singletons};
 pub use tally::{Ratio, Score, Tally};
-
-use comparison::Comparison;
-
-/// Compares a response with the key for one document. Each is a list of entities, and an entity
-/// is a list of mentions.
-///
-/// Mentions match when they are equal. Singletons count like any other entity, and empty entities
-/// are ignored.
-///
-/// # Repeated mentions
-///
-/// These are treated as the reference scorer treats them, and only they make the order of entities
-/// matter. A response mention that is in the key counts where it first appears. Any other repeat,
-/// on either side, adds to the size of its entity each time. A key with repeats therefore does not
-/// score 100 against itself.
-pub fn score<M: Eq + Hash>(key: &[Vec<M>], response: &[Vec<M>]) -> Counts {
-    let comparison = Comparison::new(key, response);
-    counts_of(
-        &comparison,
-        metrics::bcub(&comparison),
-        ceaf::by_entities(&comparison),
-    )
-}
-
-/// The caller gives the two tallies whose last digits depend on the order of their sums.
-fn counts_of(comparison: &Comparison, bcub: Tally, ceafe: Tally) -> Counts {
-    let (blanc_coref, blanc_noncoref) = blanc::links(comparison);
-    Counts {
-        mentions: metrics::mentions(comparison),
-        muc: metrics::muc(comparison),
-        bcub,
-        ceafm: ceaf::by_mentions(comparison),
-        ceafe,
-        blanc_coref,
-        blanc_noncoref,
-        lea: metrics::lea(comparison),
-    }
-}

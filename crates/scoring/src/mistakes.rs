@@ -4,19 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use crate::Extent;
 use crate::matching::pair_the_rest;
-use crate::scorer::Numbered;
+use crate::numbered::{Numbered, Place};
 
 /// The response mentions that are considered as attempts at one key mention.
 const NEAR_MISSES: usize = 8;
-
-/// Where a mention stands in the key or the response that was given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    /// The index of its entity.
-    pub entity: usize,
-    /// Its index in that entity.
-    pub mention: usize,
-}
 
 /// One thing that a response got wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::comparison::Comparison;
-use crate::mistakes::{self, Mistake, Place};
+use crate::mistakes::{self, Mistake};
+use crate::numbered::{Numbered, Place};
 use crate::{Counts, Extent, Matching, Metric, Score, conll, corefud};
 
 /// Whether entities of one mention are scored.
@@ -114,15 +115,6 @@ impl Scorer {
         }
         side
     }
-}
-
-/// The scored entities of one side, with a number for each distinct mention.
-#[derive(Debug, Default)]
-pub(crate) struct Numbered<'a> {
-    pub mentions: Vec<&'a Extent>,
-    /// Where each is first written.
-    pub places: Vec<Place>,
-    pub entities: Vec<Vec<usize>>,
 }
 
 /// A key and a response whose mentions have been matched.

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::locations::Pin;
-use super::split::BySplit;
 use super::{Locations, Split};
 use crate::english::Gender;
 use crate::error::Fault;
-use crate::{Document, Entity, Error, LayoutCause, Span, text};
+use crate::formats::numbered_lines;
+use crate::io::text;
+use crate::split::BySplit;
+use crate::{Document, Entity, Error, LayoutCause, Span};
 
 const FILES: [&str; 2] = ["gap-development.tsv", "gap-validation.tsv"];
 const HEADER: &str =
@@ -83,7 +85,7 @@ impl Gap {
 fn read(path: &Path) -> Result<Vec<Snippet>, Error> {
     let fault = |line, cause: String| Fault::malformed(line, cause).in_file(path.display());
     let content = text::read_text(path)?;
-    let mut lines = text::numbered_lines(&content).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = numbered_lines(&content).filter(|(_, line)| !line.trim().is_empty());
     match lines.next() {
         Some((_, header)) if header.trim_end() == HEADER => {}
         other => {

@@ -6,7 +6,7 @@ use super::credit::Origin;
 use super::locations::Pin;
 use super::plan::Plan;
 use super::{Locations, Split};
-use crate::{Error, text};
+use crate::{Error, read_text};
 
 const DOCUMENTS: &str = "coref/conll";
 const FIRST_FOLD: &str = "data/litbank_tenfold_splits/0";
@@ -42,7 +42,7 @@ pub(super) fn plan(checkout: &Path, folds: &Path) -> Result<Plan, Error> {
     let mut plan = Plan::new(&folder, Origin::LitBank);
     for split in Split::ALL {
         let list = folds.join(list_of(split));
-        for name in text::read_text(&list)?.split_whitespace() {
+        for name in read_text(&list)?.split_whitespace() {
             // The lists name the same documents in another format.
             plan.add_listed(split, folder.join(name).with_extension("conll"), &list)?;
         }

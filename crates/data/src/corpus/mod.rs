@@ -9,18 +9,17 @@ mod litbank;
 mod locations;
 mod plan;
 mod source;
-mod split;
 
 pub use gap::{Gap, Snippet};
 pub use locations::Locations;
 pub use source::CorpusSource;
-pub use split::Split;
 
 use self::credit::Origin;
 use self::plan::Purpose;
-use self::split::BySplit;
-use crate::formats::DocumentIds;
-use crate::{Document, Error, text};
+use crate::formats::annotated::DocumentIds;
+use crate::io::text;
+use crate::split::{BySplit, Split};
+use crate::{Document, Error};
 
 /// Documents in three splits, no two of which share an id.
 #[derive(Clone, Debug)]

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::credit::Origin;
-use super::split::BySplit;
 use super::{Corpus, Split};
-use crate::formats::DocumentIds;
-use crate::{Document, Error, LayoutCause, text};
+use crate::formats::annotated::DocumentIds;
+use crate::io::text;
+use crate::split::BySplit;
+use crate::{Document, Error, LayoutCause};
 
 /// Where a corpus has no dev split, one training document in so many stands in for it.
 const HELD_OUT: usize = 10;

@@ -155,6 +155,11 @@ impl Document {
     }
 }
 
+/// The value of a column, unless it is a placeholder.
+pub(crate) fn known(value: &str) -> Option<String> {
+    (!matches!(value, "" | "-" | "_")).then(|| value.to_owned())
+}
+
 /// A per-word layer, which is absent if no word has a value.
 pub(crate) fn layer(values: Vec<Option<String>>) -> Option<Vec<Option<String>>> {
     values.iter().any(Option::is_some).then_some(values)

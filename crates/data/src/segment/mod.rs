@@ -8,7 +8,7 @@ mod words;
 
 use std::ops::Range;
 
-use crate::document::{Layout, layer};
+use crate::document::{Layout, known, layer};
 use crate::{Cause, Document, Error};
 
 /// Each sentence, as the bytes of its words.
@@ -141,7 +141,7 @@ pub(crate) fn speakers<'a>(
     let mut names = Vec::new();
     for (bytes, name) in utterances {
         let said = words.partition_point(|word| word.start <= bytes.end);
-        names.resize(said, name.and_then(crate::formats::known));
+        names.resize(said, name.and_then(known));
     }
     layer(names)
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Split, folders};
+use crate::io::folders;
+use crate::{Error, Split};
 
 /// The files under a folder whose names in lower case are `wanted`, in the order of their paths.
 pub(super) fn candidates(root: &Path, wanted: fn(&str) -> bool) -> Result<Vec<Candidate>, Error> {

@@ -9,7 +9,7 @@ pub(super) use pin::pin;
 use super::Split;
 use super::credit::Origin;
 use super::plan::Plan;
-use crate::{Error, text};
+use crate::{Error, read_text};
 
 const SPLITS: &str = "splits.md";
 
@@ -35,7 +35,7 @@ pub(super) fn plan(checkout: &Path, layer: Layer) -> Result<Plan, Error> {
     let (list, folder) = (checkout.join(SPLITS), checkout.join(layer.folder()));
     let mut plan = Plan::new(&folder, Origin::Gum(layer));
     let mut split = None;
-    for line in text::read_text(&list)?.lines().map(str::trim) {
+    for line in read_text(&list)?.lines().map(str::trim) {
         if line.starts_with('#') {
             // `test2` is no split of ours, so its documents are never read.
             split = Split::named(line.trim_start_matches(['#', ' ']));

@@ -1,0 +1,153 @@
+//! Writing JSON lines with a text and character offsets.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::Ends;
+use super::offsets::{CodePoint, Offsets};
+use crate::document::Layout;
+use crate::formats::Losses;
+use crate::formats::annotated::members::Members;
+use crate::formats::annotated::records::{self, Fields, Object, to_json};
+use crate::{Document, Entity, Span};
+
+type Scores = HashMap<Span, f32>;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    id: &'a str,
+    text: &'a str,
+    entities: Vec<NamedEntity<'a>>,
+    words: Vec<Vec<Ends>>,
+}
+
+#[derive(Serialize)]
+struct NamedEntity<'a> {
+    name: String,
+    mentions: Vec<QuotedMention<'a>>,
+}
+
+#[derive(Serialize)]
+struct QuotedMention<'a> {
+    start: CodePoint,
+    end: CodePoint,
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+}
+
+pub fn document(document: &Document, losses: &mut Losses) -> String {
+    annotated(document, None, &Scores::new(), losses)
+}
+
+/// The document with scores for its mentions. It is written over the members of `base`, if there
+/// is one, and otherwise has its words.
+pub fn annotated(
+    document: &Document,
+    base: Option<Members>,
+    scores: &Scores,
+    losses: &mut Losses,
+) -> String {
+    let layout = document.layout();
+    let offsets = Offsets::new(&layout.text);
+    let entities = entities(document, (&layout, &offsets), scores, losses);
+    if let Some(base) = base {
+        let base = base
+            .without(&super::ANNOTATION)
+            .or_with("text", &layout.text);
+        return base
+            .or_with("id", &document.id())
+            .with("entities", &entities)
+            .line();
+    }
+    let words = document.sentences().iter().map(|sentence| {
+        let words = layout.words[sentence.range()].iter();
+        words.map(|bytes| offsets.code_points(bytes)).collect()
+    });
+    let line = Line {
+        id: document.id(),
+        text: &layout.text,
+        entities,
+        words: words.collect(),
+    };
+    to_json(&line) + "\n"
+}
+
+/// Keeps every field, and adds those that a line of ours has.
+pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
+    let layout = document.layout();
+    let entities = || {
+        let offsets = Offsets::new(&layout.text);
+        to_json(&entities(
+            document,
+            (&layout, &offsets),
+            &Scores::new(),
+            &mut Losses::default(),
+        ))
+    };
+    let (id, text) = (|| to_json(&document.id()), || to_json(&layout.text));
+    object.echo(
+        &[("id", &id), ("text", &text), ("entities", &entities)],
+        out,
+    );
+}
+
+/// What the lines hold beyond a [`Document`].
+pub fn note_unread(text: &str, fields: &BTreeSet<String>, losses: &mut Losses) {
+    #[derive(Deserialize)]
+    struct Scored {
+        entities: Option<Vec<ScoredEntity>>,
+        utterances: Option<Vec<Fields>>,
+    }
+    #[derive(Deserialize)]
+    struct ScoredEntity {
+        mentions: Vec<Fields>,
+        #[serde(flatten)]
+        others: Fields,
+    }
+    let mut fields = fields.clone();
+    for line in records::objects::<Scored>(text).map_while(Result::ok) {
+        let entities = line.value.entities.into_iter().flatten();
+        let objects =
+            entities.flat_map(|entity| entity.mentions.into_iter().chain([entity.others]));
+        let objects = objects.chain(line.value.utterances.into_iter().flatten());
+        fields.extend(objects.flat_map(Fields::into_keys));
+    }
+    let read = "id text utterances speaker entities clusters clusters_strings words start end";
+    losses.add_fields(fields, read);
+}
+
+fn entities<'a>(
+    document: &Document,
+    (layout, offsets): (&'a Layout, &Offsets),
+    scores: &Scores,
+    losses: &mut Losses,
+) -> Vec<NamedEntity<'a>> {
+    let entity = |entity: &Entity| {
+        let mut mentions = Vec::new();
+        for span in losses.spans(entity) {
+            let bytes = layout.bytes(span);
+            let [start, end] = offsets.code_points(&bytes);
+            let read_back = layout.touched(&bytes);
+            if read_back != Some(span) {
+                losses.count("empty words at the ends of mentions");
+            }
+            let text = &layout.text[bytes];
+            if read_back.is_some() {
+                let score = scores
+                    .get(&span)
+                    .map(|&own| (f64::from(own) * 100.0).round() / 100.0);
+                mentions.push(QuotedMention {
+                    start,
+                    end,
+                    text,
+                    score,
+                });
+            }
+        }
+        let name = document.name_of(entity);
+        (!mentions.is_empty()).then_some(NamedEntity { name, mentions })
+    };
+    document.entities().iter().filter_map(entity).collect()
+}

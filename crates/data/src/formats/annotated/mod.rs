@@ -1,0 +1,129 @@
+//! The formats that carry coreference annotation: CoNLL-2012, CoNLL-U, e2e-coref's JSON lines, and
+//! JSON lines with character offsets.
+
+mod brackets;
+mod cells;
+pub(crate) mod conll;
+pub(crate) mod conllu;
+mod detect;
+pub(crate) mod e2e;
+pub(crate) mod json;
+mod line;
+pub(crate) mod members;
+pub(crate) mod records;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+pub(crate) use e2e::ClusterChoice;
+pub use e2e::ClusterField;
+pub use json::{CodePoint, Offsets};
+pub(crate) use line::parse_line;
+
+use super::Format;
+use crate::error::Fault;
+use crate::{Cause, Document, Entity, Error};
+
+/// A document and what its file says around it.
+#[derive(Clone, Debug)]
+pub(crate) struct Located {
+    pub line: usize,
+    pub document: Document,
+    pub is_named: bool,
+    pub is_split_here: bool,
+    pub header: Option<String>,
+    /// Empty if the document is one line. It may end with the line that closes the document.
+    pub word_lines: Vec<usize>,
+    pub comment_lines: Vec<usize>,
+    /// The entities of a prediction that has no words for them to lie in.
+    pub wordless: Option<Vec<Entity>>,
+    pub doubt: Option<String>,
+}
+
+impl Located {
+    fn new(line: usize, document: Document) -> Self {
+        Self {
+            line,
+            document,
+            is_named: true,
+            is_split_here: false,
+            header: None,
+            word_lines: Vec::new(),
+            comment_lines: Vec::new(),
+            wordless: None,
+            doubt: None,
+        }
+    }
+}
+
+/// Parses files, and remembers where each document id was used so as to refuse a second use.
+#[derive(Default)]
+pub(crate) struct DocumentIds {
+    places: HashMap<String, String>,
+}
+
+impl DocumentIds {
+    /// Parses decoded text in any format.
+    pub fn parse(&mut self, text: &str, name: &str) -> Result<Vec<Document>, Error> {
+        let format = Format::recognise(text).map_err(|fault| fault.in_file(name))?;
+        let located = self.locate(format, ClusterChoice::default(), text, name)?;
+        Ok(located
+            .into_iter()
+            .map(|located| located.document)
+            .collect())
+    }
+
+    pub fn locate(
+        &mut self,
+        format: Format,
+        choice: ClusterChoice,
+        text: &str,
+        name: &str,
+    ) -> Result<Vec<Located>, Error> {
+        let documents = match format {
+            Format::Conll => conll::parse(text),
+            Format::Conllu => conllu::parse(text),
+            Format::E2e => e2e::parse(text, choice),
+            Format::Json => json::parse(text),
+            Format::Text | Format::Html => Err(Cause::UnknownFormat.into()),
+        };
+        documents
+            .and_then(|documents| self.register(documents, name))
+            .map_err(|fault| fault.in_file(name))
+    }
+
+    fn register(&mut self, mut located: Vec<Located>, name: &str) -> Result<Vec<Located>, Fault> {
+        if located.is_empty() {
+            return Err(Cause::NoDocuments.into());
+        }
+        let only_one = located.len() == 1;
+        for (index, at) in located.iter_mut().enumerate() {
+            let (id, line) = (&mut at.document.id, at.line);
+            if id.is_empty() {
+                at.is_named = false;
+                *id = id_from_file(name, (!only_one).then_some(index));
+            }
+            if let Some(first) = self.places.insert(id.clone(), format!("{name}:{line}")) {
+                let id = id.clone();
+                return Err(Cause::DuplicateId { id, first }.at(line));
+            }
+        }
+        Ok(located)
+    }
+}
+
+/// A document without a name is known by its file, and by its index if the file has several.
+fn id_from_file(name: &str, index: Option<usize>) -> String {
+    let mut path = Path::new(name);
+    if path
+        .extension()
+        .is_some_and(|last| last.eq_ignore_ascii_case("gz"))
+    {
+        path = Path::new(path.file_stem().unwrap_or_default());
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    match index {
+        Some(index) => format!("{stem}_{index}"),
+        None => stem.into_owned(),
+    }
+}

@@ -1,0 +1,102 @@
+//! A document and its place in its file.
+
+use crate::formats::annotated::Located;
+use crate::limits::OPEN_MENTIONS;
+use crate::{Cause, Document, Entity, Error};
+
+/// A document that knows its file and its lines.
+#[derive(Clone, Debug)]
+pub struct SourceDocument {
+    file: String,
+    pub(super) located: Located,
+}
+
+impl SourceDocument {
+    pub(crate) fn new(file: &str, located: Located) -> Result<Self, Error> {
+        let file = file.to_owned();
+        let source = Self { file, located };
+        let mentions = source.entities().iter().flat_map(Entity::mentions);
+        let parts = mentions.flat_map(|mention| mention.parts());
+        let mut ends: Vec<_> = parts
+            .flat_map(|at| [(at.start(), 1), (at.end(), -1)])
+            .collect();
+        ends.sort_unstable();
+        let mut open = 0_usize;
+        for (word, change) in ends {
+            open = open.wrapping_add_signed(change);
+            (OPEN_MENTIONS.check(open)).map_err(|cause| source.error(word, cause))?;
+        }
+        Ok(source)
+    }
+
+    /// The document. That of a prediction without words has no entities either: they come with
+    /// [`align`](Self::align).
+    pub fn document(&self) -> &Document {
+        &self.located.document
+    }
+
+    /// The path of its file, or the name given to the reader.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line on which it starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.located.line
+    }
+
+    /// The line of a word. Past the last word, it is the line on which the document ends.
+    pub fn line_of(&self, word: usize) -> usize {
+        let lines = &self.located.word_lines;
+        lines
+            .get(word)
+            .or(lines.last())
+            .map_or(self.line(), |&line| line)
+    }
+
+    /// The position of the first word on this line or after it.
+    pub fn word_at(&self, line: usize) -> usize {
+        self.located.word_lines.partition_point(|&at| at < line)
+    }
+
+    /// Whether the file gives it an id. If not, it is called after the file.
+    pub fn is_named(&self) -> bool {
+        self.located.is_named
+    }
+
+    /// Whether its words and sentences were split by rule, since the file has only a text.
+    pub fn is_split_by_rule(&self) -> bool {
+        self.located.is_split_here
+    }
+
+    /// In CoNLL-2012, what follows `#begin document`. The reference scorer knows it by that.
+    pub fn header(&self) -> Option<&str> {
+        self.located.header.as_deref()
+    }
+
+    /// In CoNLL-2012, the comment lines inside it. The reference scorer counts them as words.
+    pub fn comment_lines(&self) -> &[usize] {
+        &self.located.comment_lines
+    }
+
+    pub(crate) fn into_document(self) -> Document {
+        self.located.document
+    }
+
+    pub(super) fn entities(&self) -> &[Entity] {
+        (self.located.wordless.as_deref()).unwrap_or(self.document().entities())
+    }
+
+    pub(crate) fn require_words(&self) -> Result<(), Error> {
+        let message = "missing field `sentences`: a prediction without words can only be \
+                       scored against a key that has them";
+        match self.located.wordless {
+            Some(_) => Err(self.error(0, Cause::Malformed(message.into()))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn error(&self, word: usize, cause: Cause) -> Error {
+        cause.at(self.line_of(word)).in_file(&self.file)
+    }
+}

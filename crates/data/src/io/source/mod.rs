@@ -1,0 +1,127 @@
+//! Files together with their lines, for scoring and converting them.
+
+mod align;
+mod document;
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+pub use align::{Aligned, Disagreement};
+pub use document::SourceDocument;
+
+use crate::error::excerpt;
+use crate::formats::annotated::records::all_fields;
+use crate::formats::annotated::{ClusterChoice, DocumentIds};
+use crate::io::text;
+use crate::{ClusterField, Error, Format};
+
+/// Reads a file in any format, telling which it is from its content.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Reader {
+    preferred: Option<ClusterField>,
+}
+
+impl Reader {
+    /// Reads this field of e2e-coref lines, unless the file has only the other one. A line may then
+    /// lack its words. Without a preference, a file with `predicted_clusters` is refused.
+    pub fn preferring(self, field: ClusterField) -> Self {
+        let preferred = Some(field);
+        Self { preferred }
+    }
+
+    /// Reads the file at `path`.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<SourceFile, Error> {
+        let path = path.as_ref();
+        self.parse(text::read_text(path)?, &path.display().to_string())
+    }
+
+    /// Reads all of `reader`. `name` stands for the file in errors.
+    pub fn read(&self, reader: impl Read, name: &str) -> Result<SourceFile, Error> {
+        self.parse(text::read(reader, name)?, name)
+    }
+
+    fn parse(&self, text: String, name: &str) -> Result<SourceFile, Error> {
+        let format = Format::recognise(&text).map_err(|fault| fault.in_file(name))?;
+        let fields = match format {
+            Format::E2e | Format::Json => all_fields(&text),
+            _ => BTreeSet::new(),
+        };
+        let chosen = self.preferred.map(|field| field.or_other(&fields));
+        let choice = chosen.map_or(ClusterChoice::Unambiguous, ClusterChoice::EvenWordless);
+        let located = DocumentIds::default().locate(format, choice, &text, name)?;
+        let documents = located.into_iter().map(|at| SourceDocument::new(name, at));
+        Ok(SourceFile {
+            documents: documents.collect::<Result<_, _>>()?,
+            cluster_field: (format == Format::E2e).then(|| chosen.unwrap_or(ClusterField::Gold)),
+            format,
+            text,
+            fields,
+        })
+    }
+}
+
+/// A file's documents, and the lines that they came from.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    format: Format,
+    pub(crate) text: String,
+    documents: Vec<SourceDocument>,
+    /// Those of any of its JSON objects.
+    pub(crate) fields: BTreeSet<String>,
+    cluster_field: Option<ClusterField>,
+}
+
+impl SourceFile {
+    /// The format that it is in.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Its documents, of which there is at least one.
+    pub fn documents(&self) -> &[SourceDocument] {
+        &self.documents
+    }
+
+    /// Its documents, without the rest of the file.
+    pub fn into_documents(self) -> Vec<SourceDocument> {
+        self.documents
+    }
+
+    /// For e2e-coref lines, the field that the entities came from.
+    pub fn cluster_field(&self) -> Option<ClusterField> {
+        self.cluster_field
+    }
+
+    /// Whether any of its JSON objects has this field.
+    pub fn has_field(&self, name: &str) -> bool {
+        self.fields.contains(name)
+    }
+
+    /// Signs that the file means something other than what was read, each with its place.
+    pub fn doubts(&self) -> impl Iterator<Item = String> {
+        let read = match self.cluster_field {
+            Some(field) => field.name(),
+            None if self.has_field("entities") => "entities",
+            None => "clusters",
+        };
+        let is_known = move |field: &str| {
+            let is_other_side =
+                self.format == Format::E2e && matches!(field, "clusters" | "predicted_clusters");
+            is_other_side || field == read || field == "clusters_strings"
+        };
+        let fields = self
+            .fields
+            .iter()
+            .filter(move |at| at.contains("cluster") && !is_known(at));
+        let fields = fields.map(move |field| {
+            let (file, field) = (self.documents[0].file(), excerpt(field));
+            format!("{file}: the entities are read from `{read}`, and `{field}` is ignored")
+        });
+        fields.chain(self.documents.iter().filter_map(|source| {
+            let doubt = source.located.doubt.as_ref()?;
+            Some(format!("{}:{}: {doubt}", source.file(), source.line()))
+        }))
+    }
+}

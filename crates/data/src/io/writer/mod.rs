@@ -1,0 +1,154 @@
+//! Writing files in any format.
+
+mod annotate;
+
+use crate::formats::annotated::records::{self, Fields};
+use crate::formats::annotated::{conll, conllu, e2e, json};
+use crate::formats::{Format, Losses, report};
+use crate::{Document, Error, SourceDocument, SourceFile};
+
+/// Converts files into one output.
+///
+/// A file in the output's own format keeps every column, comment and field.
+///
+/// ```
+/// use triad_data::{Format, Reader, Writer};
+///
+/// let line = r#"{"doc_key": "d", "sentences": [["Ilse", "hurt", "herself"]], "seed": 1}"#;
+/// let file = Reader::default().read(line.as_bytes(), "d.jsonl")?;
+/// let mut writer = Writer::new(Format::Text);
+/// assert_eq!(writer.convert(&file)? + writer.ending(), "Ilse hurt herself\n");
+/// assert_eq!(writer.losses().to_string(), "document ids, the field `seed`");
+/// # Ok::<(), triad_data::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Writer {
+    format: Format,
+    names_documents: bool,
+    rewrites: bool,
+    documents: usize,
+    /// CorefUD needs entity ids that no other document has.
+    entities: usize,
+    losses: Losses,
+}
+
+impl Writer {
+    /// A writer of this format.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            names_documents: false,
+            rewrites: false,
+            documents: 0,
+            entities: 0,
+            losses: Losses::default(),
+        }
+    }
+
+    /// For an output that joins several files: a document that is known only by the name of its
+    /// file has that name written out.
+    #[must_use]
+    pub fn joining(mut self) -> Self {
+        self.names_documents = true;
+        self
+    }
+
+    /// Writes e2e-coref lines afresh, so that the entities that were read become `clusters`.
+    #[must_use]
+    pub fn replacing_clusters(mut self) -> Self {
+        self.rewrites = true;
+        self
+    }
+
+    /// The next part of the output. It fails for a prediction that has no words.
+    pub fn convert(&mut self, file: &SourceFile) -> Result<String, Error> {
+        file.documents()
+            .iter()
+            .try_for_each(SourceDocument::require_words)?;
+        let mut out = String::new();
+        if self.format == file.format() && self.echo(file, &mut out) {
+            self.documents += file.documents().len();
+            return Ok(out);
+        }
+        match file.format() {
+            Format::Conll => conll::source::note_unread(&file.text, &mut self.losses),
+            Format::Conllu => conllu::source::note_unread(&file.text, &mut self.losses),
+            Format::E2e => {
+                e2e::write::note_unread(&file.fields, file.cluster_field(), &mut self.losses)
+            }
+            _ => json::write::note_unread(&file.text, &file.fields, &mut self.losses),
+        }
+        for source in file.documents() {
+            self.losses.add_layers(source.document(), self.format);
+            out += &self.write_afresh(source.document());
+        }
+        Ok(out)
+    }
+
+    fn write_afresh(&mut self, document: &Document) -> String {
+        let losses = &mut self.losses;
+        let opening = match (self.format, self.documents) {
+            (Format::Html, 0) => report::opening(document.id()),
+            (Format::Text, 1..) => "\n".into(),
+            _ => String::new(),
+        };
+        let written = match self.format {
+            Format::Conll => conll::write::document(document, losses),
+            Format::Conllu => conllu::write::document(document, self.entities, losses),
+            Format::E2e => e2e::write::document(document, losses),
+            Format::Json => json::write::document(document, losses),
+            Format::Text => format!("{}\n", document.layout().text.trim_end_matches('\n')),
+            Format::Html => report::document(document, losses),
+        };
+        self.count(document);
+        opening + &written
+    }
+
+    fn count(&mut self, document: &Document) {
+        self.documents += 1;
+        self.entities += document.entities().len();
+    }
+
+    /// What closes the output, after its last part.
+    pub fn ending(&self) -> &'static str {
+        match (self.format, self.documents) {
+            (Format::Html, 1..) => report::ENDING,
+            _ => "",
+        }
+    }
+
+    /// Begins another output. What the earlier ones lost stays in [`losses`](Self::losses).
+    pub fn restart(&mut self) {
+        self.documents = 0;
+    }
+
+    /// What the output so far could not hold.
+    pub fn losses(&self) -> &Losses {
+        &self.losses
+    }
+
+    /// Writes a file back from its own lines, unless it has to be written afresh.
+    fn echo(&self, file: &SourceFile, out: &mut String) -> bool {
+        let documents = file.documents();
+        let unnamed = documents
+            .iter()
+            .filter(|at| self.names_documents && !at.is_named());
+        let names = unnamed.map(|at| (at.line(), at.document().id())).collect();
+        let objects = || records::objects::<Fields>(&file.text).map_while(Result::ok);
+        match self.format {
+            Format::Conll => conll::source::echo(&file.text, &names, out),
+            Format::Conllu => {
+                out.extend(
+                    conllu::source::default_fields(&file.text).filter(|_| self.documents > 0),
+                );
+                conllu::source::echo(&file.text, &names, out);
+            }
+            Format::Json => (objects().zip(documents))
+                .for_each(|(object, at)| json::write::echo(&object, at.document(), out)),
+            _ if self.rewrites || file.has_field("subtoken_map") => return false,
+            _ => (objects().zip(documents))
+                .for_each(|(object, at)| e2e::write::echo(&object, at.document(), out)),
+        }
+        true
+    }
+}
