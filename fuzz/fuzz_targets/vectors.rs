@@ -7,7 +7,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(vectors) = triad_data::vectors::read_file(&file, &["a".to_owned()].into()) {
         let vector = vectors.get("a");
         assert!(vector.is_none_or(
-            |at| at.len() == vectors.width() && at.iter().all(|value| value.is_finite())
+            |row| row.len() == vectors.width() && row.iter().all(|value| value.is_finite())
         ));
     }
 });

@@ -5,7 +5,7 @@ use crate::{Affinities, components};
 /// Joins each mention to its highest-scoring earlier mention, if that score is above `threshold`.
 ///
 /// Of equal scores the nearest mention wins. Scores need not be probabilities: a ranking model
-/// passes each logit less the mention's "new entity" logit, and a threshold of 0.
+/// passes each logit minus the mention's "new entity" logit, and a threshold of 0.
 ///
 /// ```
 /// use triad_clustering::{Affinities, best_antecedents};

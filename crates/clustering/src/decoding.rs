@@ -10,7 +10,7 @@ use crate::{Affinities, Dendrogram, Error, Linkage, best_antecedents, likeliest_
 /// The distance at which the triad paper cuts its dendrogram.
 pub const PAPER_CUT: f64 = 1.7;
 
-/// The decodings among which a system chooses on dev.
+/// The grid of decodings that is searched on the dev set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -54,7 +54,7 @@ pub enum Decoding {
     Entities {
         /// The log odds of a new entity.
         threshold: f32,
-        /// What a mention that is left alone costs.
+        /// The penalty for a singleton, in log likelihood.
         singleton_cost: f32,
     },
 }
@@ -98,8 +98,8 @@ impl Search {
     }
 }
 
-/// Single linkage turns on tenths near 1, and the others on coarser steps. At 10 everything is
-/// joined.
+/// Single linkage is sensitive to steps of 0.1 near 1, while the others need only coarser steps. At
+/// 10 everything is joined.
 fn cuts(linkage: Linkage) -> impl Iterator<Item = Decoding> {
     let tenths = (11..30).chain((30..100).step_by(5));
     tenths.map(move |tenths| Decoding::Linkage {
@@ -112,13 +112,13 @@ fn cuts(linkage: Linkage) -> impl Iterator<Item = Decoding> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scale {
-    /// Of a link.
+    /// The probability of a link.
     Probability,
-    /// Of a link against no antecedent.
+    /// The log odds of a link against no antecedent.
     LogOdds,
 }
 
-/// Decodes one document's scores in any number of ways, and builds each tree only once in a row.
+/// Decodes one document's scores in any number of ways. Consecutive cuts share one dendrogram.
 #[derive(Debug)]
 pub struct Decoder<'a> {
     affinities: &'a Affinities,

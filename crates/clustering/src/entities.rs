@@ -1,4 +1,4 @@
-//! Decoding a ranking model by whole entities, where `best_antecedents` takes one link each.
+//! Entity-level decoding of a mention-ranking model, in which every link to a cluster counts.
 
 use std::collections::BTreeMap;
 
@@ -14,9 +14,9 @@ const LOG_ODDS_LIMIT: f64 = 200.0;
 /// first. Each mention in turn joins the group that gives it the most, so several fair links
 /// outvote one good one.
 ///
-/// Then each mention that is left alone costs `singleton_cost` in log likelihood. Where that
-/// pays, it joins a group, or takes a later mention from a group of three or more. This suits
-/// corpora that mark a mention only if it corefers with another; a cost of 0 turns it off.
+/// Then each singleton costs `singleton_cost` in log likelihood. Where that pays, it joins a group,
+/// or takes a later mention from a group of three or more. This suits corpora that mark a mention
+/// only if it corefers with another; a cost of 0 turns it off.
 ///
 /// ```
 /// use triad_clustering::{Affinities, likeliest_entities};
@@ -56,7 +56,7 @@ struct Grouping {
     support: Vec<f64>,
 }
 
-/// A change that leaves a lone mention with company, and what it adds to the log likelihood.
+/// A change that groups a singleton with another mention, and its gain in log likelihood.
 struct Move {
     gain: f64,
     mention: usize,
@@ -91,13 +91,14 @@ impl Grouping {
         grouping
     }
 
-    /// The surest moves go first. Each is worked out again, since an earlier one may change it.
+    /// The moves with the largest gain go first. Each is recomputed, since an earlier one may
+    /// change it.
     fn place_singletons(&mut self, cost: f64) {
-        let mut lone: Vec<(f64, usize)> = (0..self.group_of.len())
+        let mut singletons: Vec<(f64, usize)> = (0..self.group_of.len())
             .filter_map(|mention| Some((self.best_move(mention, cost)?.gain, mention)))
             .collect();
-        lone.sort_by(|(one, _), (other, _)| other.total_cmp(one));
-        for (_, mention) in lone {
+        singletons.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+        for (_, mention) in singletons {
             if let Some(Move { mention, to, .. }) = self.best_move(mention, cost) {
                 self.apply(mention, to);
             }
@@ -116,30 +117,30 @@ impl Grouping {
         }
     }
 
-    fn best_move(&self, lone: usize, cost: f64) -> Option<Move> {
-        if self.sizes[self.group_of[lone]] > 1 {
+    fn best_move(&self, singleton: usize, cost: f64) -> Option<Move> {
+        if self.sizes[self.group_of[singleton]] > 1 {
             return None;
         }
-        let mut joins = self.odds_by_group(lone);
+        let mut joins = self.odds_by_group(singleton);
         joins.values_mut().for_each(|odds| *odds = odds.ln());
         let mut moves = Vec::new();
-        for &(later, odds) in &self.anaphors[lone] {
+        for &(later, odds) in &self.anaphors[singleton] {
             let (group, support) = (self.group_of[later], self.support[later]);
-            *joins.entry(group).or_default() += log_share(support + odds) - log_share(support);
+            *joins.entry(group).or_default() += log_term(support + odds) - log_term(support);
             // Its group can only be charged for losing it, so this cheap part bounds the gain.
-            let bound = cost + odds.ln() - log_share(support);
+            let bound = cost + odds.ln() - log_term(support);
             if self.sizes[group] > 2 && bound > 0.0 {
                 moves.push(Move {
                     gain: bound + self.change_on_leaving(later).min(0.0),
                     mention: later,
-                    to: self.group_of[lone],
+                    to: self.group_of[singleton],
                 });
             }
         }
         let placed = |group: usize| if self.sizes[group] == 1 { 2.0 } else { 1.0 };
         moves.extend(joins.into_iter().map(|(group, gain)| Move {
             gain: gain + placed(group) * cost,
-            mention: lone,
+            mention: singleton,
             to: group,
         }));
         let paying = moves.into_iter().filter(|candidate| candidate.gain > 0.0);
@@ -151,7 +152,7 @@ impl Grouping {
         let laters = self.anaphors[mention].iter().map(|&(later, _)| later);
         let members = laters.filter(|&later| self.group_of[later] == self.group_of[mention]);
         let change = |later| {
-            log_share(self.support_without(later, Some(mention))) - log_share(self.support[later])
+            log_term(self.support_without(later, Some(mention))) - log_term(self.support[later])
         };
         members.map(change).sum()
     }
@@ -176,6 +177,6 @@ impl Grouping {
 }
 
 /// A mention's term in the log likelihood. Without links into its group it is a new entity.
-fn log_share(odds: f64) -> f64 {
+fn log_term(odds: f64) -> f64 {
     if odds > 0.0 { odds.ln() } else { 0.0 }
 }

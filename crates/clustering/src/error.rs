@@ -1,4 +1,6 @@
-/// Why a score was refused.
+//! Why a score was refused.
+
+/// A score that cannot be stored or clustered.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -1,10 +1,10 @@
 //! Pair scores in, groups of mentions out.
 //!
-//! This is section 4 of Meng and Rumshisky, *Triad-based Neural Network for Coreference
-//! Resolution* (COLING 2018). A [`Pool`] turns the scores that a pair receives in its triads into
-//! one affinity, a [`Dendrogram`] clusters the [`Affinities`], and a cut gives the entities.
-//! [`best_antecedents`] and [`likeliest_entities`] decode by ranking instead, and a [`Decoder`] does
-//! whichever a [`Decoding`] names.
+//! This is section 4 of Meng and Rumshisky, *Triad-based Neural Network for Coreference Resolution*
+//! (COLING 2018). A [`Pool`] turns the scores that a pair receives in its triads into one affinity,
+//! a [`Dendrogram`] clusters the [`Affinities`], and a cut gives the entities. [`best_antecedents`]
+//! and [`likeliest_entities`] decode by ranking instead, and a [`Decoder`] does whichever a
+//! [`Decoding`] names.
 //!
 //! Mentions are the indices `0..n` in text order. Every function that returns groups returns each
 //! index exactly once, with each group sorted and the groups ordered by their first member.

@@ -45,8 +45,8 @@ impl Mention {
         Self { empty_head, ..self }
     }
 
-    /// The same mention among other words. Its head is the first of those that its own becomes.
-    pub(crate) fn moved(&self, place: impl Fn(Span) -> Option<Span>) -> Self {
+    /// This mention in another tokenisation. A head that is split maps to its first part.
+    pub(crate) fn remapped(&self, place: impl Fn(Span) -> Option<Span>) -> Self {
         let words = self.parts.iter().filter_map(|&part| place(part)).collect();
         let empty_nodes = self.empty_nodes.iter().map(|&(start, end)| start..end);
         let head = self

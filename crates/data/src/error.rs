@@ -22,7 +22,7 @@ pub enum Error {
     Content {
         /// The file's path, or the name given to the reader.
         file: String,
-        /// The line, counted from 1, unless the fault is in the file as a whole.
+        /// The line, counted from 1, unless the error concerns the whole file.
         line: Option<usize>,
         /// What is wrong.
         cause: Cause,
@@ -206,12 +206,12 @@ pub enum LayoutCause {
 
 /// A cause and its line, before the file's name is known.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ContentError {
     pub line: Option<usize>,
     pub cause: Cause,
 }
 
-impl Fault {
+impl ContentError {
     pub fn malformed(line: usize, message: impl Into<String>) -> Self {
         Cause::Malformed(message.into()).at(line)
     }
@@ -223,16 +223,16 @@ impl Fault {
     }
 }
 
-impl From<Cause> for Fault {
+impl From<Cause> for ContentError {
     fn from(cause: Cause) -> Self {
         Self { line: None, cause }
     }
 }
 
 impl Cause {
-    pub(crate) fn at(self, line: usize) -> Fault {
+    pub(crate) fn at(self, line: usize) -> ContentError {
         let line = Some(line);
-        Fault { line, cause: self }
+        ContentError { line, cause: self }
     }
 }
 

@@ -1,9 +1,16 @@
 //! Documents, file formats, corpora and word vectors.
 //!
-//! Every reader yields the same [`Document`]. [`read_file`] reads one file in any format, and
-//! [`Corpus::load`] reads a whole corpus with its splits. A [`Reader`] keeps the file's lines too,
-//! and a [`Writer`] converts what it read. An [`InputReader`] takes raw text as well, which
-//! [`Document::from_text`] splits into words and sentences.
+//! Every reader yields the same [`Document`]: words, sentences, entities, and whatever other
+//! annotation its source has. Data passes through these stages:
+//!
+//! 1. **Decoding.** [`read_text`] turns UTF-8, UTF-16 or Windows-1252, gzipped or not, into text.
+//! 2. **Parsing.** [`read_file`] reads an annotated file in any [`Format`]. A [`Reader`] keeps the
+//!    file's lines too, and an [`InputReader`] also takes raw text and streams.
+//! 3. **Tokenisation.** [`Document::from_text`] splits raw text into words and sentences.
+//! 4. **Loading.** [`Corpus::load`] reads a whole corpus with its splits, and [`vectors`] loads
+//!    word embeddings.
+//! 5. **Writing.** A [`Writer`] converts or annotates what was read, and a [`Report`] compares two
+//!    annotations in an HTML page.
 //!
 //! ```
 //! use triad_data::{Corpus, Locations, Split};

@@ -2,54 +2,54 @@
 
 use crate::Cause;
 
-/// The most of something that a reader accepts.
+/// The largest amount of something that a reader accepts.
 #[derive(Clone, Copy)]
 pub(crate) struct Limit {
-    pub most: usize,
+    pub max: usize,
     pub unit: &'static str,
 }
 
 pub(crate) const FILE_BYTES: Limit = Limit {
-    most: 1 << 30,
+    max: 1 << 30,
     unit: "bytes in a file, once unpacked",
 };
 
 /// A JSON line is a whole document, which may be a book.
 pub(crate) const LINE_BYTES: Limit = Limit {
-    most: 64 << 20,
+    max: 64 << 20,
     unit: "bytes in a line",
 };
 
 pub(crate) const OPEN_BRACKETS: Limit = Limit {
-    most: 1_000,
+    max: 1_000,
     unit: "brackets open at once",
 };
 
 /// For formats without brackets. A writer repeats a word for each mention that holds it.
 pub(crate) const OPEN_MENTIONS: Limit = Limit {
-    most: 1_000,
+    max: 1_000,
     unit: "mentions that hold one word",
 };
 
 /// A sentence's speaker is copied to each of its words.
 pub(crate) const NAME_BYTES: Limit = Limit {
-    most: 1_000,
+    max: 1_000,
     unit: "bytes in a speaker or addressee",
 };
 
 pub(crate) const FOLDER_DEPTH: Limit = Limit {
-    most: 32,
+    max: 32,
     unit: "levels of folders in a corpus",
 };
 
 pub(crate) const FOLDER_ENTRIES: Limit = Limit {
-    most: 1_000_000,
+    max: 1_000_000,
     unit: "files and folders in a corpus",
 };
 
 impl Limit {
     pub fn check(self, count: usize) -> Result<(), Cause> {
-        let Self { most: limit, unit } = self;
+        let Self { max: limit, unit } = self;
         if count > limit {
             return Err(Cause::OverLimit { limit, unit });
         }

@@ -1,6 +1,6 @@
 //! Why there is no score.
 
-/// A reason to give no score. [`Remarks`](crate::Remarks) may name several faults behind it.
+/// A reason to give no score. [`Diagnostics`](crate::Diagnostics) may list several causes.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -7,7 +7,7 @@ use triad_scoring::{Counts, Extent, Matching, Mistake, Place, Rules, Scorer, Sin
 
 use crate::extents::Positions;
 use crate::warnings::Warnings;
-use crate::{Error, Level, Pairing, Remarks, Side, shortened};
+use crate::{Diagnostics, Error, Level, Pairing, Side, shortened};
 
 /// How to score.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,19 +42,19 @@ pub enum Unpaired {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Evaluation<'a> {
-    /// The true entities.
+    /// The gold annotation.
     pub key: &'a Side,
     /// The response, and any that it is compared with.
     pub responses: &'a [Side],
-    /// As it was set.
+    /// When two mentions were the same.
     pub matching: Matching,
-    /// As it was set.
+    /// Whether entities of one mention counted.
     pub singletons: Singletons,
-    /// As they were set, or as the key's format has them.
+    /// The rules from the settings, or else the default for the key's format.
     pub rules: Rules,
-    /// Those of the first response, in the key's order.
+    /// The first response's scores, in the key's order.
     pub documents: Vec<Scored<'a>>,
-    /// The same documents of the response that it is compared with.
+    /// The second response's counts for those documents, if two are compared.
     pub other: Option<Vec<Counts>>,
     /// The ids of the documents that are not in the score.
     pub left_out: Vec<&'a str>,
@@ -68,17 +68,17 @@ pub struct Evaluation<'a> {
 pub struct Scored<'a> {
     /// The key's document as it was read.
     pub source: &'a SourceDocument,
-    /// If either side tells it.
+    /// The genre, if either side has one.
     pub genre: Option<&'a str>,
     /// The key's document, over the words that both sides share.
     pub key: Cow<'a, Document>,
     /// The response's entities over those words.
     pub response: Cow<'a, [Entity]>,
-    /// Of every metric.
+    /// The counts of every metric.
     pub counts: Counts,
     /// The mentions that match, if the score is to be explained.
     pub pairs: Vec<(Place, Place)>,
-    /// Filled only then, too.
+    /// The mistakes, if the score is to be explained.
     pub mistakes: Vec<Mistake>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Evaluation<'a> {
         key: &'a Side,
         responses: &'a [Side],
         settings: Settings,
-        remarks: &mut Remarks,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         let usual = if key.is_conllu {
             Rules::Corefud
@@ -110,7 +110,7 @@ impl<'a> Evaluation<'a> {
             .iter()
             .map(|side| Pairing::new(key, side))
             .collect();
-        let chosen = evaluation.choose(&pairings, settings.unpaired, remarks)?;
+        let chosen = evaluation.choose(&pairings, settings.unpaired, diagnostics)?;
         for (index, (side, pairing)) in responses.iter().zip(&pairings).enumerate() {
             let (mut warnings, mut documents) = (Warnings::default(), Vec::new());
             for &at in &chosen {
@@ -122,24 +122,27 @@ impl<'a> Evaluation<'a> {
                     &mut warnings,
                 )?);
             }
-            warnings.report(remarks)?;
-            if documents.iter().all(|at| at.response.is_empty()) {
-                remarks.add(
+            warnings.report(diagnostics)?;
+            if documents.iter().all(|scored| scored.response.is_empty()) {
+                diagnostics.add(
                     Level::Warning,
                     [format!("{}: the response has no mentions", side.name)],
                 );
             }
             match index {
                 0 => evaluation.documents = documents,
-                _ => evaluation.other = Some(documents.into_iter().map(|at| at.counts).collect()),
+                _ => {
+                    evaluation.other =
+                        Some(documents.into_iter().map(|scored| scored.counts).collect())
+                }
             }
         }
         if evaluation
             .documents
             .iter()
-            .all(|at| at.key.entities().is_empty())
+            .all(|scored| scored.key.entities().is_empty())
         {
-            remarks.add(
+            diagnostics.add(
                 Level::Warning,
                 [format!("{}: the key has no mentions", key.name)],
             );
@@ -149,7 +152,7 @@ impl<'a> Evaluation<'a> {
 
     /// The counts of all documents.
     pub fn total(&self) -> Counts {
-        self.documents.iter().map(|at| &at.counts).sum()
+        self.documents.iter().map(|scored| &scored.counts).sum()
     }
 
     /// The indices of the key's documents that are scored.
@@ -157,21 +160,23 @@ impl<'a> Evaluation<'a> {
         &mut self,
         pairings: &[Pairing<'a>],
         unpaired: Unpaired,
-        remarks: &mut Remarks,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Vec<usize>, Error> {
         let level = match unpaired {
             Unpaired::Error => Level::Error,
             _ => Level::Warning,
         };
         for (pairing, response) in pairings.iter().zip(self.responses) {
-            pairing.report(level, self.key, response, remarks);
+            pairing.report(level, self.key, response, diagnostics);
         }
         if unpaired == Unpaired::Error && !pairings.iter().all(Pairing::is_complete) {
             return Err(Error::Unpaired);
         }
         let mut chosen = Vec::new();
         for (index, source) in self.key.documents.iter().enumerate() {
-            let is_paired = pairings.iter().all(|at| at.partners[index].is_some());
+            let is_paired = pairings
+                .iter()
+                .all(|pairing| pairing.partners[index].is_some());
             match (is_paired, unpaired) {
                 (true, _) => {}
                 (false, Unpaired::Empty) => self.unanswered.push(source.document().id()),
@@ -179,8 +184,11 @@ impl<'a> Evaluation<'a> {
             }
             chosen.extend((is_paired || unpaired == Unpaired::Empty).then_some(index));
         }
-        let strays = pairings.iter().flat_map(|at| &at.only_in_response);
-        self.left_out.extend(strays.map(|at| at.document().id()));
+        let strays = pairings
+            .iter()
+            .flat_map(|pairing| &pairing.only_in_response);
+        self.left_out
+            .extend(strays.map(|source| source.document().id()));
         self.left_out.sort_unstable();
         self.left_out.dedup();
         if chosen.is_empty() {

@@ -34,7 +34,7 @@ impl<'a> Positions<'a> {
             entity
                 .mentions()
                 .iter()
-                .map(|at| self.extent(at, owner))
+                .map(|mention| self.extent(mention, owner))
                 .collect()
         };
         entities.iter().map(of_entity).collect()
@@ -91,6 +91,8 @@ fn locate(node: &EmptyNode, key: &Document) -> Node {
         .map(|number| number.parse().unwrap_or(usize::MAX));
     let (after, number) = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
     let sentence = key.sentences().get(node.sentence);
-    let words = sentence.map_or(key.words().len(), |at| at.start() + after.min(at.len()));
+    let words = sentence.map_or(key.words().len(), |sentence| {
+        sentence.start() + after.min(sentence.len())
+    });
     (words, node.sentence, number)
 }

@@ -1,29 +1,40 @@
-//! Scores files against a key: reads both in any format, pairs their documents, and lines up their
-//! words. This is what `triad score` and the Python package share.
+//! Scores response files against a key. This is what `triad score` and the Python package share.
 //!
-//! ```no_run
-//! use triad_evaluation::{Evaluation, Remarks, Settings, Side};
+//! 1. [`Side::read_all`] reads the key and the responses, in any format.
+//! 2. A [`Pairing`] matches their documents.
+//! 3. [`Evaluation::new`] aligns each pair's tokens and counts every metric.
 //!
-//! let mut remarks = Remarks::default();
-//! let (key, responses) = Side::read_all("key.conll".as_ref(), &["out.jsonl".as_ref()], &mut remarks)?;
-//! let evaluation = Evaluation::new(&key, &responses, Settings::default(), &mut remarks)?;
-//! println!("{:.2}", evaluation.total().conll());
+//! Each stage adds its notes, warnings and errors to the [`Diagnostics`].
+//!
+//! ```
+//! use std::path::Path;
+//!
+//! use triad_evaluation::{Diagnostics, Evaluation, Settings, Side};
+//!
+//! let file = Path::new("../data/sample/dev.conll");
+//! let mut diagnostics = Diagnostics::default();
+//! let (key, responses) = Side::read_all(file, &[file], &mut diagnostics)?;
+//! let evaluation = Evaluation::new(&key, &responses, Settings::default(), &mut diagnostics)?;
+//! assert_eq!(evaluation.total().conll(), 100.0);
 //! # Ok::<(), triad_evaluation::Error>(())
 //! ```
 
+mod compat;
+mod diagnostics;
 mod error;
 mod evaluation;
 mod extents;
 mod pairing;
 mod reference;
-mod remarks;
 mod side;
 mod warnings;
 
+#[allow(deprecated)]
+pub use compat::Remarks;
+pub use diagnostics::{Diagnostics, Level, place, shortened};
 pub use error::Error;
 pub use evaluation::{Evaluation, Scored, Settings, Unpaired};
 pub use pairing::Pairing;
 pub use reference::AsReference;
-pub use remarks::{Level, Remarks, place, shortened};
 pub use side::Side;
 pub use warnings::MOST_COPIES;

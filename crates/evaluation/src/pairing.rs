@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use triad_data::SourceDocument;
 
-use crate::{Level, Remarks, Side, place};
+use crate::{Diagnostics, Level, Side, place};
 
 /// Which document of a response belongs to which of the key.
 #[derive(Debug)]
@@ -20,8 +20,16 @@ impl<'a> Pairing<'a> {
     /// have no names, pairs by order.
     pub fn new(key: &'a Side, response: &'a Side) -> Self {
         let id = |source: &'a SourceDocument| source.document().id();
-        let mut free: HashMap<&str, _> = response.documents.iter().map(|at| (id(at), at)).collect();
-        let mut partners: Vec<_> = key.documents.iter().map(|at| free.remove(id(at))).collect();
+        let mut free: HashMap<&str, _> = response
+            .documents
+            .iter()
+            .map(|source| (id(source), source))
+            .collect();
+        let mut partners: Vec<_> = key
+            .documents
+            .iter()
+            .map(|source| free.remove(id(source)))
+            .collect();
         for (source, partner) in key.documents.iter().zip(&mut partners) {
             *partner = partner
                 .or_else(|| free.remove(format!("{}_0", id(source)).as_str()))
@@ -37,13 +45,13 @@ impl<'a> Pairing<'a> {
             .documents
             .iter()
             .zip(&partners)
-            .filter(|(_, at)| at.is_none());
+            .filter(|(_, partner)| partner.is_none());
         Self {
             only_in_key: alone.map(|(source, _)| source).collect(),
             only_in_response: response
                 .documents
                 .iter()
-                .filter(|at| free.contains_key(id(at)))
+                .filter(|source| free.contains_key(id(source)))
                 .collect(),
             partners,
         }
@@ -55,7 +63,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// Names each document that has no counterpart.
-    pub fn report(&self, level: Level, key: &Side, response: &Side, remarks: &mut Remarks) {
+    pub fn report(&self, level: Level, key: &Side, response: &Side, diagnostics: &mut Diagnostics) {
         let mut lacks = |documents: &[&SourceDocument], role: &str, side: &Side| {
             let message = |source: &&SourceDocument| {
                 let (place, id) = (place(source), source.document().id());
@@ -64,7 +72,7 @@ impl<'a> Pairing<'a> {
                     side.name
                 )
             };
-            remarks.add(level, documents.iter().map(message));
+            diagnostics.add(level, documents.iter().map(message));
         };
         lacks(&self.only_in_key, "response", response);
         lacks(&self.only_in_response, "key", key);

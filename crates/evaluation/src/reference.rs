@@ -7,7 +7,7 @@ use triad_scoring::{Counts, Scorer};
 
 use crate::extents::Positions;
 use crate::warnings::Warnings;
-use crate::{Error, Remarks};
+use crate::{Diagnostics, Error};
 
 /// One document as the reference scorer lists and scores it.
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub struct AsReference {
     pub key: Vec<Entity>,
     /// The response's, over the same words.
     pub response: Vec<Entity>,
-    /// Of every metric.
+    /// The counts of every metric.
     pub counts: Counts,
 }
 
@@ -25,12 +25,12 @@ impl AsReference {
     /// Scores each pair of a key's document and a response's.
     pub fn all(
         pairs: &[(&SourceDocument, &SourceDocument)],
-        remarks: &mut Remarks,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Self>, Error> {
         let mut warnings = Warnings::default();
         let score = |&(key, response): &_| Self::new(key, response, &mut warnings);
         let documents = pairs.iter().filter_map(score).collect();
-        warnings.report(remarks)?;
+        warnings.report(diagnostics)?;
         Ok(documents)
     }
 
@@ -52,12 +52,15 @@ impl AsReference {
     }
 }
 
-/// The original lists and adds up mentions in the order in which their brackets close.
+/// The reference scorer lists and adds up mentions in the order in which their brackets close.
 fn by_closing(entities: &[Entity]) -> Vec<Entity> {
     let sorted = |entity: &Entity| {
         let mut mentions = entity.mentions().to_vec();
-        mentions
-            .sort_by_key(|at: &Mention| at.span().map(|span| (span.end(), Reverse(span.start()))));
+        mentions.sort_by_key(|mention: &Mention| {
+            mention
+                .span()
+                .map(|span| (span.end(), Reverse(span.start())))
+        });
         Entity::new(mentions)
     };
     entities.iter().map(sorted).collect()

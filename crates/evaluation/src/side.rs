@@ -6,7 +6,7 @@ use std::thread;
 
 use triad_data::{ClusterField, Format, InputFile, Reader, SourceDocument};
 
-use crate::{Error, Level, Remarks, place};
+use crate::{Diagnostics, Error, Level, place};
 
 /// The documents of a key or a response.
 #[derive(Debug)]
@@ -18,17 +18,17 @@ pub struct Side {
     pub(crate) is_conllu: bool,
     /// The files of its folder that hold no documents.
     skipped: Vec<String>,
-    doubts: Vec<String>,
-    faults: Vec<String>,
+    warnings: Vec<String>,
+    errors: Vec<String>,
 }
 
 impl Side {
-    /// Reads the key and each response, side by side. Each is a file, a folder, or `-` for standard
+    /// Reads the key and each response, in parallel. Each is a file, a folder, or `-` for standard
     /// input. Any broken file means no score.
     pub fn read_all(
         key: &Path,
         responses: &[&Path],
-        remarks: &mut Remarks,
+        diagnostics: &mut Diagnostics,
     ) -> Result<(Self, Vec<Self>), Error> {
         let (key, responses) = thread::scope(|scope| {
             let start = |&path| scope.spawn(move || Self::read(path, ClusterField::Predicted));
@@ -41,10 +41,13 @@ impl Side {
         });
         let (key, responses) = (key?, responses?);
         let sides = || std::iter::once(&key).chain(&responses);
-        remarks.add(Level::Note, sides().flat_map(|side| side.skipped.clone()));
-        remarks.add(Level::Warning, sides().flat_map(|side| side.doubts.clone()));
-        remarks.add(Level::Error, sides().flat_map(|side| side.faults.clone()));
-        if sides().any(|side| !side.faults.is_empty()) {
+        diagnostics.add(Level::Note, sides().flat_map(|side| side.skipped.clone()));
+        diagnostics.add(
+            Level::Warning,
+            sides().flat_map(|side| side.warnings.clone()),
+        );
+        diagnostics.add(Level::Error, sides().flat_map(|side| side.errors.clone()));
+        if sides().any(|side| !side.errors.is_empty()) {
             return Err(Error::Faults);
         }
         if let Some(side) = sides().find(|side| side.documents.is_empty()) {
@@ -59,15 +62,15 @@ impl Side {
             documents: Vec::new(),
             is_conllu: true,
             skipped: Vec::new(),
-            doubts: Vec::new(),
-            faults: Vec::new(),
+            warnings: Vec::new(),
+            errors: Vec::new(),
         };
         let (mut has_preferred, mut lacking) = (false, Vec::new());
         for file in InputFile::list(path)? {
             match file.read(Reader::default().preferring(field)) {
                 Ok(Some(source)) => {
                     side.is_conllu &= source.format() == Format::Conllu;
-                    side.doubts.extend(source.doubts());
+                    side.warnings.extend(source.doubts());
                     match source.cluster_field() {
                         Some(read) if read != field => lacking.push(place(&source.documents()[0])),
                         read => has_preferred |= read.is_some(),
@@ -75,22 +78,22 @@ impl Side {
                     side.documents.extend(source.into_documents());
                 }
                 Ok(None) => side.skipped.push(file.skipped()),
-                Err(error) => side.faults.push(error.to_string()),
+                Err(error) => side.errors.push(error.to_string()),
             }
         }
-        // A file without its prediction would be scored by its echo of the key.
+        // A file without its prediction would be scored by its copy of the key.
         let lacks = |place| {
             format!(
                 "{place}: there is no `{}`, though other files have it",
                 field.name()
             )
         };
-        side.faults
+        side.errors
             .extend(lacking.iter().filter(|_| has_preferred).map(lacks));
         let mut firsts = HashMap::new();
         for source in &side.documents {
             let id = source.document().id();
-            side.faults.extend(firsts.insert(id, source).map(|first| {
+            side.errors.extend(firsts.insert(id, source).map(|first| {
                 format!(
                     "{}: duplicate document id `{id}`, first used at {}",
                     place(source),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use triad_data::{Aligned, Entity, Mention, SourceDocument};
 
-use crate::{Error, Level, Remarks, shortened};
+use crate::{Diagnostics, Error, Level, shortened};
 
 /// How often one side may have one mention. A span in many entities costs their number squared.
 pub const MOST_COPIES: usize = 100;
@@ -14,11 +14,11 @@ pub const MOST_COPIES: usize = 100;
 pub(crate) struct Warnings {
     words: Vec<String>,
     repeats: Vec<String>,
-    faults: Vec<String>,
+    errors: Vec<String>,
 }
 
 impl Warnings {
-    /// The two documents over the same words, or `None` for a fault that [`Self::report`] names.
+    /// The two documents over the same words, or `None` for an error that [`Self::report`] names.
     pub fn align<'a>(
         &mut self,
         key: &'a SourceDocument,
@@ -30,24 +30,24 @@ impl Warnings {
                 .extend(aligned.disagreement.as_ref().map(ToString::to_string));
             self.note_repeats(key, key.document().entities())?;
             let has_words = !response.document().words().is_empty();
-            let own = if has_words {
+            let entities = if has_words {
                 response.document().entities()
             } else {
                 &aligned.response
             };
-            self.note_repeats(response, own)?;
+            self.note_repeats(response, entities)?;
             Ok(aligned)
         };
-        align().map_err(|error| self.faults.push(error)).ok()
+        align().map_err(|error| self.errors.push(error)).ok()
     }
 
-    pub fn report(self, remarks: &mut Remarks) -> Result<(), Error> {
-        if !self.faults.is_empty() {
-            remarks.add(Level::Error, self.faults);
+    pub fn report(self, diagnostics: &mut Diagnostics) -> Result<(), Error> {
+        if !self.errors.is_empty() {
+            diagnostics.add(Level::Error, self.errors);
             return Err(Error::Faults);
         }
-        remarks.add(Level::Warning, self.words);
-        remarks.add(Level::Warning, self.repeats);
+        diagnostics.add(Level::Warning, self.words);
+        diagnostics.add(Level::Warning, self.repeats);
         Ok(())
     }
 

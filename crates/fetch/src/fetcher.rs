@@ -1,4 +1,4 @@
-//! Where caches and servers are, and who hears about progress.
+//! The settings of a download: cache folders, endpoints and the progress callback.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -31,7 +31,7 @@ pub struct Fetcher {
     pub(crate) github_url: String,
     pub(crate) offline: bool,
     /// How long a connected server may stay silent.
-    pub(crate) patience: Duration,
+    pub(crate) idle_timeout: Duration,
     on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
 }
 
@@ -45,7 +45,7 @@ impl Fetcher {
             hub_endpoint: "https://huggingface.co".to_owned(),
             github_url: "https://github.com".to_owned(),
             offline: false,
-            patience: Duration::from_secs(30),
+            idle_timeout: Duration::from_secs(30),
             on_progress: Arc::new(|_| {}),
         }
     }

@@ -1,4 +1,4 @@
-//! File operations that stay correct under a kill and beside other processes.
+//! Atomic writes and file locks, which stay correct if a process is killed or runs concurrently.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};

@@ -105,11 +105,11 @@ impl Read for Download<'_> {
             result => result?,
         };
         self.done += count as u64;
-        let end_is_news = count == 0 && !buffer.is_empty() && self.total.is_none();
-        if end_is_news {
+        let has_learned_total = count == 0 && !buffer.is_empty() && self.total.is_none();
+        if has_learned_total {
             self.total = Some(self.done);
         }
-        if count > 0 || end_is_news {
+        if count > 0 || has_learned_total {
             self.fetcher.report(self.name, self.done, self.total);
         }
         Ok(count)
@@ -144,8 +144,8 @@ fn agent(fetcher: &Fetcher, url: &str, max_redirects: u32) -> Agent {
         .max_redirects(max_redirects)
         .timeout_resolve(Some(CONNECT_TIMEOUT))
         .timeout_connect(Some(CONNECT_TIMEOUT))
-        .timeout_per_read(Some(fetcher.patience))
-        .timeout_per_write(Some(fetcher.patience));
+        .timeout_per_read(Some(fetcher.idle_timeout))
+        .timeout_per_write(Some(fetcher.idle_timeout));
     if is_loopback(url) {
         config = config.proxy(None);
     }
@@ -227,7 +227,7 @@ mod tests {
                 stream
             });
             let mut fetcher = Fetcher::new("unused");
-            fetcher.patience = Duration::from_millis(100);
+            fetcher.idle_timeout = Duration::from_millis(100);
             let error = match Download::start(&fetcher, "file", &url, 0) {
                 Ok(mut download) => {
                     io::copy(&mut download, &mut io::sink()).unwrap_err();

@@ -20,12 +20,12 @@
 
 mod archive;
 mod checksum;
+mod checksum_cache;
 mod error;
 mod fetcher;
 mod files;
 mod http;
 mod hub;
-mod remembered;
 mod repository;
 
 pub use checksum::{file_checksum, tree_checksum};

@@ -68,7 +68,10 @@ fn among<'a>(memberships: impl Iterator<Item = &'a Vec<usize>>) -> Links {
     let only_coref: u64 = in_one.values().copied().map(pairs).sum();
     let mut both_kinds = 0;
     for (position, (entities, &count)) in in_several.iter().enumerate() {
-        let plain: u64 = entities.iter().filter_map(|e| in_one.get(e)).sum();
+        let plain: u64 = entities
+            .iter()
+            .filter_map(|entity| in_one.get(entity))
+            .sum();
         let repeated: u64 = in_several
             .iter()
             .take(position)

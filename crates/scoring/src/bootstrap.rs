@@ -31,7 +31,7 @@ pub struct Bootstrap {
     seed: u64,
 }
 
-/// One system's score less another's, with its interval.
+/// One system's score minus another's, with its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Difference {
@@ -106,7 +106,7 @@ impl Bootstrap {
         Self { seed, ..self }
     }
 
-    /// The CoNLL score of `a` less that of `b`. Both list the same documents in the same order.
+    /// The CoNLL score of `a` minus that of `b`. Both list the same documents in the same order.
     ///
     /// # Errors
     ///

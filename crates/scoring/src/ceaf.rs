@@ -53,7 +53,10 @@ fn best_alignment(comparison: &Comparison, weight: impl Fn(&Overlap) -> f64) -> 
         weight: weight(overlap),
     });
     let candidates = prune(entities, candidates.collect());
-    let groups = components(entities, candidates.iter().map(|c| (c.row, c.column)));
+    let groups = components(
+        entities,
+        candidates.iter().map(|edge| (edge.row, edge.column)),
+    );
     let solved = groups.iter().map(|group| {
         let (rows, columns) = group.split_at(group.partition_point(|&entity| entity < keys));
         solve(rows, columns, &candidates)
@@ -88,7 +91,10 @@ fn solve(rows: &[usize], columns: &[usize], candidates: &[Edge]) -> Vec<Edge> {
     let mut edges = Vec::new();
     for (row, &key) in rows.iter().enumerate() {
         let start = candidates.partition_point(|candidate| candidate.row < key);
-        for &candidate in candidates[start..].iter().take_while(|c| c.row == key) {
+        for &candidate in candidates[start..]
+            .iter()
+            .take_while(|edge| edge.row == key)
+        {
             let column = columns.partition_point(|&response| response < candidate.column);
             edges.push(Edge {
                 row,

@@ -61,11 +61,13 @@ fn in_key_order(components: Vec<Vec<Edge>>) -> f64 {
 fn bcub(comparison: &Comparison) -> Tally {
     let (mut recall, mut precision) = (0.0, 0.0);
     for (response, mentions) in comparison.matched.iter().enumerate() {
-        let owners = mentions.iter().map(|&m| &comparison.key.memberships[m]);
+        let owners = mentions
+            .iter()
+            .map(|&mention| &comparison.key.memberships[mention]);
         for &key in owners.filter_map(|entities| entities.last()) {
             let overlaps = &comparison.overlaps;
-            let overlap =
-                &overlaps[overlaps.partition_point(|o| (o.key, o.response) < (key, response))];
+            let overlap = &overlaps[overlaps
+                .partition_point(|overlap| (overlap.key, overlap.response) < (key, response))];
             let (key_size, response_size) = comparison.sizes(overlap);
             recall += overlap.distinct as f64 / key_size as f64;
             precision += overlap.distinct as f64 / response_size as f64;

@@ -12,13 +12,14 @@ use crate::{Counts, Score, Tally, ceaf, metrics};
 /// No entity holds a mention twice.
 pub(crate) fn counts(key: &[Vec<usize>], response: &[Vec<usize>]) -> Counts {
     let comparison = Comparison::with_repeats(key, response);
-    let (recall, precision) = (View::new(key, response), View::new(response, key));
-    let both = |metric: fn(&View) -> (f64, u64)| Tally::new(metric(&recall), metric(&precision));
+    let (recall, precision) = (Partition::new(key, response), Partition::new(response, key));
+    let both =
+        |metric: fn(&Partition) -> (f64, u64)| Tally::new(metric(&recall), metric(&precision));
     let (links, non_links) = recall.found_pairs();
     Counts {
         mentions: metrics::mentions(&comparison),
-        muc: both(View::muc),
-        bcub: both(View::bcub),
+        muc: both(Partition::muc),
+        bcub: both(Partition::bcub),
         ceafm: ceaf::by_mentions(&comparison),
         ceafe: ceaf::by_entities(&comparison),
         blanc_coref: Tally::symmetric(links as f64, recall.links(), precision.links()),
@@ -27,7 +28,7 @@ pub(crate) fn counts(key: &[Vec<usize>], response: &[Vec<usize>]) -> Counts {
             recall.non_links(),
             precision.non_links(),
         ),
-        lea: both(View::lea),
+        lea: both(Partition::lea),
     }
 }
 
@@ -36,28 +37,28 @@ pub(crate) fn blanc(counts: &Counts) -> Score {
     counts.blanc_over(|tally| tally.recall.denominator + tally.precision.denominator > 0.0)
 }
 
-/// How the entities of one side fall into those of the other.
-struct View {
+/// How the entities of one side are partitioned by those of the other.
+struct Partition {
     sizes: Vec<u64>,
     other_sizes: Vec<u64>,
-    /// The mentions that an entity has in an entity of the other side.
-    pieces: BTreeMap<(usize, usize), u64>,
+    /// The number of mentions that an entity shares with an entity of the other side.
+    overlaps: BTreeMap<(usize, usize), u64>,
 }
 
-impl View {
+impl Partition {
     fn new(entities: &[Vec<usize>], others: &[Vec<usize>]) -> Self {
         let owners: HashMap<usize, usize> = written(others).collect();
-        let mut pieces = BTreeMap::new();
+        let mut overlaps = BTreeMap::new();
         for (mention, entity) in written(entities) {
             if let Some(&other) = owners.get(&mention) {
-                *pieces.entry((entity, other)).or_default() += 1;
+                *overlaps.entry((entity, other)).or_default() += 1;
             }
         }
         let sizes = |side: &[Vec<usize>]| side.iter().map(|entity| entity.len() as u64).collect();
         Self {
             sizes: sizes(entities),
             other_sizes: sizes(others),
-            pieces,
+            overlaps,
         }
     }
 
@@ -74,7 +75,7 @@ impl View {
     }
 
     fn muc(&self) -> (f64, u64) {
-        let found: u64 = self.pieces.values().map(|shared| shared - 1).sum();
+        let found: u64 = self.overlaps.values().map(|shared| shared - 1).sum();
         let needed = self.sizes.iter().map(|size| size.saturating_sub(1));
         (found as f64, needed.sum())
     }
@@ -88,7 +89,7 @@ impl View {
     }
 
     fn per_mention(&self, credit: fn(u64, u64, u64) -> f64) -> (f64, u64) {
-        let credits = self.pieces.iter().map(|(&(entity, other), &shared)| {
+        let credits = self.overlaps.iter().map(|(&(entity, other), &shared)| {
             credit(shared, self.sizes[entity], self.other_sizes[other])
         });
         (total(credits), self.mentions())
@@ -97,11 +98,11 @@ impl View {
     /// The pairs that both sides put together, and those that both keep apart.
     fn found_pairs(&self) -> (u64, u64) {
         let (mut here, mut there) = (vec![0; self.sizes.len()], vec![0; self.other_sizes.len()]);
-        for (&(entity, other), &shared) in &self.pieces {
+        for (&(entity, other), &shared) in &self.overlaps {
             here[entity] += shared;
             there[other] += shared;
         }
-        let together: u64 = self.pieces.values().copied().map(pairs).sum();
+        let together: u64 = self.overlaps.values().copied().map(pairs).sum();
         let on_a_side: u64 = here.iter().chain(&there).copied().map(pairs).sum();
         (together, pairs(here.iter().sum()) + together - on_a_side)
     }

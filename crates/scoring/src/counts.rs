@@ -63,7 +63,7 @@ impl fmt::Display for Metric {
 
 /// The numerators and denominators of every metric. Add those of documents to score a corpus.
 ///
-/// The same input gives the same bits on every run and platform.
+/// Counts are bit-identical across runs and platforms.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counts {
@@ -86,7 +86,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// A metric's recall, precision and F1, in percent. Nothing out of nothing is 0.
+    /// A metric's recall, precision and F1, in percent. 0 out of 0 is 0.
     pub fn score(&self, metric: Metric) -> Score {
         match metric {
             Metric::Mentions => self.mentions.score(),

@@ -63,13 +63,13 @@ impl Extent {
 
     /// The number of positions that both have.
     pub(crate) fn shared(&self, other: &Self) -> usize {
-        let (mut ours, mut theirs, mut shared) = (self.runs(), other.runs(), 0);
-        while let ([a, after_a @ ..], [b, after_b @ ..]) = (ours, theirs) {
+        let (mut left, mut right, mut shared) = (self.runs(), other.runs(), 0);
+        while let ([a, after_a @ ..], [b, after_b @ ..]) = (left, right) {
             shared += a.end.min(b.end).saturating_sub(a.start.max(b.start));
             if a.end < b.end {
-                ours = after_a;
+                left = after_a;
             } else {
-                theirs = after_b;
+                right = after_b;
             }
         }
         shared

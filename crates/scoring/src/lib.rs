@@ -11,8 +11,8 @@
 //! | BLANC | Luo et al. (2014), which extends it to predicted mentions |
 //! | LEA | Moosavi and Strube (2016) |
 //!
-//! The counts equal those of the CoNLL reference scorer, and for LEA those of CoVal.
-//! [`Scorer`] adds partial and head matching and the CorefUD scorer's rules, and lists the mistakes.
+//! The counts equal those of the CoNLL reference scorer, and for LEA those of CoVal. [`Scorer`]
+//! adds partial and head matching and the CorefUD scorer's rules, and lists the mistakes.
 //! [`Bootstrap`] says how far the difference between two systems can be trusted.
 //!
 //! # Example

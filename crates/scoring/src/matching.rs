@@ -48,7 +48,7 @@ impl Matching {
                 });
                 matches.then(|| shared as f64 / key.len() as f64)
             };
-            for (in_key, in_response) in pair_the_rest(key, response, &partners, usize::MAX, share)
+            for (in_key, in_response) in pair_unmatched(key, response, &partners, usize::MAX, share)
             {
                 partners[in_response] = Some(in_key);
             }
@@ -58,12 +58,12 @@ impl Matching {
 }
 
 /// Pairs overlapping mentions that have no partner, for the greatest total `weight`. A key mention
-/// is paired with one of its `most_candidates` best.
-pub(crate) fn pair_the_rest(
+/// is paired with one of its `max_candidates` best.
+pub(crate) fn pair_unmatched(
     key: &[&Extent],
     response: &[&Extent],
     partners: &[Option<usize>],
-    most_candidates: usize,
+    max_candidates: usize,
     weight: impl Fn(&Extent, &Extent) -> Option<f64>,
 ) -> Vec<(usize, usize)> {
     let mut is_free = vec![true; key.len()];
@@ -94,10 +94,10 @@ pub(crate) fn pair_the_rest(
                 weight,
             }));
         }
-        if edges.len() - first > most_candidates {
+        if edges.len() - first > max_candidates {
             edges[first..]
-                .select_nth_unstable_by(most_candidates, |a, b| b.weight.total_cmp(&a.weight));
-            edges.truncate(first + most_candidates);
+                .select_nth_unstable_by(max_candidates, |a, b| b.weight.total_cmp(&a.weight));
+            edges.truncate(first + max_candidates);
         }
     }
     let chosen = assignment::best(rows.len(), columns.len(), &edges).into_iter();

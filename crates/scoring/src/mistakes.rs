@@ -1,13 +1,13 @@
-//! The ways in which a response differs from its key.
+//! Error analysis: the ways in which a response differs from its key.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::Extent;
-use crate::matching::pair_the_rest;
+use crate::matching::pair_unmatched;
 use crate::numbered::{Numbered, Place};
 
-/// The response mentions that are considered as attempts at one key mention.
-const NEAR_MISSES: usize = 8;
+/// How many response mentions are considered as span errors for one key mention.
+const MAX_NEAR_MISSES: usize = 8;
 
 /// One thing that a response got wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub enum MistakeKind {
     Extra,
     /// Two unmatched mentions overlap, and are not known to have different heads.
     Span,
-    /// A key entity goes on in another response entity. One in `n` pieces has `n - 1` splits.
+    /// A key entity continues in another response entity. One in `n` parts has `n - 1` splits.
     Split,
     /// A response entity takes in another key entity. One made of `n` has `n - 1` merges.
     Merge,
@@ -85,7 +85,7 @@ pub(crate) fn find(
         .filter_map(|(&partner, number)| Some((partner?, number)))
         .collect();
     matched.sort_by_key(|&(number, _)| key.mentions[number].text_order());
-    let (mut splits, mut merges) = (Pieces::default(), Pieces::default());
+    let (mut splits, mut merges) = (Fragments::default(), Fragments::default());
     for &(k, r) in &matched {
         let (in_key, in_response) = (key.places[k], response.places[r]);
         if let Some(earlier) = splits.starts_another(in_key, in_response.entity) {
@@ -96,12 +96,12 @@ pub(crate) fn find(
         }
     }
 
-    let near = pair_the_rest(
+    let near = pair_unmatched(
         &key.mentions,
         &response.mentions,
         partners,
-        NEAR_MISSES,
-        likeness,
+        MAX_NEAR_MISSES,
+        dice,
     );
     for &(k, r) in &near {
         add(MistakeKind::Span, Some(k), Some(r), None);
@@ -118,20 +118,20 @@ pub(crate) fn find(
 }
 
 /// The Dice coefficient of two mentions that may be attempts at the same one.
-fn likeness(a: &Extent, b: &Extent) -> Option<f64> {
+fn dice(a: &Extent, b: &Extent) -> Option<f64> {
     let differ = a.head().zip(b.head()).is_some_and(|(a, b)| a != b);
     (!differ).then(|| 2.0 * a.shared(b) as f64 / (a.len() + b.len()) as f64)
 }
 
 /// How the other side divides the entities of one side, as far as the text has been read.
 #[derive(Default)]
-struct Pieces {
+struct Fragments {
     latest: HashMap<usize, Place>,
     seen: HashSet<(usize, usize)>,
 }
 
-impl Pieces {
-    /// The previous mention of its entity, if `mention` is the first of a further piece.
+impl Fragments {
+    /// The previous mention of its entity, if `mention` is the first of a new fragment.
     fn starts_another(&mut self, mention: Place, other_entity: usize) -> Option<Place> {
         let is_new = self.seen.insert((mention.entity, other_entity));
         let previous = self.latest.insert(mention.entity, mention);

@@ -95,7 +95,8 @@ impl Scorer {
         let mut numbers = HashMap::new();
         let identity = |mention| self.matching.identity(mention);
         for (entity, mentions) in entities.iter().enumerate() {
-            let is_singleton = (mentions.iter()).all(|m| identity(m) == identity(&mentions[0]));
+            let is_singleton =
+                (mentions.iter()).all(|mention| identity(mention) == identity(&mentions[0]));
             if is_singleton && self.singletons == Singletons::Drop {
                 continue;
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::locations::Pin;
 use super::{Locations, Split};
 use crate::english::Gender;
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::formats::numbered_lines;
 use crate::io::text;
 use crate::split::BySplit;
@@ -15,7 +15,7 @@ use crate::{Document, Entity, Error, LayoutCause, Span};
 const FILES: [&str; 2] = ["gap-development.tsv", "gap-validation.tsv"];
 const HEADER: &str =
     "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\tURL";
-/// One snippet of the development file in so many is kept from training.
+/// One snippet of the development file in this many is held out.
 const HELD_OUT: usize = 8;
 
 /// The benchmark of Webster, Recasens, Axelrod and Baldridge (TACL 2018).
@@ -45,7 +45,7 @@ fn pin() -> Pin {
         owner: "google-research-datasets",
         name: "gap-coreference",
         commit: "83135f26025cdd705c04f77e940d0c9201116b80",
-        landmark: "",
+        marker_folder: "",
         paths: FILES.map(String::from).into(),
         checksum: "ea83be75fb26ed2685b5c294f4084216064b7d8a68d6db648774ddb6bf43f698",
     }
@@ -62,14 +62,18 @@ impl Gap {
         let folder = locations.find("gap", &pin())?;
         let [development, validation] = FILES.map(|name| read(&folder.join(name)));
         let numbered = development?.into_iter().zip(1..);
-        let (held, train): (Vec<_>, Vec<_>) = numbered.partition(|(_, at)| at % HELD_OUT == 0);
-        let pages = HashSet::<_>::from_iter(train.iter().map(|(own, _)| own.page.clone()));
+        let (held, train): (Vec<_>, Vec<_>) =
+            numbered.partition(|(_, number)| number % HELD_OUT == 0);
+        let pages = HashSet::<_>::from_iter(train.iter().map(|(snippet, _)| snippet.page.clone()));
         let mut splits = BySplit::<Vec<Snippet>>::default();
-        splits[Split::Train].extend(train.into_iter().map(|(own, _)| own));
-        splits[Split::Dev].extend(held.into_iter().map(|(own, _)| own));
-        splits[Split::Dev].retain(|own| !pages.contains(&own.page));
+        splits[Split::Train].extend(train.into_iter().map(|(snippet, _)| snippet));
+        splits[Split::Dev].extend(held.into_iter().map(|(snippet, _)| snippet));
+        splits[Split::Dev].retain(|snippet| !pages.contains(&snippet.page));
         splits[Split::Test] = validation?;
-        match Split::ALL.into_iter().find(|&own| splits[own].is_empty()) {
+        match Split::ALL
+            .into_iter()
+            .find(|&split| splits[split].is_empty())
+        {
             Some(split) => Err(Error::layout(&folder, LayoutCause::EmptySplit(split))),
             None => Ok(Self(splits)),
         }
@@ -83,17 +87,17 @@ impl Gap {
 }
 
 fn read(path: &Path) -> Result<Vec<Snippet>, Error> {
-    let fault = |line, cause: String| Fault::malformed(line, cause).in_file(path.display());
+    let error = |line, cause: String| ContentError::malformed(line, cause).in_file(path.display());
     let content = text::read_text(path)?;
     let mut lines = numbered_lines(&content).filter(|(_, line)| !line.trim().is_empty());
     match lines.next() {
         Some((_, header)) if header.trim_end() == HEADER => {}
         other => {
             let line = other.map_or(1, |(line, _)| line);
-            return Err(fault(line, "this is not the header of a GAP file".into()));
+            return Err(error(line, "this is not the header of a GAP file".into()));
         }
     }
-    (lines.map(|(line, row)| snippet(row).map_err(|cause| fault(line, cause)))).collect()
+    (lines.map(|(line, row)| snippet(row).map_err(|cause| error(line, cause)))).collect()
 }
 
 fn snippet(row: &str) -> Result<Snippet, String> {
@@ -112,7 +116,7 @@ fn snippet(row: &str) -> Result<Snippet, String> {
         span.ok_or_else(|| format!("the text does not have `{words}` at the offset {offset}"))
     };
     let name = |words, offset, answer: &str| match answer.to_ascii_lowercase().parse() {
-        Ok(is_meant) => Ok((place(words, offset)?, is_meant)),
+        Ok(corefers) => Ok((place(words, offset)?, corefers)),
         Err(_) => Err(format!("`{answer}` is neither TRUE nor FALSE")),
     };
     let (span, names) = (
@@ -121,11 +125,11 @@ fn snippet(row: &str) -> Result<Snippet, String> {
     );
 
     let mut entities = vec![vec![span.into()]];
-    for (name, is_meant) in names {
+    for (name, corefers) in names {
         let next = document.words().get(name.end());
         let ending = usize::from(next.is_some_and(|word| word == "'s"));
         let mention = Span::new(name.start(), name.end() + ending).into();
-        match is_meant {
+        match corefers {
             true => entities[0].push(mention),
             false => entities.push(vec![mention]),
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::credit::Origin;
 use super::locations::Pin;
-use super::plan::Plan;
+use super::split_files::SplitFiles;
 use super::{Locations, Split};
 use crate::{Error, read_text};
 
@@ -16,7 +16,7 @@ pub(super) fn texts_pin() -> Pin {
         owner: "dbamman",
         name: "litbank",
         commit: "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
-        landmark: DOCUMENTS,
+        marker_folder: DOCUMENTS,
         paths: vec![DOCUMENTS.into()],
         checksum: "97971fab982305603b9f49513e4724dd114147feaf7a5f255191e33aa9abb8a7",
     }
@@ -27,7 +27,7 @@ pub(super) fn folds_pin() -> Pin {
         owner: "dbamman",
         name: "lrec2020-coref",
         commit: "e30de53743d36d1ea2c9e7292c69477fa332713c",
-        landmark: FIRST_FOLD,
+        marker_folder: FIRST_FOLD,
         paths: Split::ALL.map(list_of).into(),
         checksum: "508ad15434054e95edcfd7f3d649c63d87257874a4fae9f0d219906a2d8918be",
     }
@@ -37,23 +37,27 @@ fn list_of(split: Split) -> String {
     format!("{FIRST_FOLD}/{split}.ids")
 }
 
-pub(super) fn plan(checkout: &Path, folds: &Path) -> Result<Plan, Error> {
+pub(super) fn split_files(checkout: &Path, folds: &Path) -> Result<SplitFiles, Error> {
     let folder = checkout.join(DOCUMENTS);
-    let mut plan = Plan::new(&folder, Origin::LitBank);
+    let mut listing = SplitFiles::new(&folder, Origin::LitBank);
     for split in Split::ALL {
         let list = folds.join(list_of(split));
         for name in read_text(&list)?.split_whitespace() {
             // The lists name the same documents in another format.
-            plan.add_listed(split, folder.join(name).with_extension("conll"), &list)?;
+            listing.add_listed(split, folder.join(name).with_extension("conll"), &list)?;
         }
     }
-    plan.notes
+    listing
+        .notes
         .push("The splits are fold 0 of LitBank's ten".into());
-    Ok(plan)
+    Ok(listing)
 }
 
-/// The plan for a path that is a checkout, or a folder on the way from one to its files.
-pub(super) fn plan_checkout(path: &Path, locations: &Locations) -> Option<Result<Plan, Error>> {
+/// The files for a path that is a checkout, or a folder on the way from one to its files.
+pub(super) fn checkout_files(
+    path: &Path,
+    locations: &Locations,
+) -> Option<Result<SplitFiles, Error>> {
     let checkout = path.ancestors().take(3).find(|checkout| {
         let folder = checkout.join(DOCUMENTS);
         folder.starts_with(path) && holds_excerpts(&folder)
@@ -63,7 +67,7 @@ pub(super) fn plan_checkout(path: &Path, locations: &Locations) -> Option<Result
         true => Ok(beside),
         false => locations.find("litbank", &folds_pin()),
     };
-    Some(folds.and_then(|folds| plan(checkout, &folds)))
+    Some(folds.and_then(|folds| split_files(checkout, &folds)))
 }
 
 fn holds_excerpts(folder: &Path) -> bool {

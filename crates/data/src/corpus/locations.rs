@@ -15,7 +15,7 @@ pub(super) struct Pin {
     pub name: &'static str,
     pub commit: &'static str,
     /// A folder that shows a local checkout to have the corpus.
-    pub landmark: &'static str,
+    pub marker_folder: &'static str,
     /// The files and folders to keep from a download.
     pub paths: Vec<String>,
     /// `triad_fetch::tree_checksum` of `paths`.
@@ -58,8 +58,8 @@ impl Locations {
     /// The root of a checkout or download that has the files, on behalf of the corpus `name`.
     pub(super) fn find(&self, name: &str, pin: &Pin) -> Result<PathBuf, Error> {
         let not_local = match self.data_dir.as_ref().map(|folder| folder.join(pin.name)) {
-            Some(checkout) if checkout.join(pin.landmark).is_dir() => return Ok(checkout),
-            Some(checkout) => format!("there is no {}", checkout.join(pin.landmark).display()),
+            Some(checkout) if checkout.join(pin.marker_folder).is_dir() => return Ok(checkout),
+            Some(checkout) => format!("there is no {}", checkout.join(pin.marker_folder).display()),
             None => "TRIAD_DATA is not set".to_owned(),
         };
         #[cfg(feature = "fetch")]

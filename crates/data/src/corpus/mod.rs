@@ -7,16 +7,16 @@ mod gap;
 mod gum;
 mod litbank;
 mod locations;
-mod plan;
 mod source;
+mod split_files;
 
 pub use gap::{Gap, Snippet};
 pub use locations::Locations;
 pub use source::CorpusSource;
 
 use self::credit::Origin;
-use self::plan::Purpose;
-use crate::formats::annotated::DocumentIds;
+use self::split_files::Purpose;
+use crate::formats::annotated::DocumentParser;
 use crate::io::text;
 use crate::split::{BySplit, Split};
 use crate::{Document, Error};
@@ -49,19 +49,19 @@ impl Corpus {
         source: &CorpusSource,
         locations: &Locations,
     ) -> Result<Self, Error> {
-        source.load(locations, Purpose::TrainingAlone)
+        source.load(locations, Purpose::TrainingWithoutDev)
     }
 
     fn sample() -> Result<Self, Error> {
         let mut documents = BySplit::<Vec<Document>>::default();
-        let mut ids = DocumentIds::default();
+        let mut parser = DocumentParser::default();
         for (split, content) in [
             (Split::Train, include_str!("../../sample/train.conll")),
             (Split::Dev, include_str!("../../sample/dev.conll")),
             (Split::Test, include_str!("../../sample/test.conll")),
         ] {
             let name = format!("sample/{split}.conll");
-            documents[split] = ids.parse(&text::read(content.as_bytes(), &name)?, &name)?;
+            documents[split] = parser.parse(&text::read(content.as_bytes(), &name)?, &name)?;
         }
         Ok(Self {
             name: "sample".into(),
@@ -84,7 +84,12 @@ impl Corpus {
     /// Whether it marks mentions that corefer with nothing, beyond a few strays.
     pub fn marks_singletons(&self) -> bool {
         let train = self.split(Split::Train);
-        let sizes = Vec::from_iter(train.iter().flat_map(Document::clusters).map(|e| e.len()));
+        let sizes = Vec::from_iter(
+            train
+                .iter()
+                .flat_map(Document::clusters)
+                .map(|cluster| cluster.len()),
+        );
         sizes.iter().filter(|&&size| size == 1).count() * 100 > sizes.len()
     }
 

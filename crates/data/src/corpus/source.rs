@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::gum::{self, Layer};
-use super::plan::{Plan, Purpose};
+use super::split_files::{Purpose, SplitFiles};
 use super::{Corpus, Locations, folder, litbank};
 use crate::{Error, LayoutCause};
 
@@ -35,12 +35,13 @@ impl CorpusSource {
         match &self.0 {
             Source::Sample => Corpus::sample(),
             Source::Gum(layer) => {
-                gum::plan(&locations.find(&name, &gum::pin(*layer))?, *layer)?.read(name, purpose)
+                gum::split_files(&locations.find(&name, &gum::pin(*layer))?, *layer)?
+                    .read(name, purpose)
             }
             Source::LitBank => {
                 let checkout = locations.find(&name, &litbank::texts_pin())?;
                 let folds = locations.find(&name, &litbank::folds_pin())?;
-                litbank::plan(&checkout, &folds)?.read(name, purpose)
+                litbank::split_files(&checkout, &folds)?.read(name, purpose)
             }
             Source::Path(path) => load_path(path, locations, purpose),
         }
@@ -66,23 +67,23 @@ fn load_path(path: &Path, locations: &Locations, purpose: Purpose) -> Result<Cor
         .or(resolved.file_name())
         .unwrap_or("corpus".as_ref());
     let name = name.to_string_lossy().into_owned();
-    plan_path(path, &resolved, locations, purpose)?.read(name, purpose)
+    files_at(path, &resolved, locations, purpose)?.read(name, purpose)
 }
 
-fn plan_path(
+fn files_at(
     path: &Path,
     resolved: &Path,
     locations: &Locations,
     purpose: Purpose,
-) -> Result<Plan, Error> {
+) -> Result<SplitFiles, Error> {
     if !resolved.is_dir() {
-        Ok(Plan::of_file(path))
-    } else if let Some(plan) = gum::plan_checkout(resolved) {
-        plan
-    } else if let Some(plan) = litbank::plan_checkout(resolved, locations) {
-        plan
+        Ok(SplitFiles::of_file(path))
+    } else if let Some(listing) = gum::checkout_files(resolved) {
+        listing
+    } else if let Some(listing) = litbank::checkout_files(resolved, locations) {
+        listing
     } else {
-        folder::plan(path, purpose)
+        folder::split_files(path, purpose)
     }
 }
 

@@ -1,16 +1,16 @@
-//! The heads and forms of mentions.
+//! The heads and types of mentions.
 
 use super::Document;
 use crate::english::{HEAD_BOUNDARIES, PRONOUN_ACRONYMS, PRONOUNS};
 use crate::{Mention, syntax};
 
-/// The form of a mention, told by simple rules of English.
+/// The type of a mention, told by simple rules of English.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum MentionKind {
     /// A personal, possessive, reflexive or demonstrative pronoun.
     Pronoun,
-    /// Its main word is tagged as a proper noun, or without tags has a capital.
+    /// Its head word is tagged as a proper noun, or without tags has a capital.
     Name,
     /// Any other, which is nearly always a common noun phrase.
     Other,
@@ -30,12 +30,12 @@ impl MentionKind {
     }
 }
 
-/// A main word is looked for among this many.
-const LATEST_HEAD: usize = 12;
+/// Without a tree, the head is looked for among this many of a mention's first words.
+const MAX_HEAD_POSITION: usize = 12;
 
 impl Document {
-    /// The position of a mention's head word: its own, its only word, or the root of its words in
-    /// this document's dependency tree.
+    /// The position of a mention's head word: the annotated one, its only word, or the root of its
+    /// words in this document's dependency tree.
     ///
     /// # Panics
     ///
@@ -48,7 +48,7 @@ impl Document {
         }
     }
 
-    /// The form of a mention.
+    /// The type of a mention.
     ///
     /// # Panics
     ///
@@ -57,16 +57,16 @@ impl Document {
         let Some(span) = mention.span() else {
             return MentionKind::Other;
         };
-        let main = self.head(mention).unwrap_or_else(|| {
-            let end = span.end().min(span.start() + LATEST_HEAD);
+        let head = self.head(mention).unwrap_or_else(|| {
+            let end = span.end().min(span.start() + MAX_HEAD_POSITION);
             (span.start() + 1..end)
                 .find(|&at| HEAD_BOUNDARIES.contains_ignore_case(&self.words[at]))
                 .unwrap_or(end)
                 - 1
         });
-        let word = &self.words[main];
+        let word = &self.words[head];
         let is_name = match self.tags() {
-            Some(tags) => tags[main].starts_with("NNP") || tags[main] == "PROPN",
+            Some(tags) => tags[head].starts_with("NNP") || tags[head] == "PROPN",
             None => word.starts_with(char::is_uppercase),
         };
         let is_acronym = PRONOUN_ACRONYMS.contains(word);

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::Document;
 use crate::{Mention, Span};
 
-/// A text, and the bytes of each word in it. Only white space and invisible signs lie between the words.
+/// A text, and the bytes of each word in it. Only white space and invisible characters lie
+/// between the words.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
     pub(crate) text: String,
@@ -23,8 +24,13 @@ impl Layout {
 
     /// The white space before a word, or after the last one.
     pub(crate) fn gap_before(&self, word: usize) -> &str {
-        let start = word.checked_sub(1).map_or(0, |at| self.words[at].end);
-        let end = self.words.get(word).map_or(self.text.len(), |at| at.start);
+        let start = word
+            .checked_sub(1)
+            .map_or(0, |previous| self.words[previous].end);
+        let end = self
+            .words
+            .get(word)
+            .map_or(self.text.len(), |bytes| bytes.start);
         &self.text[start..end]
     }
 

@@ -1,10 +1,10 @@
 //! The one type that every reader yields.
 
 mod builder;
-mod cut;
 mod kind;
 mod layout;
 mod name;
+mod retokenise;
 
 use std::collections::HashSet;
 

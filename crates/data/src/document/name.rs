@@ -1,11 +1,11 @@
-//! What an entity is called.
+//! Choosing an entity's representative name.
 
 use super::{Document, MentionKind};
 use crate::english::{APPOSITIVE_DETERMINERS, COORDINATORS, RELATIVE_PRONOUNS};
 use crate::{Entity, Mention, Span};
 
 /// A description of more words is cut at its relative clause.
-const LONGEST_DESCRIPTION: usize = 8;
+const MAX_DESCRIPTION_WORDS: usize = 8;
 
 impl Document {
     /// The words that name the entity with these mentions: its first proper name, or else its first
@@ -37,18 +37,19 @@ impl Document {
         Vec::from_iter(name.split_whitespace()).join(" ")
     }
 
+    /// The mention without an apposition, a long relative clause or a possessive ending.
     fn core(&self, span: Span) -> Span {
         let words: Vec<&str> = self.words[span.range()]
             .iter()
             .map(String::as_str)
             .collect();
-        let is_aside = |at: &usize| matches!(words[*at], "," | "(" | "—" | "--" | ":");
-        let (start, mut end) = match (1..words.len()).find(is_aside) {
+        let is_separator = |at: &usize| matches!(words[*at], "," | "(" | "—" | "--" | ":");
+        let (start, mut end) = match (1..words.len()).find(is_separator) {
             Some(at) if is_apposition(&words, at) => (0, at),
             Some(at) if introduces_name(&words, at) => (at + 1, words.len()),
             _ => (0, words.len()),
         };
-        if end - start > LONGEST_DESCRIPTION {
+        if end - start > MAX_DESCRIPTION_WORDS {
             // `in which` would leave its preposition behind.
             let opens_clause =
                 |&at: &usize| RELATIVE_PRONOUNS.contains(words[at]) && words[at - 1].len() > 2;
@@ -67,7 +68,7 @@ fn is_capitalised(word: &str) -> bool {
     word.starts_with(char::is_uppercase)
 }
 
-/// Whether the sign at `at` starts a remark, and not the next item of a list or adjective.
+/// Whether the punctuation at `at` starts an apposition, and not the next item of a list.
 fn is_apposition(words: &[&str], at: usize) -> bool {
     let next = words.get(at + 1).copied().unwrap_or_default();
     let is_list = words[at..].iter().any(|word| COORDINATORS.contains(word));

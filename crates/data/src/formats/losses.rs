@@ -1,4 +1,4 @@
-//! What a conversion leaves behind.
+//! What a conversion cannot represent in the output format.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +15,7 @@ pub struct Losses {
 }
 
 /// JSON may have any number of fields, and a list of a few shows the kind.
-const MOST_FIELDS: usize = 20;
+const MAX_FIELDS: usize = 20;
 
 impl Losses {
     /// Whether the output holds everything.
@@ -38,7 +38,7 @@ impl Losses {
         let is_unread = |field: &String| !read.split(' ').any(|name| name == field);
         for (index, field) in fields.into_iter().filter(is_unread).enumerate() {
             self.layers.insert(match index {
-                ..MOST_FIELDS => format!("the field `{}`", excerpt(&field)),
+                ..MAX_FIELDS => format!("the field `{}`", excerpt(&field)),
                 _ => "yet more fields".into(),
             });
         }

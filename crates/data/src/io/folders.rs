@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::limits::{FOLDER_DEPTH, FOLDER_ENTRIES};
 
 /// The files under a folder, at any depth, in the order of their paths.
@@ -47,13 +47,15 @@ struct Walk<'a, 'f, R> {
 }
 
 impl<R: Eq + Hash> Walk<'_, '_, R> {
-    /// `trail` has the real paths of the folders that lead here.
-    fn visit(&mut self, folder: &Path, trail: &[&Path]) -> Result<(), Error> {
+    /// `ancestors` has the real paths of the folders that lead here.
+    fn visit(&mut self, folder: &Path, ancestors: &[&Path]) -> Result<(), Error> {
         let resolved = folder
             .canonicalize()
             .map_err(|cause| Error::io(folder, cause))?;
-        let leads_back = trail.iter().any(|earlier| earlier.starts_with(&resolved));
-        if leads_back
+        let is_cycle = ancestors
+            .iter()
+            .any(|earlier| earlier.starts_with(&resolved));
+        if is_cycle
             || !self
                 .visited
                 .insert((resolved.clone(), (self.role)(&self.folders)))
@@ -65,7 +67,7 @@ impl<R: Eq + Hash> Walk<'_, '_, R> {
         (FOLDER_DEPTH
             .check(self.folders.len())
             .and(FOLDER_ENTRIES.check(self.entries)))
-        .map_err(|cause| Fault::from(cause).in_file(folder.display()))?;
+        .map_err(|cause| ContentError::from(cause).in_file(folder.display()))?;
         for path in paths {
             let name = path
                 .file_name()
@@ -76,7 +78,7 @@ impl<R: Eq + Hash> Walk<'_, '_, R> {
                 continue;
             } else if path.is_dir() {
                 self.folders.push(name);
-                self.visit(&path, &[trail, &[&resolved]].concat())?;
+                self.visit(&path, &[ancestors, &[&resolved]].concat())?;
                 self.folders.pop();
             } else if path.is_file() || !path.exists() {
                 // A broken link is kept, so that reading it reports the missing documents.

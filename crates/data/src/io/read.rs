@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::text;
-use crate::formats::annotated::{ClusterChoice, DocumentIds};
+use crate::formats::annotated::{ClusterChoice, DocumentParser};
 use crate::{ClusterField, Document, Error, Format};
 
 /// Reads a CoNLL-2012, CoNLL-U or JSON lines file, telling which it is from its content.
@@ -14,7 +14,7 @@ use crate::{ClusterField, Document, Error, Format};
 pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<Document>, Error> {
     let path = path.as_ref();
     let text = text::read_text(path)?;
-    DocumentIds::default().parse(&text, &path.display().to_string())
+    DocumentParser::default().parse(&text, &path.display().to_string())
 }
 
 /// Reads CoNLL-2012 or one of its dialects. `name` stands for the file in errors.
@@ -31,7 +31,7 @@ pub fn read_conllu(reader: impl Read, name: &str) -> Result<Vec<Document>, Error
 
 /// Reads e2e-coref JSON lines, with entities from `field`. `name` stands for the file in errors.
 ///
-/// Word pieces with a `subtoken_map` are joined into words.
+/// Subwords with a `subtoken_map` are joined into words.
 pub fn read_e2e(
     reader: impl Read,
     name: &str,
@@ -47,9 +47,6 @@ fn read_as(
     name: &str,
 ) -> Result<Vec<Document>, Error> {
     let text = text::read(reader, name)?;
-    let located = DocumentIds::default().locate(format, choice, &text, name)?;
-    Ok(located
-        .into_iter()
-        .map(|located| located.document)
-        .collect())
+    let parsed = DocumentParser::default().parse_as(format, choice, &text, name)?;
+    Ok(parsed.into_iter().map(|parsed| parsed.document).collect())
 }

@@ -7,25 +7,26 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
 
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::limits::{FILE_BYTES, LINE_BYTES, Limit};
 use crate::{Cause, Error};
 
 pub(crate) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// Reads a text file in UTF-8, UTF-16 or Windows-1252, packed with gzip or not. Every line of the
-/// result ends in `\n`, and none starts with a byte order mark.
+/// Reads a text file in UTF-8, UTF-16 or Windows-1252, gzipped or not. Every line of the result
+/// ends in `\n`, and none starts with a byte order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
-    read_text_with_limit(path, FILE_BYTES.most)
+    read_text_with_limit(path, FILE_BYTES.max)
 }
 
-/// Reads a file as [`read_text`] does, but refuses one of more than `max_bytes`, packed or unpacked.
+/// Reads a file as [`read_text`] does, but refuses one of more than `max_bytes`, either on disk or
+/// decompressed.
 pub fn read_text_with_limit(path: impl AsRef<Path>, max_bytes: usize) -> Result<String, Error> {
     let path = path.as_ref();
     let name = path.display().to_string();
     let limit = Limit {
-        most: max_bytes,
+        max: max_bytes,
         ..FILE_BYTES
     };
     let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
@@ -33,16 +34,16 @@ pub fn read_text_with_limit(path: impl AsRef<Path>, max_bytes: usize) -> Result<
     let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
     limit
         .check(size)
-        .map_err(|cause| Fault::from(cause).in_file(&name))?;
-    normalise_lines(&read_raw(file, &name, limit)?).map_err(|fault| fault.in_file(&name))
+        .map_err(|cause| ContentError::from(cause).in_file(&name))?;
+    normalise_lines(&read_raw(file, &name, limit)?).map_err(|error| error.in_file(&name))
 }
 
-/// Unpacks and decodes all of `reader`. Every line of the result ends in `\n`.
+/// Decompresses and decodes all of `reader`. Every line of the result ends in `\n`.
 pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
-    normalise_lines(&read_raw(reader, name, FILE_BYTES)?).map_err(|fault| fault.in_file(name))
+    normalise_lines(&read_raw(reader, name, FILE_BYTES)?).map_err(|error| error.in_file(name))
 }
 
-/// Unpacks and decodes all of `reader`, and keeps its line endings. UTF-8 keeps its byte order
+/// Decompresses and decodes all of `reader`, and keeps its line endings. UTF-8 keeps its byte order
 /// mark, as it does in most other readers.
 pub(crate) fn read_raw(reader: impl Read, name: &str, limit: Limit) -> Result<String, Error> {
     let mut bytes = Vec::new();
@@ -53,17 +54,17 @@ pub(crate) fn read_raw(reader: impl Read, name: &str, limit: Limit) -> Result<St
     });
     within
         .map_err(|cause| Error::io(name.as_ref(), cause))?
-        .and_then(|()| unpack(bytes, limit))
+        .and_then(|()| decompress(bytes, limit))
         .and_then(decode)
-        .map_err(|fault| fault.in_file(name))
+        .map_err(|error| error.in_file(name))
 }
 
-/// Hands on what `reader` gives, and stops as soon as the whole or a line is over its limit.
+/// Passes each chunk of `reader` to `keep`, and stops as soon as the total or a line is too long.
 fn scan(
     mut reader: impl Read,
     limit: Limit,
     mut keep: impl FnMut(&[u8]) -> io::Result<()>,
-) -> io::Result<Result<(), Fault>> {
+) -> io::Result<Result<(), ContentError>> {
     let mut chunk = Vec::new();
     let (mut total, mut line, mut in_line, mut unit) = (0, 1, 0, 1);
     loop {
@@ -84,7 +85,7 @@ fn scan(
             None => in_line + chunk.len(),
         };
         line += chunk.iter().filter(|&&byte| byte == b'\n').count();
-        let checks = (limit.check(total).map_err(Fault::from)).and_then(|()| {
+        let checks = (limit.check(total).map_err(ContentError::from)).and_then(|()| {
             LINE_BYTES
                 .check(in_line / unit)
                 .map_err(|cause| cause.at(line))
@@ -96,8 +97,8 @@ fn scan(
     }
 }
 
-/// Unpacks twice, so that a small file which unpacks past a limit is refused in little memory.
-fn unpack(bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, Fault> {
+/// Decompresses twice, first only to count, so that a gzip bomb is refused in little memory.
+fn decompress(bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, ContentError> {
     if !bytes.starts_with(&GZIP_MAGIC) {
         return Ok(bytes);
     }
@@ -110,14 +111,14 @@ fn unpack(bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, Fault> {
     };
     let decoder = || MultiGzDecoder::new(bytes.as_slice());
     scan(decoder(), limit, |_| Ok(())).map_err(explain)??;
-    let mut unpacked = Vec::new();
-    decoder().read_to_end(&mut unpacked).map_err(explain)?;
-    Ok(unpacked)
+    let mut decompressed = Vec::new();
+    decoder().read_to_end(&mut decompressed).map_err(explain)?;
+    Ok(decompressed)
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, Fault> {
+fn decode(bytes: Vec<u8>) -> Result<String, ContentError> {
     let Some(encoding) = utf16_variant(&bytes) else {
-        return decode_bytewise(bytes);
+        return decode_ascii_compatible(bytes);
     };
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
     let text = text.ok_or_else(|| Cause::Encoding("it is damaged or truncated UTF-16".into()))?;
@@ -130,19 +131,19 @@ fn decode(bytes: Vec<u8>) -> Result<String, Fault> {
     }
 }
 
-/// Whether a file that starts so can be cut into lines before it is decoded.
-pub(crate) fn is_bytewise(start: &[u8]) -> bool {
+/// Whether a file with these first bytes can be split into lines before it is decoded.
+pub(crate) fn is_ascii_compatible(start: &[u8]) -> bool {
     utf16_variant(start).is_none()
 }
 
-pub(crate) fn decode_bytewise(bytes: Vec<u8>) -> Result<String, Fault> {
+pub(crate) fn decode_ascii_compatible(bytes: Vec<u8>) -> Result<String, ContentError> {
     match bytes.contains(&0) {
         true => Err(not_text()),
         false => String::from_utf8(bytes).or_else(|error| decode_legacy(&error)),
     }
 }
 
-pub(crate) fn not_text() -> Fault {
+pub(crate) fn not_text() -> ContentError {
     let message = "it is binary, or in an encoding such as UTF-32; save it as UTF-8 text";
     Cause::Encoding(message.into()).into()
 }
@@ -159,7 +160,7 @@ fn utf16_variant(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Reads invalid UTF-8 as Windows-1252, unless other characters show that it is meant as UTF-8.
-fn decode_legacy(error: &std::string::FromUtf8Error) -> Result<String, Fault> {
+fn decode_legacy(error: &std::string::FromUtf8Error) -> Result<String, ContentError> {
     let (bytes, error) = (error.as_bytes(), error.utf8_error());
     if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
         return Ok(WINDOWS_1252
@@ -179,7 +180,7 @@ fn decode_legacy(error: &std::string::FromUtf8Error) -> Result<String, Fault> {
     Err(cause.at(line))
 }
 
-pub(crate) fn normalise_lines(text: &str) -> Result<String, Fault> {
+pub(crate) fn normalise_lines(text: &str) -> Result<String, ContentError> {
     // DOS tools end a file with Ctrl-Z.
     let text = text.trim_end_matches('\u{1a}');
     // CRLF that was converted twice has two CRs, and still ends only one line.
@@ -255,8 +256,8 @@ mod tests {
 
     #[test]
     fn cut_and_binary_files_are_named_as_such() {
-        let packed = gzip(TEXT.as_bytes());
-        assert!(message(&packed[..packed.len() - 9]).contains("truncated"));
+        let compressed = gzip(TEXT.as_bytes());
+        assert!(message(&compressed[..compressed.len() - 9]).contains("truncated"));
         assert!(message(&TEXT.as_bytes()[..7]).contains("ends inside a character"));
         assert!(message(&utf16(TEXT, u16::to_le_bytes)[..5]).contains("UTF-16"));
         assert!(message(b"PK\x03\x04\x00\x00").contains("binary"));
@@ -270,16 +271,19 @@ mod tests {
             std::fs::write(&file, bytes).unwrap();
             read_text_with_limit(&file, 500)
         };
-        for pack in [<[u8]>::to_vec, gzip] {
-            assert_eq!(read(&pack(&[b'a'; 500])).unwrap(), "a".repeat(500) + "\n");
-            let error = read(&pack(&[b'a'; 501])).unwrap_err().to_string();
+        for compress in [<[u8]>::to_vec, gzip] {
+            assert_eq!(
+                read(&compress(&[b'a'; 500])).unwrap(),
+                "a".repeat(500) + "\n"
+            );
+            let error = read(&compress(&[b'a'; 501])).unwrap_err().to_string();
             assert!(error.contains("over the limit of 500 bytes"), "{error}");
         }
     }
 
     #[test]
     fn an_overlong_line_is_refused_by_its_number() {
-        let text = format!("short\n{}", "a".repeat(LINE_BYTES.most + 1));
+        let text = format!("short\n{}", "a".repeat(LINE_BYTES.max + 1));
         assert_eq!(normalise_lines(&text).unwrap_err().line, Some(2));
     }
 }

@@ -1,4 +1,4 @@
-//! What a line break means: a new paragraph, a new line, or only that the line was full.
+//! What a line break means: a new paragraph, a new line, or a soft wrap.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -9,7 +9,7 @@ const WRAP_WIDTHS: RangeInclusive<usize> = 40..=132;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gap {
     None,
-    /// A break after a full line counts as this.
+    /// A soft wrap, which is a break after a full line, counts as a space.
     Space,
     Line,
     Paragraph,

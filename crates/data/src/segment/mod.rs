@@ -1,4 +1,4 @@
-//! Raw English text into words and sentences, as GUM divides it.
+//! Tokenisation and sentence splitting of raw English text, by GUM's conventions.
 //!
 //! Nothing is normalised: a word is a range of the text's own bytes. Time is linear in the text.
 
@@ -14,7 +14,7 @@ use crate::{Cause, Document, Error};
 /// Each sentence, as the bytes of its words.
 pub(crate) type Sentences = Vec<Vec<Range<usize>>>;
 
-/// What lies between words: white space, and what no reader sees.
+/// What lies between words: white space and invisible characters.
 pub(crate) fn is_blank(character: char) -> bool {
     character.is_whitespace()
         || character.is_control()
@@ -25,16 +25,16 @@ pub(crate) fn is_blank(character: char) -> bool {
 pub(crate) fn segment(text: &str, passages: impl IntoIterator<Item = Range<usize>>) -> Sentences {
     let mut all = Vec::new();
     for passage in passages {
-        let own = &text[passage.clone()];
+        let passage_text = &text[passage.clone()];
         let moved = |word: &Range<usize>| word.start + passage.start..word.end + passage.start;
-        let words = words::split(own);
-        let found = sentences::split(own, &words).into_iter();
+        let words = words::split(passage_text);
+        let found = sentences::split(passage_text, &words).into_iter();
         all.extend(found.map(|sentence| words[sentence].iter().map(moved).collect()));
     }
     all
 }
 
-/// The bytes of each of some texts, once they are joined by newlines.
+/// The byte range of each text, once they are joined by newlines.
 pub(crate) fn joined<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<Range<usize>> {
     let place = |start: &mut usize, text: &str| {
         let bytes = *start..*start + text.len();
@@ -61,8 +61,9 @@ impl Document {
         Self::from_sentences(id.into(), text, &sentences)
     }
 
-    /// The same for a dialogue: each utterance is its speaker, if known, and what they say. The
-    /// document's text is the utterances joined by newlines.
+    /// Splits a dialogue as [`from_text`](Self::from_text) splits a text. Each utterance is its
+    /// speaker, if known, and what they say. The document's text is the utterances joined by
+    /// newlines.
     pub fn from_utterances<'a>(
         id: impl Into<String>,
         utterances: impl IntoIterator<Item = (Option<&'a str>, &'a str)>,
@@ -75,8 +76,8 @@ impl Document {
         document
     }
 
-    /// A text as another tokeniser has split it: the bytes of each word, in order, and the indices
-    /// of those that open sentences. Without those, sentences are found as in any text.
+    /// A document from pre-tokenised text: the byte range of each word, in order, and the indices
+    /// of the words that start sentences. Without those, sentences are split by rule.
     ///
     /// ```
     /// use triad_data::Document;
@@ -92,7 +93,7 @@ impl Document {
         id: impl Into<String>,
         text: impl Into<String>,
         words: &[Range<usize>],
-        openers: Option<&[usize]>,
+        sentence_starts: Option<&[usize]>,
     ) -> Result<Self, Error> {
         let (id, text, mut end) = (id.into(), text.into(), 0);
         for word in words {
@@ -106,19 +107,22 @@ impl Document {
             }
             end = word.end;
         }
-        let mut openers = openers.map(<[_]>::to_vec).unwrap_or_else(|| {
+        let mut sentence_starts = sentence_starts.map(<[_]>::to_vec).unwrap_or_else(|| {
             let found = segment(&text, std::iter::once(0..text.len()));
-            let opener = |own: &Range<usize>| words.partition_point(|at| at.start < own.start);
+            let first_word =
+                |first: &Range<usize>| words.partition_point(|word| word.start < first.start);
             found
                 .iter()
-                .filter_map(|own| own.first().map(opener))
+                .filter_map(|sentence| sentence.first().map(first_word))
                 .collect()
         });
-        openers.retain(|&at| at < words.len());
-        openers.extend([0, words.len()]);
-        openers.sort_unstable();
-        openers.dedup();
-        let sentences = openers.windows(2).map(|at| words[at[0]..at[1]].to_vec());
+        sentence_starts.retain(|&at| at < words.len());
+        sentence_starts.extend([0, words.len()]);
+        sentence_starts.sort_unstable();
+        sentence_starts.dedup();
+        let sentences = sentence_starts
+            .windows(2)
+            .map(|ends| words[ends[0]..ends[1]].to_vec());
         Ok(Self::from_sentences(id, text, &sentences.collect()))
     }
 
@@ -140,8 +144,8 @@ pub(crate) fn speakers<'a>(
 ) -> Option<Vec<Option<String>>> {
     let mut names = Vec::new();
     for (bytes, name) in utterances {
-        let said = words.partition_point(|word| word.start <= bytes.end);
-        names.resize(said, name.and_then(known));
+        let spoken = words.partition_point(|word| word.start <= bytes.end);
+        names.resize(spoken, name.and_then(known));
     }
     layer(names)
 }

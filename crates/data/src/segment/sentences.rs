@@ -1,4 +1,4 @@
-//! Sentences: where a stop, a line or a paragraph ends one.
+//! Sentence splitting, at terminal punctuation, line breaks and paragraph breaks.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use super::words::is_list_number;
 use crate::english::{NON_FINAL_ABBREVIATIONS, NON_FINAL_WORDS, SENTENCE_STARTERS, SPEECH_VERBS};
 
 /// The bytes at a word's end that say whether it ends a sentence.
-const LONGEST_STOP: usize = 32;
+const MAX_TERMINATOR_BYTES: usize = 32;
 
 struct Words<'a> {
     words: Vec<&'a str>,
@@ -65,33 +65,34 @@ impl Words<'_> {
     }
 
     fn ends_before(&self, at: usize, start: usize, last: usize) -> bool {
-        let (stop, next) = (self.word(last), self.word(at));
-        // Each of any number of closers looks back at it.
-        let stop = &stop[stop.ceil_char_boundary(stop.len().saturating_sub(LONGEST_STOP))..];
+        let (ending, next) = (self.word(last), self.word(at));
+        // Every closing quote or bracket reads this word again, so its length is bounded.
+        let ending =
+            &ending[ending.ceil_char_boundary(ending.len().saturating_sub(MAX_TERMINATOR_BYTES))..];
         let is_lower = next.starts_with(char::is_lowercase);
-        let is_stop = stop
+        let is_terminator = ending
             .chars()
-            .all(|sign| matches!(sign, '.' | '!' | '?' | '…' | '。'));
-        let abbreviation = stop.strip_suffix('.').filter(|_| !is_stop);
-        let leads_on = abbreviation
+            .all(|character| matches!(character, '.' | '!' | '?' | '…' | '。'));
+        let abbreviation = ending.strip_suffix('.').filter(|_| !is_terminator);
+        let continues = abbreviation
             .is_some_and(|word| NON_FINAL_ABBREVIATIONS.contains_ignore_case(word))
-            || last == start && is_list_number(stop);
+            || last == start && is_list_number(ending);
         match self.gaps[at] {
             Gap::Paragraph => true,
-            _ if leads_on || matches!(next, "," | ";" | ":" | ".") => false,
-            Gap::Line if is_stop => !is_lower || last + 1 == at,
+            _ if continues || matches!(next, "," | ";" | ":" | ".") => false,
+            Gap::Line if is_terminator => !is_lower || last + 1 == at,
             Gap::Line => !is_lower && !NON_FINAL_WORDS.contains(self.word(at - 1)),
             // Only a missing space, as in `left.She`.
-            Gap::None => is_stop && last + 1 == at && SENTENCE_STARTERS.contains(next),
+            Gap::None => is_terminator && last + 1 == at && SENTENCE_STARTERS.contains(next),
             Gap::Space if abbreviation.is_some() => SENTENCE_STARTERS.contains(next),
-            Gap::Space if !is_stop => false,
+            Gap::Space if !is_terminator => false,
             // A writer who uses no capitals still ends sentences.
             Gap::Space if is_lower => {
-                stop.len() == 1
+                ending.len() == 1
                     && last + 1 == at
                     && self.word(start).starts_with(char::is_lowercase)
             }
-            Gap::Space => stop == "." || !self.reports_speech(at, last),
+            Gap::Space => ending == "." || !self.reports_speech(at, last),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Words: what white space divides, divided further at punctuation and clitics.
+//! Tokenisation: splitting at white space, and then at punctuation and clitics.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::english::{
 };
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
-/// The most bytes before the `@` of an address, which also keeps the search for it linear.
+/// The most bytes before the `@` of an email address, which also keeps the search for it linear.
 const MAX_MAILBOX: usize = 64;
 
 pub(super) fn split(text: &str) -> Vec<Range<usize>> {
@@ -58,27 +58,27 @@ pub(super) fn is_list_number(word: &str) -> bool {
 fn token(rest: &str, after: &str) -> usize {
     let first = rest.graphemes(true).next().unwrap_or(rest);
     let tail = &rest[first.len()..];
-    if let Some(length) = link(rest).or_else(|| address(rest)) {
+    if let Some(length) = link(rest).or_else(|| email_address(rest)) {
         return length;
     }
     if first.starts_with(char::is_alphanumeric) {
         let (word, tail) = rest.split_at(word(rest));
-        let has_stop = tail.starts_with('.') && !tail.starts_with("..");
+        let has_full_stop = tail.starts_with('.') && !tail.starts_with("..");
         let next = || if tail.len() > 1 { &tail[1..] } else { after };
-        return word.len() + usize::from(has_stop && is_abbreviation(word, next()));
+        return word.len() + usize::from(has_full_stop && is_abbreviation(word, next()));
     }
     let run = |of: &[char]| rest.len() - rest.trim_start_matches(of).len();
     match first {
         "#" | "@" if tail.starts_with(char::is_alphabetic) => 1 + word(tail),
-        "'" | "’" if is_clipped(tail) => first.len() + letters(tail),
+        "'" | "’" if is_elision(tail) => first.len() + letters(tail),
         "!" | "?" => run(&['!', '?']),
         "." | "-" | "*" | "=" | "_" | "#" | "`" => run(&[char::from(first.as_bytes()[0])]),
         _ => first.len(),
     }
 }
 
-/// As in `'em`, `'90s`, or an `'s` that follows no word of ours.
-fn is_clipped(tail: &str) -> bool {
+/// As in `'em`, `'90s`, or an `'s` with no word before it.
+fn is_elision(tail: &str) -> bool {
     let (word, after) = tail.split_at(letters(tail));
     let is_decade = matches!(word.as_bytes(), [b'0'..=b'9', b'0', b's']);
     (is_decade || word == "s" || ELISIONS.contains_ignore_case(word))
@@ -88,23 +88,24 @@ fn is_clipped(tail: &str) -> bool {
 fn link(rest: &str) -> Option<usize> {
     let starts = |scheme: &str| {
         rest.get(..scheme.len())
-            .is_some_and(|own| own.eq_ignore_ascii_case(scheme))
+            .is_some_and(|start| start.eq_ignore_ascii_case(scheme))
     };
     let scheme = ["http://", "https://", "ftp://", "www.", "doi:"]
         .into_iter()
-        .find(|own| starts(own))?;
+        .find(|scheme| starts(scheme))?;
     // A bracket that the link did not open belongs to the sentence.
     let mut open = 0;
-    let end = rest.find(|sign| {
-        open += i32::from(matches!(sign, '(' | '[')) - i32::from(matches!(sign, ')' | ']'));
-        open < 0 || matches!(sign, '<' | '>' | '"' | '“' | '”' | '—')
+    let end = rest.find(|character| {
+        open +=
+            i32::from(matches!(character, '(' | '[')) - i32::from(matches!(character, ')' | ']'));
+        open < 0 || matches!(character, '<' | '>' | '"' | '“' | '”' | '—')
     });
     let link = rest[..end.unwrap_or(rest.len())]
         .trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '’']);
     (link.len() > scheme.len()).then_some(link.len())
 }
 
-fn address(rest: &str) -> Option<usize> {
+fn email_address(rest: &str) -> Option<usize> {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"._%+-".contains(byte);
     let mailbox = rest.bytes().take(MAX_MAILBOX).take_while(is_plain).count();
     let host = rest[mailbox..].strip_prefix('@')?;
@@ -127,14 +128,14 @@ fn letters(rest: &str) -> usize {
         .sum()
 }
 
-/// The length of the runs of letters that start `rest`, with the signs that join them.
+/// The length of the runs of letters that start `rest`, with the punctuation that joins them.
 fn word(rest: &str) -> usize {
     let (mut start, mut end) = (0, letters(rest));
-    while let Some(sign) = rest[end..].chars().next() {
-        let next = end + sign.len_utf8();
+    while let Some(character) = rest[end..].chars().next() {
+        let next = end + character.len_utf8();
         let (before, after) = (&rest[start..end], &rest[next..]);
         let is_number = before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
-        let joins = match sign {
+        let joins = match character {
             ',' | ':' | '/' => is_number,
             '.' => is_number || after.starts_with(char::is_lowercase) || is_initial(before, after),
             '\'' | '’' => after.starts_with(char::is_alphabetic),
@@ -155,7 +156,7 @@ fn word(rest: &str) -> usize {
     end
 }
 
-/// As at the inner stops of `U.S.A` and `Ph.D`, and not at that of `it.The`.
+/// As at the inner full stops of `U.S.A` and `Ph.D`, and not at that of `it.The`.
 fn is_initial(before: &str, after: &str) -> bool {
     let are_short = before.len() <= 2
         && after
@@ -167,7 +168,7 @@ fn is_initial(before: &str, after: &str) -> bool {
     are_short && before.starts_with(char::is_uppercase) && after.starts_with(char::is_uppercase)
 }
 
-/// Whether the stop after `word` belongs to it.
+/// Whether the full stop after `word` belongs to it.
 fn is_abbreviation(word: &str, next: &str) -> bool {
     let is_letter = |part: &str| part.chars().count() == 1 && part.starts_with(char::is_alphabetic);
     let is_initial = is_letter(word) && word != "I" && word.starts_with(char::is_uppercase);
@@ -186,7 +187,9 @@ fn stem(word: &str) -> Option<usize> {
         let stem = before.len() - usize::from(is_not);
         return (stem > 0 && (is_not || CLITICS.contains_ignore_case(clitic))).then_some(stem);
     }
-    let unit = word.trim_start_matches(|sign: char| sign.is_ascii_digit() || ".,:".contains(sign));
+    let unit = word.trim_start_matches(|character: char| {
+        character.is_ascii_digit() || ".,:".contains(character)
+    });
     if unit.len() < word.len() {
         return UNITS.contains(unit).then_some(word.len() - unit.len());
     }

@@ -102,8 +102,8 @@ fn is_first_or_second_person(word: &str) -> bool {
 }
 
 fn quote_depth(line: &[String]) -> usize {
-    let signs = line.iter().flat_map(|word| word.chars());
-    signs.take_while(|&sign| sign == '>').count()
+    let characters = line.iter().flat_map(|word| word.chars());
+    characters.take_while(|&character| character == '>').count()
 }
 
 /// As in `Agent:` and `[10:02] Ilse Marr (host):`, with the rest of the line.

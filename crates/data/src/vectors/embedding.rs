@@ -9,25 +9,25 @@ use std::path::{Path, PathBuf};
 use safetensors::tensor::{Dtype, Metadata};
 use tokenizers::Tokenizer;
 
-use super::principal::{main_directions, project};
+use super::pca::{principal_components, project};
 use super::table::{add_scaled, mean, normalise};
 use super::{Error, Problem, WordVectors};
 
-/// The main directions are those of so many pieces from the start, which are the commonest.
-const PIECES_FOR_DIRECTIONS: usize = 4096;
+/// PCA is fitted on this many subwords from the start of the vocabulary, the most frequent ones.
+const PCA_SUBWORDS: usize = 4096;
 
 /// Where a model keeps its table, and how much of it is used.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) tensor: &'static str,
-    /// If set, vectors are reduced to so many main directions.
-    pub(super) directions: Option<usize>,
+    /// If set, vectors are reduced to this many principal components.
+    pub(super) components: Option<usize>,
 }
 
 impl Layout {
     pub(super) const BERT: Self = Self {
         tensor: "embeddings.word_embeddings.weight",
-        directions: None,
+        components: None,
     };
 }
 
@@ -38,7 +38,7 @@ pub struct EmbeddingTable {
     tokenizer_path: PathBuf,
     values: Vec<f32>,
     width: usize,
-    real: BTreeSet<u32>,
+    ordinary: BTreeSet<u32>,
     centre: Vec<f32>,
     basis: Option<Vec<Vec<f32>>>,
 }
@@ -46,7 +46,7 @@ pub struct EmbeddingTable {
 impl EmbeddingTable {
     pub(super) fn read(
         model: &str,
-        Layout { tensor, directions }: Layout,
+        Layout { tensor, components }: Layout,
         tokenizer_path: &Path,
         weights_path: &Path,
     ) -> Result<Self, Error> {
@@ -55,44 +55,47 @@ impl EmbeddingTable {
         let (values, width) =
             read_table(weights_path, tensor).map_err(|problem| problem.in_file(weights_path))?;
         let table: Vec<&[f32]> = values.chunks_exact(width).collect();
-        let real = real_pieces(&tokenizer);
-        if real.last().is_some_and(|&id| id as usize >= table.len()) {
+        let ordinary = ordinary_subwords(&tokenizer);
+        if ordinary
+            .last()
+            .is_some_and(|&id| id as usize >= table.len())
+        {
             let cause = format!(
                 "{tensor} has {} rows, too few for the tokenizer",
                 table.len()
             );
             return Err(container(cause).in_file(weights_path));
         }
-        let basis = directions.map(|count| {
-            let common = real.iter().take(PIECES_FOR_DIRECTIONS);
-            main_directions(&Vec::from_iter(common.map(|&id| table[id as usize])), count)
+        let basis = components.map(|count| {
+            let common = ordinary.iter().take(PCA_SUBWORDS);
+            principal_components(&Vec::from_iter(common.map(|&id| table[id as usize])), count)
         });
         Ok(Self {
             model: model.into(),
             tokenizer,
             tokenizer_path: tokenizer_path.into(),
-            centre: mean(width, real.iter().map(|&id| table[id as usize])),
+            centre: mean(width, ordinary.iter().map(|&id| table[id as usize])),
             values,
             width,
-            real,
+            ordinary,
             basis,
         })
     }
 
-    /// Gives each word the mean of its pieces, less the mean of all real pieces, at length 1.
+    /// Gives each word the mean of its subword embeddings, centred and scaled to unit length.
     ///
-    /// A word's vector does not depend on which other words are wanted. A word with no real piece,
-    /// such as an emoji, gets none.
+    /// A word's vector does not depend on which other words are wanted. A word with no known
+    /// subword, such as an emoji, gets none.
     pub fn vectors(&self, wanted: &BTreeSet<String>) -> Result<WordVectors, Error> {
         let row = |&id: &u32| &self.values[id as usize * self.width..][..self.width];
         let mut rows = BTreeMap::new();
         for word in wanted {
             let encoding = (self.tokenizer.encode_fast(word.as_str(), false))
                 .map_err(|error| container(error).in_file(&self.tokenizer_path))?;
-            let pieces = encoding.get_ids().iter();
-            let mut pieces = pieces.filter(|id| self.real.contains(id)).peekable();
-            if pieces.peek().is_some() {
-                let mut vector = mean(self.width, pieces.map(row));
+            let subwords = encoding.get_ids().iter();
+            let mut subwords = subwords.filter(|id| self.ordinary.contains(id)).peekable();
+            if subwords.peek().is_some() {
+                let mut vector = mean(self.width, subwords.map(row));
                 add_scaled(&mut vector, -1.0, &self.centre);
                 if let Some(basis) = &self.basis {
                     vector = project(&vector, basis);
@@ -121,14 +124,14 @@ fn read_tokenizer(path: &Path) -> tokenizers::Result<Tokenizer> {
     Ok(tokenizer)
 }
 
-/// The ids of all pieces but the special ones, BERT's untrained `[unused0]` and so on, and the
+/// The ids of all subwords but the special ones, BERT's untrained `[unused0]` and so on, and the
 /// bare space with which SentencePiece starts any word that it does not know.
-fn real_pieces(tokenizer: &Tokenizer) -> BTreeSet<u32> {
+fn ordinary_subwords(tokenizer: &Tokenizer) -> BTreeSet<u32> {
     let added = tokenizer.get_added_tokens_decoder();
     let vocabulary = tokenizer.get_vocab(false).into_iter();
     vocabulary
-        .filter(|(piece, id)| {
-            !piece.starts_with("[unused") && piece != "▁" && !added.contains_key(id)
+        .filter(|(subword, id)| {
+            !subword.starts_with("[unused") && subword != "▁" && !added.contains_key(id)
         })
         .map(|(_, id)| id)
         .collect()

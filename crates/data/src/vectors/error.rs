@@ -18,7 +18,7 @@ pub enum Error {
     File {
         /// The file.
         path: PathBuf,
-        /// The line, from 1, unless the fault is with the whole file.
+        /// The line, from 1, unless the error concerns the whole file.
         line: Option<u64>,
         /// What is wrong there.
         problem: Problem,

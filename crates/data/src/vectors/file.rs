@@ -1,4 +1,4 @@
-//! Opens a file of vectors, whatever it is packed in.
+//! Opens a file of vectors, plain, gzipped or zipped.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -9,8 +9,8 @@ use flate2::read::MultiGzDecoder;
 
 use super::lines::peek;
 use super::{Error, Problem, WordVectors, text};
+use crate::io::text::GZIP_MAGIC;
 
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 /// Streams a GloVe, word2vec or fastText text file and keeps the vectors of the `wanted` words.
@@ -30,7 +30,7 @@ pub fn read_file(path: impl AsRef<Path>, wanted: &BTreeSet<String>) -> Result<Wo
     if magic == ZIP_MAGIC {
         return read_zip(&file, path, wanted);
     }
-    let content: Box<dyn Read> = if magic.starts_with(GZIP_MAGIC) {
+    let content: Box<dyn Read> = if magic.starts_with(&GZIP_MAGIC) {
         Box::new(MultiGzDecoder::new(content))
     } else {
         Box::new(content)

@@ -38,7 +38,7 @@ const T5_WEIGHTS: HubFile = HubFile::new(
 /// As wide as Turian's vectors, for which it stands in.
 const T5_LAYOUT: Layout = Layout {
     tensor: "shared.weight",
-    directions: Some(50),
+    components: Some(50),
 };
 /// Not pinned: the download is checked against the SHA-256 that the hub announces.
 const GLOVE: HubFile = HubFile::new("stanfordnlp/glove", "main", "glove.840B.300d.zip", None);

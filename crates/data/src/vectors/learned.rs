@@ -1,5 +1,5 @@
 //! Word vectors from the training text alone: each word's positive pointwise mutual information
-//! (PPMI) with its neighbours, reduced to its main directions.
+//! (PPMI) with its neighbours, reduced by truncated SVD.
 
 use std::collections::HashMap;
 
@@ -14,8 +14,8 @@ const OFFSETS: [isize; 4] = [-2, -1, 1, 2];
 /// Keeps rare contexts from dominating PMI (Levy, Goldberg and Dagan, 2015).
 const CONTEXT_SMOOTHING: f64 = 0.75;
 const ITERATIONS: usize = 4;
-/// The weight of a word's own random direction, which separates words seen in the same contexts.
-const SIGNATURE_WEIGHT: f32 = 0.4;
+/// The weight of a word's hashed random vector, which separates words seen in the same contexts.
+const HASH_WEIGHT: f32 = 0.4;
 
 type Vector = [f32; WIDTH];
 
@@ -29,16 +29,16 @@ type SparseRow = Vec<(Context, f32)>;
 /// The result depends on nothing but the sentences, and not on their order.
 pub fn learn<'a>(sentences: impl IntoIterator<Item = &'a [String]>) -> WordVectors {
     let (words, sentences) = number_words(sentences);
-    let signatures: Vec<Vector> = words.iter().map(|word| signature(word)).collect();
+    let hash_vectors: Vec<Vector> = words.iter().map(|word| hash_vector(word)).collect();
     let rows = ppmi(&contexts_of_words(words.len(), &sentences));
-    let mut vectors = reduce(&rows, &signatures);
+    let mut vectors = reduce(&rows, &hash_vectors);
     vectors.iter_mut().for_each(|vector| normalise(vector));
     let centre = mean(WIDTH, vectors.iter().map(Vector::as_slice));
 
     let rows = words.into_iter().zip(vectors).map(|(word, mut vector)| {
         add_scaled(&mut vector, -1.0, &centre);
         normalise(&mut vector);
-        add_scaled(&mut vector, SIGNATURE_WEIGHT, &signature(&word));
+        add_scaled(&mut vector, HASH_WEIGHT, &hash_vector(&word));
         normalise(&mut vector);
         (word, vector.to_vec())
     });
@@ -108,7 +108,7 @@ fn ppmi(contexts: &[Vec<Context>]) -> Vec<SparseRow> {
     contexts.iter().map(row).collect()
 }
 
-/// Projects the rows on their main directions, found by subspace iteration from `start`.
+/// Projects the rows on their top singular vectors, found by subspace iteration from `start`.
 ///
 /// A random projection alone is too noisy at this width: it hides that "he" is like "she".
 fn reduce(rows: &[SparseRow], start: &[Vector]) -> Vec<Vector> {
@@ -155,7 +155,7 @@ fn orthonormalise_columns(matrix: &mut [Vector]) {
 }
 
 /// A random vector of length 1, the same for `word` on every platform and in every version of Rust.
-fn signature(word: &str) -> Vector {
+fn hash_vector(word: &str) -> Vector {
     let hash = Sha256::digest(word);
     let step = (WIDTH as f32).sqrt().recip();
     std::array::from_fn(|bit| {

@@ -19,7 +19,7 @@ mod hub;
 mod learned;
 mod lines;
 #[cfg(feature = "fetch")]
-mod principal;
+mod pca;
 mod row;
 mod source;
 mod table;

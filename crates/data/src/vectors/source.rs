@@ -16,8 +16,8 @@ pub enum VectorSource {
     Learned,
     /// A file, as [`read_file`](super::read_file) takes it.
     File(PathBuf),
-    /// `t5`: the embedding table of `google-t5/t5-small`, which knows case, reduced to its 50 main
-    /// directions.
+    /// `t5`: the embedding table of `google-t5/t5-small`, which is cased, reduced to 50 principal
+    /// components.
     T5,
 }
 

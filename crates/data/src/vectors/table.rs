@@ -88,7 +88,8 @@ impl WordVectors {
         &self.description
     }
 
-    /// The SHA-256, in hex, of the sorted words and their values. The description has no part in it.
+    /// The SHA-256, in hex, of the sorted words and their values. The description has no part in
+    /// it.
     pub fn fingerprint(&self) -> String {
         let mut hasher = Sha256::new();
         hasher.update((self.width as u64).to_le_bytes());

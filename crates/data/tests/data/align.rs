@@ -12,15 +12,18 @@ fn conll(words: &str) -> String {
     format!("#begin document d\n{}#end document\n", rows.concat())
 }
 
-/// The text of the response's mentions, and the remark on its words.
+/// The text of the response's mentions, and the disagreement on its words.
 fn align(key: &str, response: &str) -> Result<(Vec<String>, String), Error> {
     let (key, response) = (source(key)?, source(response)?);
     let aligned = key.documents()[0].align(&response.documents()[0])?;
-    let remark = aligned
+    let disagreement = aligned
         .disagreement
-        .map(|at| at.to_string())
+        .map(|disagreement| disagreement.to_string())
         .unwrap_or_default();
-    Ok((quoted(&aligned.key, &aligned.response).concat(), remark))
+    Ok((
+        quoted(&aligned.key, &aligned.response).concat(),
+        disagreement,
+    ))
 }
 
 const KEY: &str = "Ilse did n't sell the old red kayak .";
@@ -54,21 +57,21 @@ fn an_extra_or_missing_word_is_an_error_at_its_line() {
 }
 
 #[test]
-fn placeholders_are_matched_by_position_with_a_remark() {
-    let (mentions, remark) = align(&conll(KEY), &conll("Ilse _ _ _ _ _ _ _ _")).unwrap();
+fn placeholders_are_matched_by_position_with_a_warning() {
+    let (mentions, disagreement) = align(&conll(KEY), &conll("Ilse _ _ _ _ _ _ _ _")).unwrap();
     assert_eq!(mentions, ["kayak"]);
     assert!(
-        remark.starts_with("file:3: ") && remark.contains("8 of 9 words"),
-        "{remark}"
+        disagreement.starts_with("file:3: ") && disagreement.contains("8 of 9 words"),
+        "{disagreement}"
     );
 }
 
 #[test]
 fn other_words_for_the_same_text_are_matched_by_their_characters() {
-    let (mentions, remark) =
+    let (mentions, disagreement) =
         align(&conll(KEY), &conll("Ilse didn't sell the old red kayak .")).unwrap();
     assert_eq!(mentions, ["kayak"]);
-    assert!(remark.contains("split differently"), "{remark}");
+    assert!(disagreement.contains("split differently"), "{disagreement}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use triad_data::{Cause, Document, Error, Span, read_conll};
 
-use crate::support::{assert_refused, ends, fault};
+use crate::support::{assert_refused, content_error, ends};
 
 pub const FULL: &str = "\
 #begin document (bc/radio/07); part 002
@@ -168,11 +168,11 @@ fn a_word_may_look_like_a_comment_or_a_bracket() {
 fn an_unbalanced_bracket_is_reported_where_it_stands() {
     let unclosed = Cause::UnclosedBracket("5".into());
     assert_eq!(
-        fault(read(&minimal("- (5 (6 (5 5) -"))),
+        content_error(read(&minimal("- (5 (6 (5 5) -"))),
         (Some(3), unclosed)
     );
     assert_eq!(
-        fault(read(&minimal("(5) - 5) -"))),
+        content_error(read(&minimal("(5) - 5) -"))),
         (Some(4), Cause::UnopenedBracket("5".into()))
     );
     assert_refused(
@@ -193,13 +193,16 @@ fn a_ragged_row_is_the_one_that_differs_from_its_sentence() {
         found,
         expected: 13,
     };
-    assert_eq!(fault(read(&FULL.replace("NNP", ""))), (Some(2), ragged(12)));
     assert_eq!(
-        fault(read(&FULL.replace("sold", "so ld"))),
+        content_error(read(&FULL.replace("NNP", ""))),
+        (Some(2), ragged(12))
+    );
+    assert_eq!(
+        content_error(read(&FULL.replace("sold", "so ld"))),
         (Some(3), ragged(14))
     );
     assert_eq!(
-        fault(read(&FULL.replace("(V*)     -", "(V*)"))),
+        content_error(read(&FULL.replace("(V*)     -", "(V*)"))),
         (Some(3), ragged(12))
     );
 }
@@ -239,5 +242,5 @@ fn other_damage_is_named_with_its_line() {
         1_002,
         "limit of 1000 brackets",
     );
-    assert_eq!(fault(read("\n")), (None, Cause::NoDocuments));
+    assert_eq!(content_error(read("\n")), (None, Cause::NoDocuments));
 }

@@ -2,7 +2,7 @@
 
 use triad_data::{Cause, Document, Error, Mention, Span, read_conllu};
 
-use crate::support::{assert_refused, ends, fault};
+use crate::support::{assert_refused, content_error, ends};
 
 pub const TALK: &str = "\
 # newdoc id = talk
@@ -215,7 +215,7 @@ fn damaged_rows_are_reported_at_their_line() {
         expected: 10,
     };
     assert_eq!(
-        fault(read(&TALK.replace("\tbe\t", "\t"))),
+        content_error(read(&TALK.replace("\tbe\t", "\t"))),
         (Some(9), ragged)
     );
     assert_refused(read(&TALK.replace("3\tmy", "5\tmy")), 10, "expected word 3");

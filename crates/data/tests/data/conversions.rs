@@ -24,7 +24,7 @@ fn documents(text: &str) -> Vec<Document> {
         .unwrap()
         .documents()
         .iter()
-        .map(|at| at.document().clone())
+        .map(|source| source.document().clone())
         .collect()
 }
 
@@ -58,7 +58,7 @@ fn files() -> impl Strategy<Value = String> {
     (ids, [document.clone(), document]).prop_map(|(ids, documents)| {
         let mut file = String::new();
         for (id, (sentences, clusters)) in ids.iter().zip(documents) {
-            let length: usize = sentences.iter().map(|at| at.0.len()).sum();
+            let length: usize = sentences.iter().map(|(words, _)| words.len()).sum();
             let ends = |pair: &[Index; 2]| {
                 let [a, b] = pair.map(|end| end.index(length));
                 [a.min(b), a.max(b)]
@@ -66,9 +66,9 @@ fn files() -> impl Strategy<Value = String> {
             let clusters = clusters.iter().filter(|_| length > 0);
             let line = json!({
                 "doc_key": id,
-                "sentences": Vec::from_iter(sentences.iter().map(|at| &at.0)),
-                "speakers": Vec::from_iter(sentences.iter().map(|at| vec![at.1; at.0.len()])),
-                "clusters": Vec::from_iter(clusters.map(|at| Vec::from_iter(at.iter().map(ends)))),
+                "sentences": Vec::from_iter(sentences.iter().map(|(words, _)| words)),
+                "speakers": Vec::from_iter(sentences.iter().map(|(words, speaker)| vec![*speaker; words.len()])),
+                "clusters": Vec::from_iter(clusters.map(|cluster| Vec::from_iter(cluster.iter().map(ends)))),
             });
             file += &format!("{line}\n");
         }
@@ -98,7 +98,7 @@ proptest! {
                 prop_assert!(before.speakers() == after.speakers() || losses.contains("speakers"));
                 let (all, kept) = (entities(before), entities(after));
                 prop_assert!(all == kept || losses.contains("cross"), "{from:?} to {to:?}");
-                let is_from = |entity: &[Span], whole: &[Span]| entity.iter().all(|at| whole.contains(at));
+                let is_from = |entity: &[Span], whole: &[Span]| entity.iter().all(|span| whole.contains(span));
                 prop_assert!(kept.iter().all(|entity| all.iter().any(|whole| is_from(entity, whole))));
             }
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use triad_data::{Cause, ClusterField, Document, Error, Span, read_e2e, read_file};
 
-use crate::support::{assert_refused, ends, fault, folder_of};
+use crate::support::{assert_refused, content_error, ends, folder_of};
 
 pub fn record() -> Value {
     json!({
@@ -14,7 +14,7 @@ pub fn record() -> Value {
     })
 }
 
-fn in_pieces() -> Value {
+fn in_subwords() -> Value {
     json!({
         "doc_key": "nw/kayak_0",
         "sentences": [["[CLS]", "Il", "##se", "paddle", "##d", "[SEP]"], ["[CLS]", ".", "She", "won", "[SEP]"]],
@@ -66,16 +66,16 @@ fn speakers_and_clusters_are_optional() {
 }
 
 #[test]
-fn word_pieces_and_indented_json_give_the_same_document() {
+fn subwords_and_indented_json_give_the_same_document() {
     let expected = read(&record().to_string()).unwrap();
-    assert_eq!(read(&in_pieces().to_string()).unwrap(), expected);
+    assert_eq!(read(&in_subwords().to_string()).unwrap(), expected);
     assert_eq!(read(&format!("\n{:#}\n\n", record())).unwrap(), expected);
 }
 
 #[test]
-fn the_original_words_are_preferred_to_their_pieces() {
+fn the_original_words_are_preferred_to_their_subwords() {
     let text = with(
-        in_pieces(),
+        in_subwords(),
         "tokens",
         json!(["Ílse", "paddled", ".", "She", "won"]),
     );
@@ -95,7 +95,7 @@ fn a_prediction_is_read_only_when_the_field_is_named() {
     );
     let folder = folder_of(&[("p.jsonl", text)]);
     assert_eq!(
-        fault(read_file(folder.path().join("p.jsonl"))),
+        content_error(read_file(folder.path().join("p.jsonl"))),
         (Some(1), Cause::AmbiguousClusters)
     );
 }
@@ -125,13 +125,13 @@ fn damage_is_reported_at_its_line() {
         "`speakers` has 1",
     );
     assert_refused(
-        third(&with(in_pieces(), "subtoken_map", json!([0]))),
+        third(&with(in_subwords(), "subtoken_map", json!([0]))),
         3,
         "`subtoken_map` has 1",
     );
     let overlapping = json!([0, 0, 0, 1, 1, 1, 1, 0, 1, 2, 2]);
     assert_refused(
-        third(&with(in_pieces(), "subtoken_map", overlapping)),
+        third(&with(in_subwords(), "subtoken_map", overlapping)),
         3,
         "overlap",
     );

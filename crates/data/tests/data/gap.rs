@@ -65,6 +65,9 @@ fn gap_has_its_known_counts_and_as_many_pronouns_of_each_gender() {
         Split::ALL.map(|split| gap.split(split).len()),
         [1750, 210, 454]
     );
-    let feminine = gap.split(Split::Test).iter().filter(|own| own.is_feminine);
+    let feminine = gap
+        .split(Split::Test)
+        .iter()
+        .filter(|snippet| snippet.is_feminine);
     assert_eq!(feminine.count(), 227);
 }

@@ -11,7 +11,7 @@ fn read(line: &str) -> Document {
 fn sentences(document: &Document) -> Vec<String> {
     let sentences = document.sentences().iter();
     sentences
-        .map(|at| document.words()[at.range()].join(" "))
+        .map(|span| document.words()[span.range()].join(" "))
         .collect()
 }
 
@@ -105,7 +105,7 @@ fn mentions_have_kinds_without_tags() {
         document.entities()[0]
             .mentions()
             .iter()
-            .map(|at| document.kind(at)),
+            .map(|mention| document.kind(mention)),
     );
     use MentionKind::{Name, Other, Pronoun};
     assert_eq!(kinds, [Pronoun, Name, Name, Other]);

@@ -5,7 +5,7 @@ use std::path::Path;
 use tempfile::TempDir;
 use triad_data::{Cause, Corpus, Error, LayoutCause, Locations, Split};
 
-use crate::support::{fault, folder_of};
+use crate::support::{content_error, folder_of};
 
 /// A folder in which each file holds one document, with the id given beside its name.
 fn tree(files: &[(&str, &str)]) -> TempDir {
@@ -38,7 +38,7 @@ fn ids(path: &Path) -> [String; 3] {
 fn refusal(path: &Path) -> LayoutCause {
     match load(path) {
         Err(Error::Layout { cause, .. }) => cause,
-        other => panic!("expected a fault in the layout, but got {other:?}"),
+        other => panic!("expected an error in the layout, but got {other:?}"),
     }
 }
 
@@ -186,7 +186,7 @@ fn an_unconverted_skeleton_is_refused_by_name() {
         ("test/a.v4_gold_conll", "c"),
         ("test/b.v4_gold_skel", "d"),
     ]);
-    assert_eq!(fault(load(folder.path())), (None, Cause::Skeleton));
+    assert_eq!(content_error(load(folder.path())), (None, Cause::Skeleton));
     assert!(
         load(folder.path())
             .unwrap_err()

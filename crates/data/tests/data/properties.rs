@@ -8,7 +8,7 @@ use triad_data::{
     Cause, ClusterField, Document, Span, read_conll, read_conllu, read_e2e, read_file,
 };
 
-use crate::support::{ends, fault, folder_of};
+use crate::support::{content_error, ends, folder_of};
 use crate::{conll, conllu, e2e};
 
 fn config() -> ProptestConfig {
@@ -201,7 +201,7 @@ fn a_file_in_no_format_is_refused() {
         ("prose.conll", "\nIlse sold her kayak.\n"),
         ("empty.conll", ""),
     ]);
-    let read = |name| fault(read_file(folder.path().join(name)));
+    let read = |name| content_error(read_file(folder.path().join(name)));
     assert_eq!(read("prose.conll"), (Some(2), Cause::UnknownFormat));
     assert_eq!(read("empty.conll"), (None, Cause::NoDocuments));
 }

@@ -10,7 +10,8 @@ use triad_data::{Corpus, Document, Locations, Span, Split};
 fn split(text: &str) -> String {
     let document = Document::from_text("", text);
     let sentences = document.sentences().iter();
-    Vec::from_iter(sentences.map(|own| document.words()[own.range()].join(" "))).join(" | ")
+    Vec::from_iter(sentences.map(|sentence| document.words()[sentence.range()].join(" ")))
+        .join(" | ")
 }
 
 #[track_caller]
@@ -179,7 +180,7 @@ fn units(document: &Document) -> [HashSet<[usize; 2]>; 2] {
     [
         edges.windows(2).map(|ends| [ends[0], ends[1]]).collect(),
         sentences
-            .map(|own| [edges[own.start()], edges[own.end()]])
+            .map(|span| [edges[span.start()], edges[span.end()]])
             .collect(),
     ]
 }
@@ -191,7 +192,7 @@ fn gums_raw_text_is_split_nearly_as_its_annotators_split_it() {
     let corpus = Corpus::load(&"gum".into(), &Locations::from_env()).unwrap();
     for (split, width) in [Split::Dev, Split::Test]
         .into_iter()
-        .flat_map(|own| [(own, usize::MAX / 2), (own, 72)])
+        .flat_map(|split| [(split, usize::MAX / 2), (split, 72)])
     {
         let mut tallies = [[0, 0]; 2];
         for gold in corpus.split(split) {

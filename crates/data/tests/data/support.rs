@@ -19,19 +19,19 @@ pub fn ends(document: &Document) -> Vec<Vec<(usize, usize)>> {
         .collect()
 }
 
-/// The line and cause of a fault in a file's content.
+/// The line and cause of an error in a file's content.
 #[track_caller]
-pub fn fault<T: Debug>(result: Result<T, Error>) -> (Option<usize>, Cause) {
+pub fn content_error<T: Debug>(result: Result<T, Error>) -> (Option<usize>, Cause) {
     match result {
         Err(Error::Content { line, cause, .. }) => (line, cause),
-        other => panic!("expected a fault in the content, but got {other:?}"),
+        other => panic!("expected an error in the content, but got {other:?}"),
     }
 }
 
-/// Checks the line of a fault, and a part of its message.
+/// Checks the line of an error, and a part of its message.
 #[track_caller]
 pub fn assert_refused<T: Debug>(result: Result<T, Error>, line: usize, words: &str) {
-    let (found, cause) = fault(result);
+    let (found, cause) = content_error(result);
     assert_eq!(found, Some(line), "{cause}");
     assert!(cause.to_string().contains(words), "{cause}");
 }
@@ -58,7 +58,7 @@ pub fn quoted(document: &Document, entities: &[Entity]) -> Vec<Vec<String>> {
         entity
             .mentions()
             .iter()
-            .map(|at| document.quote(at))
+            .map(|mention| document.quote(mention))
             .collect()
     };
     entities.iter().map(quote).collect()

@@ -29,7 +29,7 @@ impl Blob {
         let missing =
             |name| Error::download(&url, format!("not a hub: it sent no valid {name} header"));
 
-        // With both pins, a plain file server is mirror enough.
+        // With both pins, a plain file server can be a mirror.
         let announced_commit = header("x-repo-commit").filter(|commit| is_hex(commit, 40));
         let commit = file
             .commit()
@@ -62,7 +62,7 @@ impl Blob {
     pub(super) fn download(&self, fetcher: &Fetcher, target: &Path) -> Result<()> {
         create_parent(target)?;
         let partial = target.with_extension("incomplete");
-        // An earlier attempt's bytes are reused only where a checksum will vouch for them.
+        // An earlier attempt's bytes are reused only if a checksum will verify them.
         let kept = match (&self.sha256, fs::metadata(&partial)) {
             (Some(_), Ok(metadata)) => metadata.len(),
             _ => 0,

@@ -29,11 +29,11 @@ fn mentions(key: &Entities, response: &Entities) -> Recall {
 }
 
 fn muc(key: &Entities, response: &Entities) -> Recall {
-    // A mention that the response lacks is a piece of its own.
-    let pieces = |entity: &[u8]| {
+    // A mention that the response lacks is a part of its own.
+    let parts = |entity: &[u8]| {
         BTreeSet::from_iter(entity.iter().map(|&m| entity_of(response, m).ok_or(m))).len()
     };
-    let found: usize = key.iter().map(|entity| entity.len() - pieces(entity)).sum();
+    let found: usize = key.iter().map(|entity| entity.len() - parts(entity)).sum();
     (
         found as f64,
         key.iter().map(|entity| entity.len() - 1).sum(),

@@ -94,11 +94,14 @@ fn each_mistake_is_found_once_and_in_order() {
     response.push(vec![headed(21..23, 22), headed(30..31, 30)]);
     let place = |entity, mention| Some(Place { entity, mention });
     let mistakes = Scorer::default().compare(&key, &response).mistakes();
-    let found = Vec::from_iter(
-        mistakes
-            .iter()
-            .map(|at| (at.kind, at.key, at.response, at.antecedent)),
-    );
+    let found = Vec::from_iter(mistakes.iter().map(|mistake| {
+        (
+            mistake.kind,
+            mistake.key,
+            mistake.response,
+            mistake.antecedent,
+        )
+    }));
     let expected = [
         (MistakeKind::Split, place(0, 1), place(1, 0), place(0, 0)),
         (MistakeKind::Merge, place(1, 0), place(1, 2), place(1, 1)),
@@ -181,7 +184,7 @@ proptest! {
     #[test]
     fn without_repeats_both_rules_give_the_plain_counts(key in side(15), response in side(15)) {
         let runs = |side: &[Vec<(Range<usize>, usize)>]| -> Vec<Vec<_>> {
-            side.iter().map(|entity| entity.iter().map(|at| at.0.clone()).collect()).collect()
+            side.iter().map(|entity| entity.iter().map(|mention| mention.0.clone()).collect()).collect()
         };
         let plain = score(&runs(&key), &runs(&response));
         let (key, response) = (extents(&key), extents(&response));
@@ -204,10 +207,10 @@ proptest! {
         let (key, response) = (side(|label| label.0), side(|label| label.1));
         let matched = Scorer::default().compare(&key, &response);
         let (muc, mistakes) = (matched.counts().muc, matched.mistakes());
-        let count = |kind| mistakes.iter().filter(|at| at.kind == kind).count() as f64;
+        let count = |kind| mistakes.iter().filter(|mistake| mistake.kind == kind).count() as f64;
         prop_assert_eq!(count(MistakeKind::Split), muc.recall.denominator - muc.recall.numerator);
         prop_assert_eq!(count(MistakeKind::Merge), muc.precision.denominator - muc.precision.numerator);
-        let kinds = BTreeSet::from_iter(mistakes.iter().map(|at| at.kind));
+        let kinds = BTreeSet::from_iter(mistakes.iter().map(|mistake| mistake.kind));
         prop_assert!(kinds.is_subset(&[MistakeKind::Split, MistakeKind::Merge].into()));
     }
 }

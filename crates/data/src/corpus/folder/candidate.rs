@@ -9,7 +9,7 @@ use crate::{Error, Split};
 pub(super) fn candidates(root: &Path, wanted: fn(&str) -> bool) -> Result<Vec<Candidate>, Error> {
     let mut found = Vec::new();
     let mut add = |path, folders: &[String]| {
-        found.extend(Candidate::new(path, folders).filter(|own| wanted(&own.name)));
+        found.extend(Candidate::new(path, folders).filter(|file| wanted(&file.name)));
     };
     folders::walk(root, split_of_folders, &mut add)?;
     Ok(found)
@@ -63,7 +63,7 @@ impl Candidate {
             .ok()
     }
 
-    /// Its path, whatever the case of its name and whether or not it is packed.
+    /// Its path, whatever the case of its name and whether or not it is gzipped.
     pub fn plain_path(&self) -> PathBuf {
         self.path.with_file_name(&self.name)
     }

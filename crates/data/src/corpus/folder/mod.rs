@@ -8,11 +8,11 @@ use std::path::Path;
 use self::candidate::{Candidate, candidates, holds_documents};
 use super::Split;
 use super::credit::Origin;
-use super::plan::{Plan, Purpose, count};
-use crate::error::Fault;
+use super::split_files::{Purpose, SplitFiles, count};
+use crate::error::ContentError;
 use crate::{Cause, Error, LayoutCause};
 
-pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
+pub(super) fn split_files(root: &Path, purpose: Purpose) -> Result<SplitFiles, Error> {
     let mut files = candidates(root, holds_documents)?;
     if purpose != Purpose::Evaluation && !is_in_splits(&files) {
         files = candidates(root, |name| {
@@ -25,12 +25,12 @@ pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
     if files.is_empty() {
         return Err(Error::layout(root, LayoutCause::EmptyFolder));
     }
-    let mut plan = Plan::new(root, Origin::Unknown);
+    let mut listing = SplitFiles::new(root, Origin::Unknown);
     drop_converted_skeletons(&mut files);
     if files.iter().any(|file| file.is_marked("english")) {
         let is_english = |file: &Candidate| !file.is_marked("chinese") && !file.is_marked("arabic");
         note(
-            &mut plan,
+            &mut listing,
             prefer(&mut files, is_english),
             "in other languages than English",
         );
@@ -39,7 +39,7 @@ pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
     if files.is_empty() {
         return Err(Error::layout(root, LayoutCause::NoSplits));
     }
-    note(&mut plan, unplaced.len(), "outside train, dev and test");
+    note(&mut listing, unplaced.len(), "outside train, dev and test");
 
     let mut superseded = 0;
     for split in Split::ALL {
@@ -48,16 +48,16 @@ pub(super) fn plan(root: &Path, purpose: Purpose) -> Result<Plan, Error> {
             .collect();
         superseded += keep_one_edition(&mut chosen);
         if let Some(skeleton) = chosen.iter().find(|file| file.converted_path().is_some()) {
-            return Err(Fault::from(Cause::Skeleton).in_file(skeleton.path.display()));
+            return Err(ContentError::from(Cause::Skeleton).in_file(skeleton.path.display()));
         }
-        plan.files[split] = chosen.into_iter().map(|file| file.path).collect();
+        listing.files[split] = chosen.into_iter().map(|file| file.path).collect();
     }
     note(
-        &mut plan,
+        &mut listing,
         superseded,
         "that repeat or extend a preferred edition",
     );
-    Ok(plan)
+    Ok(listing)
 }
 
 /// Whether words such as "train" in the files' names are there by design.
@@ -101,9 +101,10 @@ fn prefer(files: &mut Vec<Candidate>, is_preferred: impl Fn(&Candidate) -> bool)
     before - files.len()
 }
 
-fn note(plan: &mut Plan, files: usize, reason: &str) {
+fn note(listing: &mut SplitFiles, files: usize, reason: &str) {
     if files > 0 {
-        plan.notes
+        listing
+            .notes
             .push(format!("Left out {} {reason}", count(files, "file")));
     }
 }

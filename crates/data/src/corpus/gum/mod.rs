@@ -8,7 +8,7 @@ pub(super) use pin::pin;
 
 use super::Split;
 use super::credit::Origin;
-use super::plan::Plan;
+use super::split_files::SplitFiles;
 use crate::{Error, read_text};
 
 const SPLITS: &str = "splits.md";
@@ -31,23 +31,23 @@ impl Layer {
     }
 }
 
-pub(super) fn plan(checkout: &Path, layer: Layer) -> Result<Plan, Error> {
+pub(super) fn split_files(checkout: &Path, layer: Layer) -> Result<SplitFiles, Error> {
     let (list, folder) = (checkout.join(SPLITS), checkout.join(layer.folder()));
-    let mut plan = Plan::new(&folder, Origin::Gum(layer));
+    let mut listing = SplitFiles::new(&folder, Origin::Gum(layer));
     let mut split = None;
     for line in read_text(&list)?.lines().map(str::trim) {
         if line.starts_with('#') {
             // `test2` is no split of ours, so its documents are never read.
             split = Split::named(line.trim_start_matches(['#', ' ']));
         } else if let (Some(split), Some(id)) = (split, line.strip_prefix("* ")) {
-            plan.add_listed(split, folder.join(format!("{}.conllu", id.trim())), &list)?;
+            listing.add_listed(split, folder.join(format!("{}.conllu", id.trim())), &list)?;
         }
     }
-    Ok(plan)
+    Ok(listing)
 }
 
-/// The plan for a path that is a checkout, or a folder on the way from one to a layer's files.
-pub(super) fn plan_checkout(path: &Path) -> Option<Result<Plan, Error>> {
+/// The files for a path that is a checkout, or a folder on the way from one to a layer's files.
+pub(super) fn checkout_files(path: &Path) -> Option<Result<SplitFiles, Error>> {
     let checkout = path
         .ancestors()
         .take(4)
@@ -56,9 +56,10 @@ pub(super) fn plan_checkout(path: &Path) -> Option<Result<Plan, Error>> {
         let folder = checkout.join(layer.folder());
         folder.starts_with(path) && folder.is_dir()
     })?;
-    Some(plan(checkout, layer).map(|mut plan| {
-        plan.notes
+    Some(split_files(checkout, layer).map(|mut listing| {
+        listing
+            .notes
             .push(format!("Read `{}` of a GUM checkout", layer.folder()));
-        plan
+        listing
     }))
 }

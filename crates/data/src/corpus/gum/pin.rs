@@ -98,7 +98,7 @@ pub(in crate::corpus) fn pin(layer: Layer) -> Pin {
         owner: "amir-zeldes",
         name: "gum",
         commit: "72ce5ac14978a324c2fd18d49484e65292cbe316",
-        landmark: folder,
+        marker_folder: folder,
         paths: documents
             .chain([SPLITS, "LICENSE.txt"].map(String::from))
             .collect(),

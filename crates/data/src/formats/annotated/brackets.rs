@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 use crate::limits::OPEN_BRACKETS;
 use crate::{Cause, Entity, Mention};
 
@@ -55,7 +55,7 @@ impl<T> Default for OpenBrackets<'_, T> {
 }
 
 impl<'a, T> OpenBrackets<'a, T> {
-    pub fn open(&mut self, label: &'a str, line: usize, opening: T) -> Result<(), Fault> {
+    pub fn open(&mut self, label: &'a str, line: usize, opening: T) -> Result<(), ContentError> {
         self.count += 1;
         OPEN_BRACKETS
             .check(self.count)
@@ -65,7 +65,7 @@ impl<'a, T> OpenBrackets<'a, T> {
     }
 
     /// What was recorded at the latest open bracket with this label.
-    pub fn close(&mut self, label: &str, line: usize) -> Result<T, Fault> {
+    pub fn close(&mut self, label: &str, line: usize) -> Result<T, ContentError> {
         let (_, opening) = (self.stacks.get_mut(label).and_then(Vec::pop))
             .ok_or_else(|| Cause::UnopenedBracket(excerpt(label)).at(line))?;
         self.count -= 1;
@@ -73,7 +73,7 @@ impl<'a, T> OpenBrackets<'a, T> {
     }
 
     /// Reports the earliest bracket that is still open.
-    pub fn finish(self) -> Result<(), Fault> {
+    pub fn finish(self) -> Result<(), ContentError> {
         let stacks = self.stacks.iter();
         match stacks
             .filter_map(|(label, stack)| Some((stack.first()?.0, label)))

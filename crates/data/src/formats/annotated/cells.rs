@@ -3,14 +3,14 @@
 use crate::formats::{Format, Losses};
 use crate::{Document, Span};
 
-/// The entities whose mentions open, are whole, and close on one word. Outer ones open first and
-/// close last.
+/// The entities whose mentions open on a word, are that word alone, or close on it. Outer mentions
+/// open first and close last.
 #[derive(Clone, Default)]
 pub(super) struct Cell {
     pub opens: Vec<usize>,
     /// The mention of each of `opens`.
     pub opened: Vec<Span>,
-    pub whole: Vec<usize>,
+    pub single_word: Vec<usize>,
     pub closes: Vec<usize>,
 }
 
@@ -24,7 +24,7 @@ pub(super) fn cells(document: &Document, format: Format, losses: &mut Losses) ->
     let mut cells = vec![Cell::default(); document.words().len()];
     for (span, entity) in mentions {
         if span.len() == 1 {
-            cells[span.start()].whole.push(entity);
+            cells[span.start()].single_word.push(entity);
         } else {
             cells[span.start()].opens.push(entity);
             cells[span.start()].opened.push(span);
@@ -35,7 +35,8 @@ pub(super) fn cells(document: &Document, format: Format, losses: &mut Losses) ->
 }
 
 /// Leaves out the later of two mentions of one entity that cross: their brackets would be read as
-/// two other mentions. CoNLL-U can hold those that share only one word, as it closes before it opens.
+/// two other mentions. CoNLL-U can hold those that share only one word, as it closes before it
+/// opens.
 fn nested(mut spans: Vec<Span>, format: Format, losses: &mut Losses) -> Vec<Span> {
     spans.sort_by_key(|&span| span.outer_first());
     let mut open: Vec<Span> = Vec::new();

@@ -3,12 +3,12 @@
 use super::records::{self, Fields};
 use super::{conll, conllu};
 use crate::Cause;
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::formats::{Format, numbered_lines};
 
 impl Format {
     /// Decides by the first line that is neither blank nor a plain comment.
-    pub(crate) fn recognise(text: &str) -> Result<Self, Fault> {
+    pub(crate) fn recognise(text: &str) -> Result<Self, ContentError> {
         for (number, line) in numbered_lines(text) {
             let line = line.trim();
             if conll::is_header(line) {
@@ -24,7 +24,7 @@ impl Format {
             {
                 let message =
                     "this is one JSON list: write one object a line, as `jq -c '.[]'` does";
-                return Err(Fault::malformed(number, message));
+                return Err(ContentError::malformed(number, message));
             } else if !line.is_empty() && !line.starts_with('#') {
                 return Err(Cause::UnknownFormat.at(number));
             }

@@ -2,18 +2,18 @@
 
 use super::members::Members;
 use super::records::{self, Fields, Object};
-use super::{ClusterChoice, ClusterField, Located, e2e, json};
-use crate::error::Fault;
+use super::{ClusterChoice, ClusterField, ParsedDocument, e2e, json};
+use crate::error::ContentError;
 use crate::{Cause, Format};
 
 /// Each object of `text`, with its format and its source. `id` is for one that has none. Nothing
-/// follows a fault.
+/// follows an error.
 pub(crate) fn parse_line<'a>(
     text: &'a str,
     expected: Option<Format>,
     keeps_mentions: bool,
     id: &'a str,
-) -> impl Iterator<Item = Result<(Format, Located, String), Fault>> + 'a {
+) -> impl Iterator<Item = Result<(Format, ParsedDocument, String), ContentError>> + 'a {
     records::objects(text).map(move |object| {
         let Object::<Fields> {
             source,
@@ -21,19 +21,19 @@ pub(crate) fn parse_line<'a>(
             line,
         } = object?;
         let members = Members::of(source);
-        let foreign = foreign_fields(&members);
-        let readable = |members: &Members| members.clone().without(&foreign).line();
+        let unrelated = unrelated_fields(&members);
+        let readable = |members: &Members| members.clone().without(&unrelated).line();
         let has_words = members.has("sentences") || members.has("doc_key");
         let format = expected.unwrap_or(if has_words {
             Format::of_json(&readable(&members))
         } else {
             Format::Json
         });
-        let (members, parsed) = if format == Format::E2e {
+        let (members, result) = if format == Format::E2e {
             let field = ClusterField::Gold.or_other(&value.into_keys().collect());
             let members = members.or_with("doc_key", &id);
-            let parsed = e2e::parse(&members.line(), ClusterChoice::Only(field));
-            (members, parsed)
+            let result = e2e::parse(&members.line(), ClusterChoice::Only(field));
+            (members, result)
         } else {
             let unread = if keeps_mentions {
                 &[][..]
@@ -41,24 +41,24 @@ pub(crate) fn parse_line<'a>(
                 &json::ANNOTATION
             };
             let members = members.without(unread).or_with("id", &id);
-            let parsed = json::parse(&readable(&members));
-            (members, parsed)
+            let result = json::parse(&readable(&members));
+            (members, result)
         };
-        let located = parsed
-            .map_err(|fault| without_column(fault.cause).at(line))?
+        let parsed = result
+            .map_err(|error| without_column(error.cause).at(line))?
             .pop();
-        Ok((format, located.ok_or(Cause::NoDocuments)?, members.line()))
+        Ok((format, parsed.ok_or(Cause::NoDocuments)?, members.line()))
     })
 }
 
 /// Beside a text these names often mean something else, such as a count.
-fn foreign_fields(members: &Members) -> Vec<&'static str> {
+fn unrelated_fields(members: &Members) -> Vec<&'static str> {
     let has_text = members.has("text") || members.has("utterances");
     let shapes = [("sentences", ["[[\"", "[[]"]), ("words", ["[[[", "[[]"])];
-    let foreign = shapes
+    let unrelated = shapes
         .into_iter()
-        .filter(|(name, own)| has_text && !members.opens_with(name, own));
-    let mut names = Vec::from_iter(foreign.map(|(name, _)| name));
+        .filter(|(name, openings)| has_text && !members.opens_with(name, openings));
+    let mut names = Vec::from_iter(unrelated.map(|(name, _)| name));
     if names.contains(&"sentences") {
         names.push("tokens");
     }

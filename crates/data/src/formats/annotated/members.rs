@@ -23,23 +23,23 @@ impl Members {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|(own, _)| own == name)
+        self.0.iter().any(|(key, _)| key == name)
     }
 
     /// Whether it is there, and not `null`.
     pub fn has_value(&self, name: &str) -> bool {
         self.0
             .iter()
-            .any(|(own, value)| own == name && value != "null")
+            .any(|(key, value)| key == name && value != "null")
     }
 
     /// Whether its value starts in one of these ways, spaces aside.
     pub fn opens_with(&self, name: &str, openings: &[&str]) -> bool {
         let starts = |value: &str, opening: &str| {
-            let signs = value.chars().filter(|sign| !sign.is_whitespace());
-            signs.take(opening.len()).eq(opening.chars())
+            let characters = value.chars().filter(|character| !character.is_whitespace());
+            characters.take(opening.len()).eq(opening.chars())
         };
-        let mut values = self.0.iter().filter(|(own, _)| own == name);
+        let mut values = self.0.iter().filter(|(key, _)| key == name);
         values.any(|(_, value)| openings.iter().any(|opening| starts(value, opening)))
     }
 

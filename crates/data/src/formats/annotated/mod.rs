@@ -21,65 +21,63 @@ pub use json::{CodePoint, Offsets};
 pub(crate) use line::parse_line;
 
 use super::Format;
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::{Cause, Document, Entity, Error};
 
-/// A document and what its file says around it.
+/// A document, with its position in its file and what else the file says about it.
 #[derive(Clone, Debug)]
-pub(crate) struct Located {
+pub(crate) struct ParsedDocument {
     pub line: usize,
     pub document: Document,
     pub is_named: bool,
-    pub is_split_here: bool,
+    pub is_split_by_rule: bool,
     pub header: Option<String>,
     /// Empty if the document is one line. It may end with the line that closes the document.
     pub word_lines: Vec<usize>,
     pub comment_lines: Vec<usize>,
     /// The entities of a prediction that has no words for them to lie in.
     pub wordless: Option<Vec<Entity>>,
-    pub doubt: Option<String>,
+    pub warning: Option<String>,
 }
 
-impl Located {
+impl ParsedDocument {
     fn new(line: usize, document: Document) -> Self {
         Self {
             line,
             document,
             is_named: true,
-            is_split_here: false,
+            is_split_by_rule: false,
             header: None,
             word_lines: Vec::new(),
             comment_lines: Vec::new(),
             wordless: None,
-            doubt: None,
+            warning: None,
         }
     }
 }
 
 /// Parses files, and remembers where each document id was used so as to refuse a second use.
 #[derive(Default)]
-pub(crate) struct DocumentIds {
+pub(crate) struct DocumentParser {
     places: HashMap<String, String>,
 }
 
-impl DocumentIds {
+impl DocumentParser {
     /// Parses decoded text in any format.
     pub fn parse(&mut self, text: &str, name: &str) -> Result<Vec<Document>, Error> {
-        let format = Format::recognise(text).map_err(|fault| fault.in_file(name))?;
-        let located = self.locate(format, ClusterChoice::default(), text, name)?;
-        Ok(located
-            .into_iter()
-            .map(|located| located.document)
-            .collect())
+        let format = Format::recognise(text).map_err(|error| error.in_file(name))?;
+        let parsed = self.parse_as(format, ClusterChoice::default(), text, name)?;
+        Ok(parsed.into_iter().map(|parsed| parsed.document).collect())
     }
 
-    pub fn locate(
+    /// Parses decoded text in a known format.
+    pub fn parse_as(
         &mut self,
         format: Format,
         choice: ClusterChoice,
         text: &str,
         name: &str,
-    ) -> Result<Vec<Located>, Error> {
+    ) -> Result<Vec<ParsedDocument>, Error> {
         let documents = match format {
             Format::Conll => conll::parse(text),
             Format::Conllu => conllu::parse(text),
@@ -89,18 +87,22 @@ impl DocumentIds {
         };
         documents
             .and_then(|documents| self.register(documents, name))
-            .map_err(|fault| fault.in_file(name))
+            .map_err(|error| error.in_file(name))
     }
 
-    fn register(&mut self, mut located: Vec<Located>, name: &str) -> Result<Vec<Located>, Fault> {
-        if located.is_empty() {
+    fn register(
+        &mut self,
+        mut documents: Vec<ParsedDocument>,
+        name: &str,
+    ) -> Result<Vec<ParsedDocument>, ContentError> {
+        if documents.is_empty() {
             return Err(Cause::NoDocuments.into());
         }
-        let only_one = located.len() == 1;
-        for (index, at) in located.iter_mut().enumerate() {
-            let (id, line) = (&mut at.document.id, at.line);
+        let only_one = documents.len() == 1;
+        for (index, parsed) in documents.iter_mut().enumerate() {
+            let (id, line) = (&mut parsed.document.id, parsed.line);
             if id.is_empty() {
-                at.is_named = false;
+                parsed.is_named = false;
                 *id = id_from_file(name, (!only_one).then_some(index));
             }
             if let Some(first) = self.places.insert(id.clone(), format!("{name}:{line}")) {
@@ -108,7 +110,7 @@ impl DocumentIds {
                 return Err(Cause::DuplicateId { id, first }.at(line));
             }
         }
-        Ok(located)
+        Ok(documents)
     }
 }
 

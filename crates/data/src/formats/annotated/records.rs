@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::Cause;
-use crate::error::Fault;
+use crate::error::ContentError;
 
 /// One object, with its source and the line on which it starts.
 pub(crate) struct Object<'a, T> {
@@ -17,10 +17,10 @@ pub(crate) struct Object<'a, T> {
 /// The names of an object's fields.
 pub(crate) type Fields = BTreeMap<String, IgnoredAny>;
 
-/// Each object in turn. Nothing follows a fault.
+/// Each object in turn. Nothing follows an error.
 pub(crate) fn objects<T: DeserializeOwned>(
     text: &str,
-) -> impl Iterator<Item = Result<Object<'_, T>, Fault>> {
+) -> impl Iterator<Item = Result<Object<'_, T>, ContentError>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<T>();
     let (mut line, mut counted) = (1, 0);
     std::iter::from_fn(move || {
@@ -29,7 +29,7 @@ pub(crate) fn objects<T: DeserializeOwned>(
         counted = start;
         Some(match stream.next()? {
             // Serde would take a list for an object's values, in order.
-            _ if !text[start..].starts_with('{') => Err(Fault::malformed(
+            _ if !text[start..].starts_with('{') => Err(ContentError::malformed(
                 line,
                 "invalid JSON: expected an object, which starts with `{`",
             )),
@@ -43,7 +43,7 @@ pub(crate) fn objects<T: DeserializeOwned>(
     })
 }
 
-/// The fields of any object before the first fault.
+/// The fields of any object before the first error.
 pub(crate) fn all_fields(text: &str) -> BTreeSet<String> {
     let objects = objects::<Fields>(text).map_while(Result::ok);
     objects
@@ -75,12 +75,12 @@ pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
 }
 
 /// Explains the failure of the record that starts at byte `start`, on `line`.
-fn explain(error: &serde_json::Error, text: &str, start: usize, line: usize) -> Fault {
+fn explain(error: &serde_json::Error, text: &str, start: usize, line: usize) -> ContentError {
     // A line that is cut short fails only on the next one, so judge the line by itself. A lone
     // brace starts an indented object instead, which the error itself places best.
     let first_line = text[start..].lines().next().unwrap_or_default().trim_end();
     let is_cut = first_line != "{"
-        && serde_json::from_str::<IgnoredAny>(first_line).is_err_and(|e| e.is_eof());
+        && serde_json::from_str::<IgnoredAny>(first_line).is_err_and(|error| error.is_eof());
     if is_cut || error.is_eof() {
         return Cause::Truncated("this JSON object is not finished".into()).at(line);
     }
@@ -90,7 +90,7 @@ fn explain(error: &serde_json::Error, text: &str, start: usize, line: usize) -> 
         .map_or(&*message, |(message, _)| message);
     let message = message.replace("expected usize", "expected a position, counted from 0");
     let column = error.column();
-    Fault::malformed(
+    ContentError::malformed(
         error.line().max(line),
         format!("invalid JSON at column {column}: {message}"),
     )

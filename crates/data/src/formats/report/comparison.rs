@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::markup::{Escaped, Marks, Passages, Remark};
+use super::markup::{Annotation, Escaped, Marks, Passages};
 use super::{ENDING, index, opening};
 use crate::{Document, Entity};
 
@@ -33,7 +33,8 @@ impl<'a> ReportSide<'a> {
         }
     }
 
-    /// Has a mention, given by its entity's index and its own, light up an entity of the other side.
+    /// Makes a mention highlight an entity of the other side. The mention is given as the index of
+    /// its entity and its index in that entity.
     pub fn connect(&mut self, mention: (usize, usize), other_entity: usize) {
         self.counterparts.insert(mention, other_entity);
     }
@@ -44,7 +45,7 @@ impl<'a> ReportSide<'a> {
     }
 
     fn marks(&self, side: &str, other_side: &str) -> Marks {
-        Marks::new(self.entities, side, |entity, mention| Remark {
+        Marks::new(self.entities, side, |entity, mention| Annotation {
             counterpart: (self.counterparts.get(&(entity, mention)))
                 .map(|other| format!("{other_side}{}", other + 1)),
             label: self.labels.get(&(entity, mention)).cloned(),

@@ -9,7 +9,7 @@ use crate::formats::Losses;
 use crate::{Document, Entity, Span};
 
 /// Browsers flatten deep trees, and nobody can read this many boxes around a word.
-const DEEPEST: usize = 40;
+const MAX_DEPTH: usize = 40;
 /// A passage ends with the sentence that takes it past this many words, or at four times as many.
 /// The browser lays out only the passages in view.
 const PASSAGE_WORDS: usize = 80;
@@ -62,7 +62,7 @@ impl<'a> Passages<'a> {
             let begins_another = |&word: &usize| {
                 let sentences = document.sentences();
                 let begins = sentences
-                    .binary_search_by_key(&word, |at| at.start())
+                    .binary_search_by_key(&word, |sentence| sentence.start())
                     .is_ok();
                 let is_new_line =
                     document.layout.is_some() && self.layout.gap_before(word).contains('\n');
@@ -82,7 +82,7 @@ impl<'a> Passages<'a> {
 
 /// What a report says about a mention.
 #[derive(Default)]
-pub(super) struct Remark {
+pub(super) struct Annotation {
     /// The entity of its match on the other side.
     pub counterpart: Option<String>,
     pub label: Option<String>,
@@ -97,7 +97,7 @@ struct Mark {
 }
 
 /// Writes the passages of a document in order. An element must close inside the one that holds it,
-/// so a mention that crosses another, or the end of a passage, is drawn in several pieces.
+/// so a mention that crosses another, or the end of a passage, is drawn in several fragments.
 pub(super) struct Marks {
     marks: Vec<Mark>,
     next: usize,
@@ -106,8 +106,12 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    /// `remark` takes the indices of an entity and of a mention in it.
-    pub fn new(entities: &[Entity], side: &str, remark: impl Fn(usize, usize) -> Remark) -> Self {
+    /// `annotation` takes the indices of an entity and of a mention in it.
+    pub fn new(
+        entities: &[Entity],
+        side: &str,
+        annotation: impl Fn(usize, usize) -> Annotation,
+    ) -> Self {
         let mut marks = Vec::new();
         let mut hidden = 0;
         for (number, entity) in (1..).zip(entities) {
@@ -116,7 +120,7 @@ impl Marks {
                 let mut attributes = format!(
                     "class=\"c{class}\" data-entity=\"{side}{number}\" data-n=\"{number}\""
                 );
-                let Remark { counterpart, label } = remark(number - 1, index);
+                let Annotation { counterpart, label } = annotation(number - 1, index);
                 for (name, value) in [("other", counterpart), ("label", label)] {
                     if let Some(value) = value {
                         attributes += &format!(" data-{name}=\"{}\"", Escaped(&value));
@@ -143,37 +147,37 @@ impl Marks {
 
     pub fn passage(&mut self, passage: &Passage) -> String {
         let Passage { layout, words, .. } = passage;
-        let mut pieces = Pieces::default();
-        pieces.text(&match passage.speaker {
+        let mut fragments = Fragments::default();
+        fragments.text(&match passage.speaker {
             Some(name) => format!("<p dir=\"auto\" data-speaker=\"{}\">", Escaped(name)),
             None => "<p dir=\"auto\">".into(),
         });
         for word in words.clone() {
             if word > words.start {
-                pieces.text(layout.gap_before(word));
+                fragments.text(layout.gap_before(word));
             }
             self.open_at(word);
-            for &mark in &self.open[pieces.open.len()..] {
+            for &mark in &self.open[fragments.open.len()..] {
                 let mark = &self.marks[mark];
-                pieces.open(mark, mark.is_first_part && mark.span.start() == word);
+                fragments.open(mark, mark.is_first_part && mark.span.start() == word);
             }
-            pieces.text(&Escaped(&layout.text[layout.words[word].clone()]).to_string());
+            fragments.text(&Escaped(&layout.text[layout.words[word].clone()]).to_string());
             let ends = |mark: &usize| self.marks[*mark].span.last() == word;
             let outermost = self.open.iter().position(ends).unwrap_or(self.open.len());
             let kept = if word + 1 == words.end { 0 } else { outermost };
             for mark in self.open[kept..].iter().rev() {
-                pieces.close(ends(mark) && self.marks[*mark].is_last_part);
+                fragments.close(ends(mark) && self.marks[*mark].is_last_part);
             }
             self.open.retain(|mark| !ends(mark));
         }
-        pieces.parts.concat() + "</p>"
+        fragments.parts.concat() + "</p>"
     }
 
     pub fn hidden(&self) -> usize {
         self.hidden
     }
 
-    pub fn note_hidden(&self, losses: &mut Losses) {
+    pub fn record_hidden(&self, losses: &mut Losses) {
         for _ in 0..self.hidden {
             losses.count("mentions without words or inside 40 others, which are not drawn");
         }
@@ -183,9 +187,9 @@ impl Marks {
         while self
             .marks
             .get(self.next)
-            .is_some_and(|at| at.span.start() == word)
+            .is_some_and(|mark| mark.span.start() == word)
         {
-            if self.open.len() < DEEPEST {
+            if self.open.len() < MAX_DEPTH {
                 self.open.push(self.next);
             } else {
                 self.hidden += 1;
@@ -195,19 +199,19 @@ impl Marks {
     }
 }
 
-/// Markup in parts, since a piece's opening tag says whether its mention ends there.
+/// Markup in parts, since a fragment's opening tag says whether its mention ends there.
 #[derive(Default)]
-struct Pieces {
+struct Fragments {
     parts: Vec<String>,
     open: Vec<usize>,
 }
 
-impl Pieces {
+impl Fragments {
     fn text(&mut self, markup: &str) {
         self.parts.push(markup.to_owned());
     }
 
-    /// Only a mention's first piece takes the focus.
+    /// Only a mention's first fragment takes the focus.
     fn open(&mut self, mark: &Mark, is_first: bool) {
         let role = if is_first {
             "tabindex=\"0\""

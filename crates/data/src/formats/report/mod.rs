@@ -36,7 +36,7 @@ pub(crate) fn document(document: &Document, losses: &mut Losses) -> String {
     for passage in Passages::new(document).iter() {
         out.extend([&marks.passage(&passage), "\n"]);
     }
-    marks.note_hidden(losses);
+    marks.record_hidden(losses);
     out + "</article>\n"
 }
 

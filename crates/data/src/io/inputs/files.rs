@@ -11,9 +11,10 @@ use crate::{Cause, Error, LayoutCause, Reader, SourceFile, list_files};
 pub struct InputFile {
     /// `-` is standard input.
     pub path: PathBuf,
-    /// Its path below the folder that was named, or else its own name, in either case without `.gz`.
+    /// Its path below the folder that was named, or else its own name, in either case without
+    /// `.gz`.
     pub relative: PathBuf,
-    /// It lies in a folder, and its name does not promise documents.
+    /// It lies in a folder, and its extension is not one of an annotated format.
     pub is_doubtful: bool,
 }
 
@@ -28,7 +29,7 @@ impl InputFile {
             let name = path.file_name().filter(|_| !is_standard_input(path));
             return Ok(vec![Self {
                 path: path.to_owned(),
-                relative: unpacked(name.unwrap_or("stdin".as_ref()).as_ref()),
+                relative: without_gz(name.unwrap_or("stdin".as_ref()).as_ref()),
                 is_doubtful: false,
             }]);
         }
@@ -38,8 +39,8 @@ impl InputFile {
             return Err(Error::Layout { path, cause });
         }
         let file = |file: PathBuf| Self {
-            relative: unpacked(file.strip_prefix(path).unwrap_or(&file)),
-            is_doubtful: !promises_documents(&file),
+            relative: without_gz(file.strip_prefix(path).unwrap_or(&file)),
+            is_doubtful: !has_annotated_extension(&file),
             path: file,
         };
         Ok(files.into_iter().map(file).collect())
@@ -52,12 +53,12 @@ impl InputFile {
             false => reader.open(&self.path),
         };
         let holds_something_else = |error: &Error| match error {
-            // A fault with a line is in text, and a packed file is damaged.
+            // An error with a line number is in a text file, and one in a `.gz` file is damage.
             Error::Content {
                 cause: Cause::Encoding(_),
                 line,
                 ..
-            } => line.is_none() && unpacked(&self.path) == self.path,
+            } => line.is_none() && without_gz(&self.path) == self.path,
             Error::Content { cause, .. } => {
                 matches!(cause, Cause::UnknownFormat | Cause::NoDocuments)
             }
@@ -69,7 +70,7 @@ impl InputFile {
         }
     }
 
-    /// What to tell the user if [`read`](Self::read) passes it over.
+    /// What to tell the user if [`read`](Self::read) skips it.
     pub fn skipped(&self) -> String {
         format!(
             "{}: skipped, since it is in none of the formats",
@@ -79,15 +80,15 @@ impl InputFile {
 }
 
 /// A path without `.gz`, so that its extension is that of its content.
-fn unpacked(path: &Path) -> PathBuf {
+fn without_gz(path: &Path) -> PathBuf {
     match path.extension() {
         Some(last) if last.eq_ignore_ascii_case("gz") => path.with_extension(""),
         _ => path.to_owned(),
     }
 }
 
-fn promises_documents(path: &Path) -> bool {
-    let path = unpacked(path);
+fn has_annotated_extension(path: &Path) -> bool {
+    let path = without_gz(path);
     let extension = path
         .extension()
         .unwrap_or_default()
@@ -95,5 +96,5 @@ fn promises_documents(path: &Path) -> bool {
         .to_lowercase();
     ["conll", "json", "skel", "key", "response"]
         .iter()
-        .any(|mark| extension.contains(mark))
+        .any(|known| extension.contains(known))
 }

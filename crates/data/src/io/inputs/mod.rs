@@ -13,7 +13,7 @@ use std::path::Path;
 
 use self::lines::JsonLines;
 use self::sniff::Content;
-use crate::formats::annotated::{ClusterChoice, DocumentIds};
+use crate::formats::annotated::{ClusterChoice, DocumentParser};
 use crate::formats::numbered_lines;
 use crate::{Document, Error, Format, SourceDocument};
 
@@ -47,7 +47,7 @@ pub struct Input {
     place: String,
 }
 
-/// The documents of one file, and an error in place of each line that is none.
+/// The documents of one file, and an error in place of each bad line.
 pub struct Inputs {
     ready: VecDeque<Result<Input, Error>>,
     lines: Option<JsonLines>,
@@ -61,7 +61,7 @@ struct Origin {
 }
 
 impl InputReader {
-    /// Reads this format, where the content would otherwise tell. HTML is read as text.
+    /// Reads this format instead of detecting one from the content. HTML is read as text.
     pub fn expecting(self, format: Format) -> Self {
         let format = Some(format);
         Self { format, ..self }
@@ -112,17 +112,18 @@ impl InputReader {
 
 /// Each document of CoNLL-2012 or CoNLL-U has the lines up to the next.
 fn tables(format: Format, text: &str, name: &str) -> Result<Vec<Input>, Error> {
-    let located = DocumentIds::default().locate(format, ClusterChoice::default(), text, name)?;
-    let ends: Vec<usize> = located.iter().skip(1).map(|next| next.line).collect();
+    let parsed =
+        DocumentParser::default().parse_as(format, ClusterChoice::default(), text, name)?;
+    let ends: Vec<usize> = parsed.iter().skip(1).map(|next| next.line).collect();
     let (mut lines, mut ends) = (numbered_lines(text).peekable(), ends.into_iter());
-    let input = |located| {
-        let (own, end) = (SourceDocument::new(name, located)?, ends.next());
-        let is_own = |&(line, _): &(usize, &str)| end.is_none_or(|end| line < end);
+    let input = |parsed| {
+        let (document, end) = (SourceDocument::new(name, parsed)?, ends.next());
+        let is_inside = |&(line, _): &(usize, &str)| end.is_none_or(|end| line < end);
         let source =
-            std::iter::from_fn(|| lines.next_if(is_own)).flat_map(|(_, line)| [line, "\n"]);
-        Ok(Input::new(own, format, source.collect()))
+            std::iter::from_fn(|| lines.next_if(is_inside)).flat_map(|(_, line)| [line, "\n"]);
+        Ok(Input::new(document, format, source.collect()))
     };
-    located.into_iter().map(input).collect()
+    parsed.into_iter().map(input).collect()
 }
 
 impl Origin {
@@ -136,11 +137,11 @@ impl Origin {
 }
 
 impl Input {
-    fn new(own: SourceDocument, format: Format, source: String) -> Self {
+    fn new(document: SourceDocument, format: Format, source: String) -> Self {
         Self {
-            place: format!("{}:{}", own.file(), own.line()),
-            is_named: own.is_named(),
-            document: own.into_document(),
+            place: format!("{}:{}", document.file(), document.line()),
+            is_named: document.is_named(),
+            document: document.into_document(),
             format,
             source,
         }

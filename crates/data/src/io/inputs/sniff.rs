@@ -5,16 +5,16 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::bufread::MultiGzDecoder;
 
 use super::{Origin, in_memory};
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::io::text;
 use crate::limits::{FILE_BYTES, LINE_BYTES};
 use crate::{Error, Format};
 
 pub(super) enum Content {
     JsonLines(Box<dyn BufRead + Send>),
-    /// Untouched.
+    /// With its original line endings.
     Text(String),
-    /// CoNLL-2012 or CoNLL-U, with clean lines.
+    /// CoNLL-2012 or CoNLL-U, with normalised line endings.
     Table(Format, String),
 }
 
@@ -25,28 +25,28 @@ pub(super) fn content(
 ) -> Result<Content, Error> {
     let name = &origin.name;
     let (start, rest) = first_line(reader).map_err(|cause| Error::io(name.as_ref(), cause))?;
-    let promised = origin.is_file.then(|| promised_by(name)).flatten();
+    let by_extension = origin.is_file.then(|| format_by_extension(name)).flatten();
     let is_json = |start: &str| match expected {
         Some(format) => matches!(format, Format::Json | Format::E2e),
         None => opens_object(start),
     };
     // Any other encoding is decoded whole.
-    let streams = text::is_bytewise(&start) && is_json(&String::from_utf8_lossy(&start));
+    let streams = text::is_ascii_compatible(&start) && is_json(&String::from_utf8_lossy(&start));
     let reader = Box::new(in_memory(start).chain(rest));
     if streams {
         return Ok(Content::JsonLines(reader));
     }
     let raw = text::read_raw(reader, name, FILE_BYTES)?;
-    let in_file = |fault: Fault| fault.in_file(name);
+    let in_file = |error: ContentError| error.in_file(name);
     let clean = || text::normalise_lines(&raw).map_err(in_file);
     let format = match expected {
         Some(format) => format,
         None if is_json(&raw) => Format::Json,
         None => match Format::recognise(&clean()?) {
             Ok(format @ (Format::Conll | Format::Conllu)) => format,
-            Err(fault) if is_json_list(&raw) => return Err(in_file(fault)),
-            _ if promised == Some(Format::Json) || is_mostly_json(&raw) => Format::Json,
-            Err(fault) if promised.is_some() => return Err(in_file(fault)),
+            Err(error) if is_json_list(&raw) => return Err(in_file(error)),
+            _ if by_extension == Some(Format::Json) || is_mostly_json(&raw) => Format::Json,
+            Err(error) if by_extension.is_some() => return Err(in_file(error)),
             _ => Format::Text,
         },
     };
@@ -58,14 +58,14 @@ pub(super) fn content(
     })
 }
 
-/// All up to the end of the first line that is not blank, unpacked, and what follows.
+/// All up to the end of the first line that is not blank, decompressed, and what follows.
 fn first_line(
     mut reader: Box<dyn BufRead + Send>,
 ) -> io::Result<(Vec<u8>, Box<dyn BufRead + Send>)> {
     if reader.fill_buf()?.starts_with(&text::GZIP_MAGIC) {
         reader = Box::new(BufReader::new(MultiGzDecoder::new(reader)));
     }
-    let (mut start, mut bounded) = (Vec::new(), reader.take(LINE_BYTES.most as u64));
+    let (mut start, mut bounded) = (Vec::new(), reader.take(LINE_BYTES.max as u64));
     loop {
         let before = start.len();
         let is_over = bounded.read_until(b'\n', &mut start)? == 0;
@@ -76,7 +76,7 @@ fn first_line(
 }
 
 /// A damaged file with such a name is an error, where its rows would otherwise be read as prose.
-fn promised_by(name: &str) -> Option<Format> {
+fn format_by_extension(name: &str) -> Option<Format> {
     let name = name.to_lowercase();
     let (_, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
     match extension {
@@ -112,8 +112,10 @@ fn is_mostly_json(text: &str) -> bool {
 
 /// For the binary files that happen to hold no zero byte.
 fn looks_binary(text: &str) -> bool {
-    let is_odd = |sign: &char| {
-        sign.is_control() && !sign.is_whitespace() && !matches!(sign, '\u{1a}' | '\u{1b}')
+    let is_odd = |character: &char| {
+        character.is_control()
+            && !character.is_whitespace()
+            && !matches!(character, '\u{1a}' | '\u{1b}')
     };
     let odd = text.chars().filter(is_odd).count();
     text.starts_with("%PDF-") || odd > 2 && odd > text.len() / 50

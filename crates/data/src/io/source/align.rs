@@ -1,4 +1,4 @@
-//! Putting a response's mentions on the words of its key.
+//! Aligning a response's tokenisation with its key's.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -46,65 +46,71 @@ impl SourceDocument {
             response: Cow::Borrowed(response.entities()),
             disagreement: None,
         };
-        let (ours, theirs) = (self.document().words(), response.document().words());
-        if response.located.wordless.is_some() {
-            return response.check_range(ours.len()).map(|()| aligned);
+        let (key_words, response_words) = (self.document().words(), response.document().words());
+        if response.parsed.wordless.is_some() {
+            return response.check_range(key_words.len()).map(|()| aligned);
         }
-        let differs = |&at: &usize| !same(ours.get(at), theirs.get(at));
-        let Some(first) = (0..ours.len().max(theirs.len())).find(differs) else {
+        let differs = |&at: &usize| !same(key_words.get(at), response_words.get(at));
+        let Some(first) = (0..key_words.len().max(response_words.len())).find(differs) else {
             return Ok(aligned);
         };
         let is_raw = self.is_split_by_rule() || response.is_split_by_rule();
-        let remark = |what: String| {
+        let disagreement = |what: String| {
             let (file, line) = (response.file(), response.line_of(first));
             let contrast = self.contrast(first, response, first);
             Some(Disagreement(format!("{file}:{line}: {contrast}: {what}")))
         };
-        let (at_ours, at_theirs) = match first_other_character(ours, theirs) {
-            None => {
-                (aligned.key, aligned.response) = by_characters(self.document(), response)?;
-                let what = "the words are split differently, and are matched by their characters";
-                aligned.disagreement = remark(what.into()).filter(|_| !is_raw);
-                return Ok(aligned);
-            }
-            Some(words) if is_raw => words,
-            Some(_) => match shift(ours, theirs) {
-                Some(start) => (start, start),
-                None if ours.len() != theirs.len() => (first, first),
+        let (key_position, response_position) =
+            match first_other_character(key_words, response_words) {
                 None => {
-                    let (count, all) = ((first..ours.len()).filter(differs).count(), ours.len());
+                    (aligned.key, aligned.response) = by_characters(self.document(), response)?;
                     let what =
-                        format!("{count} of {all} words differ, and are matched by position");
-                    aligned.disagreement = remark(what);
+                        "the words are split differently, and are matched by their characters";
+                    aligned.disagreement = disagreement(what.into()).filter(|_| !is_raw);
                     return Ok(aligned);
                 }
-            },
-        };
+                Some(words) if is_raw => words,
+                Some(_) => match find_shift(key_words, response_words) {
+                    Some(start) => (start, start),
+                    None if key_words.len() != response_words.len() => (first, first),
+                    None => {
+                        let (count, all) = (
+                            (first..key_words.len()).filter(differs).count(),
+                            key_words.len(),
+                        );
+                        let what =
+                            format!("{count} of {all} words differ, and are matched by position");
+                        aligned.disagreement = disagreement(what);
+                        return Ok(aligned);
+                    }
+                },
+            };
         let message = format!(
             "{}: the texts differ, which would shift later mentions \
              (the response has {} words, and the key {})",
-            self.contrast(at_ours, response, at_theirs),
-            theirs.len(),
-            ours.len(),
+            self.contrast(key_position, response, response_position),
+            response_words.len(),
+            key_words.len(),
         );
-        Err(response.error(at_theirs, Cause::Malformed(message)))
+        Err(response.error(response_position, Cause::Malformed(message)))
     }
 
-    fn contrast(&self, word: usize, response: &Self, their_word: usize) -> String {
+    /// Quotes one word of each side, for a message.
+    fn contrast(&self, word: usize, response: &Self, response_word: usize) -> String {
         let quote = |source: &Self, at: usize| match source.document().words().get(at) {
             Some(word) => format!("`{}`", excerpt(word)),
             None => "no more words".into(),
         };
-        let (ours, theirs) = (quote(self, word), quote(response, their_word));
+        let (in_key, in_response) = (quote(self, word), quote(response, response_word));
         let (file, line) = (self.file(), self.line_of(word));
-        format!("the response has {theirs} where the key has {ours} ({file}:{line})")
+        format!("the response has {in_response} where the key has {in_key} ({file}:{line})")
     }
 
     fn check_range(&self, words: usize) -> Result<(), Error> {
         let mentions = self.entities().iter().flat_map(Entity::mentions);
         match mentions
             .filter_map(Mention::span)
-            .find(|at| at.end() > words)
+            .find(|span| span.end() > words)
         {
             Some(span) => {
                 let (first, last) = (span.start(), span.last());
@@ -115,12 +121,13 @@ impl SourceDocument {
     }
 }
 
-fn same(ours: Option<&String>, theirs: Option<&String>) -> bool {
-    ours == theirs || (ours.zip(theirs)).is_some_and(|(ours, theirs)| ink(ours).eq(ink(theirs)))
+fn same(one: Option<&String>, other: Option<&String>) -> bool {
+    one == other
+        || (one.zip(other)).is_some_and(|(one, other)| visible_chars(one).eq(visible_chars(other)))
 }
 
-/// The characters that show, with the treebank's escapes undone and quotation marks made straight.
-fn ink(word: &str) -> impl Iterator<Item = char> {
+/// The visible characters, with the treebank's escapes undone and quotation marks made straight.
+fn visible_chars(word: &str) -> impl Iterator<Item = char> {
     let shown = unescaped(word).chars().filter(|c| !c.is_whitespace());
     shown.map(|character| match character {
         '“' | '”' => '"',
@@ -130,26 +137,32 @@ fn ink(word: &str) -> impl Iterator<Item = char> {
 }
 
 /// The word on each side in which the two texts first differ.
-fn first_other_character(ours: &[String], theirs: &[String]) -> Option<(usize, usize)> {
+fn first_other_character(
+    key_words: &[String],
+    response_words: &[String],
+) -> Option<(usize, usize)> {
     fn characters(words: &[String]) -> impl Iterator<Item = (Option<char>, usize)> {
         let numbered = words.iter().enumerate();
-        let characters = numbered.flat_map(|(at, word)| ink(word).map(move |c| (Some(c), at)));
+        let characters =
+            numbered.flat_map(|(at, word)| visible_chars(word).map(move |c| (Some(c), at)));
         characters.chain([(None, words.len())])
     }
-    let mut pairs = characters(ours).zip(characters(theirs));
-    pairs.find_map(|((a, ours), (b, theirs))| (a != b).then_some((ours, theirs)))
+    let mut pairs = characters(key_words).zip(characters(response_words));
+    pairs.find_map(|((a, in_key), (b, in_response))| (a != b).then_some((in_key, in_response)))
 }
 
 /// Where three words in a row differ from the key's, and equal its words a few places away. The
 /// position is that at which the differences begin.
-fn shift(ours: &[String], theirs: &[String]) -> Option<usize> {
-    let differs = |at: usize| !same(ours.get(at), theirs.get(at));
+fn find_shift(key_words: &[String], response_words: &[String]) -> Option<usize> {
+    let differs = |at: usize| !same(key_words.get(at), response_words.get(at));
     let is_moved = |at: usize, by: isize| {
-        let there = at.checked_add_signed(by).and_then(|there| ours.get(there));
-        differs(at) && same(there, theirs.get(at))
+        let there = at
+            .checked_add_signed(by)
+            .and_then(|there| key_words.get(there));
+        differs(at) && same(there, response_words.get(at))
     };
     let shows = |start: usize| (-3..=3).any(|by| (start..start + 3).all(|at| is_moved(at, by)));
-    let found = (0..theirs.len().saturating_sub(2)).find(|&start| shows(start))?;
+    let found = (0..response_words.len().saturating_sub(2)).find(|&start| shows(start))?;
     (0..=found).rev().take_while(|&at| differs(at)).last()
 }
 
@@ -160,7 +173,7 @@ fn by_characters<'a>(key: &Document, response: &SourceDocument) -> Result<Sides<
     let bytes = character_bytes(key, &key.layout());
     let mut starts = vec![0];
     for word in response.document().words() {
-        starts.push(starts[starts.len() - 1] + ink(word).count());
+        starts.push(starts[starts.len() - 1] + visible_chars(word).count());
     }
     let in_key = |span: Span| match &bytes[starts[span.start()]..starts[span.end()]] {
         [] => None,
@@ -174,16 +187,23 @@ fn by_characters<'a>(key: &Document, response: &SourceDocument) -> Result<Sides<
         let bytes = in_key(part).ok_or_else(blank)?;
         cuts.extend([bytes.start, bytes.end]);
     }
-    let key = key.cut(&cuts);
+    let key = key.split_words_at(&cuts);
     let layout = key.layout();
     let place = |span: Span| layout.touched(&in_key(span)?);
-    let entity =
-        |entity: &Entity| Entity::new(entity.mentions().iter().map(|at| at.moved(place)).collect());
+    let entity = |entity: &Entity| {
+        Entity::new(
+            entity
+                .mentions()
+                .iter()
+                .map(|mention| mention.remapped(place))
+                .collect(),
+        )
+    };
     let entities = response.entities().iter().map(entity).collect();
     Ok((Cow::Owned(key), Cow::Owned(entities)))
 }
 
-/// The bytes of each character that shows. An escape is one character.
+/// The bytes of each visible character. An escape is one character.
 fn character_bytes(document: &Document, layout: &Layout) -> Vec<Range<usize>> {
     let mut bytes = Vec::new();
     for (word, place) in document.words().iter().zip(&layout.words) {

@@ -1,6 +1,6 @@
 //! A document and its place in its file.
 
-use crate::formats::annotated::Located;
+use crate::formats::annotated::ParsedDocument;
 use crate::limits::OPEN_MENTIONS;
 use crate::{Cause, Document, Entity, Error};
 
@@ -8,17 +8,17 @@ use crate::{Cause, Document, Entity, Error};
 #[derive(Clone, Debug)]
 pub struct SourceDocument {
     file: String,
-    pub(super) located: Located,
+    pub(super) parsed: ParsedDocument,
 }
 
 impl SourceDocument {
-    pub(crate) fn new(file: &str, located: Located) -> Result<Self, Error> {
+    pub(crate) fn new(file: &str, parsed: ParsedDocument) -> Result<Self, Error> {
         let file = file.to_owned();
-        let source = Self { file, located };
+        let source = Self { file, parsed };
         let mentions = source.entities().iter().flat_map(Entity::mentions);
         let parts = mentions.flat_map(|mention| mention.parts());
         let mut ends: Vec<_> = parts
-            .flat_map(|at| [(at.start(), 1), (at.end(), -1)])
+            .flat_map(|part| [(part.start(), 1), (part.end(), -1)])
             .collect();
         ends.sort_unstable();
         let mut open = 0_usize;
@@ -29,10 +29,10 @@ impl SourceDocument {
         Ok(source)
     }
 
-    /// The document. That of a prediction without words has no entities either: they come with
-    /// [`align`](Self::align).
+    /// The document. For a prediction without words it is empty, and [`align`](Self::align) gives
+    /// the entities.
     pub fn document(&self) -> &Document {
-        &self.located.document
+        &self.parsed.document
     }
 
     /// The path of its file, or the name given to the reader.
@@ -42,12 +42,12 @@ impl SourceDocument {
 
     /// The line on which it starts, counted from 1.
     pub fn line(&self) -> usize {
-        self.located.line
+        self.parsed.line
     }
 
     /// The line of a word. Past the last word, it is the line on which the document ends.
     pub fn line_of(&self, word: usize) -> usize {
-        let lines = &self.located.word_lines;
+        let lines = &self.parsed.word_lines;
         lines
             .get(word)
             .or(lines.last())
@@ -56,41 +56,43 @@ impl SourceDocument {
 
     /// The position of the first word on this line or after it.
     pub fn word_at(&self, line: usize) -> usize {
-        self.located.word_lines.partition_point(|&at| at < line)
+        self.parsed
+            .word_lines
+            .partition_point(|&word_line| word_line < line)
     }
 
     /// Whether the file gives it an id. If not, it is called after the file.
     pub fn is_named(&self) -> bool {
-        self.located.is_named
+        self.parsed.is_named
     }
 
     /// Whether its words and sentences were split by rule, since the file has only a text.
     pub fn is_split_by_rule(&self) -> bool {
-        self.located.is_split_here
+        self.parsed.is_split_by_rule
     }
 
     /// In CoNLL-2012, what follows `#begin document`. The reference scorer knows it by that.
     pub fn header(&self) -> Option<&str> {
-        self.located.header.as_deref()
+        self.parsed.header.as_deref()
     }
 
     /// In CoNLL-2012, the comment lines inside it. The reference scorer counts them as words.
     pub fn comment_lines(&self) -> &[usize] {
-        &self.located.comment_lines
+        &self.parsed.comment_lines
     }
 
     pub(crate) fn into_document(self) -> Document {
-        self.located.document
+        self.parsed.document
     }
 
     pub(super) fn entities(&self) -> &[Entity] {
-        (self.located.wordless.as_deref()).unwrap_or(self.document().entities())
+        (self.parsed.wordless.as_deref()).unwrap_or(self.document().entities())
     }
 
     pub(crate) fn require_words(&self) -> Result<(), Error> {
         let message = "missing field `sentences`: a prediction without words can only be \
                        scored against a key that has them";
-        match self.located.wordless {
+        match self.parsed.wordless {
             Some(_) => Err(self.error(0, Cause::Malformed(message.into()))),
             None => Ok(()),
         }

@@ -12,7 +12,7 @@ pub use document::SourceDocument;
 
 use crate::error::excerpt;
 use crate::formats::annotated::records::all_fields;
-use crate::formats::annotated::{ClusterChoice, DocumentIds};
+use crate::formats::annotated::{ClusterChoice, DocumentParser};
 use crate::io::text;
 use crate::{ClusterField, Error, Format};
 
@@ -43,15 +43,17 @@ impl Reader {
     }
 
     fn parse(&self, text: String, name: &str) -> Result<SourceFile, Error> {
-        let format = Format::recognise(&text).map_err(|fault| fault.in_file(name))?;
+        let format = Format::recognise(&text).map_err(|error| error.in_file(name))?;
         let fields = match format {
             Format::E2e | Format::Json => all_fields(&text),
             _ => BTreeSet::new(),
         };
         let chosen = self.preferred.map(|field| field.or_other(&fields));
-        let choice = chosen.map_or(ClusterChoice::Unambiguous, ClusterChoice::EvenWordless);
-        let located = DocumentIds::default().locate(format, choice, &text, name)?;
-        let documents = located.into_iter().map(|at| SourceDocument::new(name, at));
+        let choice = chosen.map_or(ClusterChoice::Unambiguous, ClusterChoice::WordsOptional);
+        let parsed = DocumentParser::default().parse_as(format, choice, &text, name)?;
+        let documents = parsed
+            .into_iter()
+            .map(|parsed| SourceDocument::new(name, parsed));
         Ok(SourceFile {
             documents: documents.collect::<Result<_, _>>()?,
             cluster_field: (format == Format::E2e).then(|| chosen.unwrap_or(ClusterField::Gold)),
@@ -68,7 +70,7 @@ pub struct SourceFile {
     format: Format,
     pub(crate) text: String,
     documents: Vec<SourceDocument>,
-    /// Those of any of its JSON objects.
+    /// The field names of all its JSON objects.
     pub(crate) fields: BTreeSet<String>,
     cluster_field: Option<ClusterField>,
 }
@@ -99,7 +101,7 @@ impl SourceFile {
         self.fields.contains(name)
     }
 
-    /// Signs that the file means something other than what was read, each with its place.
+    /// Warnings that the file may mean something other than what was read, each with its location.
     pub fn doubts(&self) -> impl Iterator<Item = String> {
         let read = match self.cluster_field {
             Some(field) => field.name(),
@@ -114,14 +116,14 @@ impl SourceFile {
         let fields = self
             .fields
             .iter()
-            .filter(move |at| at.contains("cluster") && !is_known(at));
+            .filter(move |field| field.contains("cluster") && !is_known(field));
         let fields = fields.map(move |field| {
             let (file, field) = (self.documents[0].file(), excerpt(field));
             format!("{file}: the entities are read from `{read}`, and `{field}` is ignored")
         });
         fields.chain(self.documents.iter().filter_map(|source| {
-            let doubt = source.located.doubt.as_ref()?;
-            Some(format!("{}:{}: {doubt}", source.file(), source.line()))
+            let warning = source.parsed.warning.as_ref()?;
+            Some(format!("{}:{}: {warning}", source.file(), source.line()))
         }))
     }
 }

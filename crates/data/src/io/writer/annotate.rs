@@ -16,8 +16,13 @@ impl Writer {
     ///
     /// If a mention lies outside the document.
     pub fn annotate(&mut self, input: &Input, entities: &[Vec<(Span, f32)>]) -> String {
-        let entity = |own: &Vec<(Span, f32)>| {
-            Entity::new(own.iter().map(|&(span, _)| Mention::from(span)).collect())
+        let entity = |mentions: &Vec<(Span, f32)>| {
+            Entity::new(
+                mentions
+                    .iter()
+                    .map(|&(span, _)| Mention::from(span))
+                    .collect(),
+            )
         };
         let document = Document {
             entities: entities.iter().map(entity).collect(),
@@ -38,7 +43,7 @@ impl Writer {
             (Format::Conllu, Some(source)) => {
                 conllu::patch::document(source, &document, name, self.entities, losses)
             }
-            _ => return self.write_afresh(&document),
+            _ => return self.write_document(&document),
         };
         self.count(&document);
         out
@@ -52,12 +57,12 @@ impl Input {
     ///
     /// If `more` cannot be written as JSON.
     pub fn json_line(&self, more: &impl serde::Serialize) -> String {
-        let own = if self.format == Format::Json {
+        let source = if self.format == Format::Json {
             &self.source
         } else {
             "{}"
         };
-        let own = Members::of(own).or_with("id", &self.document.id());
-        own.with_all(Members::of(&to_json(more))).line()
+        let members = Members::of(source).or_with("id", &self.document.id());
+        members.with_all(Members::of(&to_json(more))).line()
     }
 }

@@ -53,7 +53,7 @@ impl Writer {
         self
     }
 
-    /// Writes e2e-coref lines afresh, so that the entities that were read become `clusters`.
+    /// Regenerates e2e-coref lines, so that the entities that were read become `clusters`.
     #[must_use]
     pub fn replacing_clusters(mut self) -> Self {
         self.rewrites = true;
@@ -71,21 +71,21 @@ impl Writer {
             return Ok(out);
         }
         match file.format() {
-            Format::Conll => conll::source::note_unread(&file.text, &mut self.losses),
-            Format::Conllu => conllu::source::note_unread(&file.text, &mut self.losses),
+            Format::Conll => conll::source::record_losses(&file.text, &mut self.losses),
+            Format::Conllu => conllu::source::record_losses(&file.text, &mut self.losses),
             Format::E2e => {
-                e2e::write::note_unread(&file.fields, file.cluster_field(), &mut self.losses)
+                e2e::write::record_losses(&file.fields, file.cluster_field(), &mut self.losses)
             }
-            _ => json::write::note_unread(&file.text, &file.fields, &mut self.losses),
+            _ => json::write::record_losses(&file.text, &file.fields, &mut self.losses),
         }
         for source in file.documents() {
             self.losses.add_layers(source.document(), self.format);
-            out += &self.write_afresh(source.document());
+            out += &self.write_document(source.document());
         }
         Ok(out)
     }
 
-    fn write_afresh(&mut self, document: &Document) -> String {
+    fn write_document(&mut self, document: &Document) -> String {
         let losses = &mut self.losses;
         let opening = match (self.format, self.documents) {
             (Format::Html, 0) => report::opening(document.id()),
@@ -127,13 +127,15 @@ impl Writer {
         &self.losses
     }
 
-    /// Writes a file back from its own lines, unless it has to be written afresh.
+    /// Writes a file back from its own lines, unless it has to be regenerated.
     fn echo(&self, file: &SourceFile, out: &mut String) -> bool {
         let documents = file.documents();
         let unnamed = documents
             .iter()
-            .filter(|at| self.names_documents && !at.is_named());
-        let names = unnamed.map(|at| (at.line(), at.document().id())).collect();
+            .filter(|source| self.names_documents && !source.is_named());
+        let names = unnamed
+            .map(|source| (source.line(), source.document().id()))
+            .collect();
         let objects = || records::objects::<Fields>(&file.text).map_while(Result::ok);
         match self.format {
             Format::Conll => conll::source::echo(&file.text, &names, out),
@@ -144,10 +146,10 @@ impl Writer {
                 conllu::source::echo(&file.text, &names, out);
             }
             Format::Json => (objects().zip(documents))
-                .for_each(|(object, at)| json::write::echo(&object, at.document(), out)),
+                .for_each(|(object, source)| json::write::echo(&object, source.document(), out)),
             _ if self.rewrites || file.has_field("subtoken_map") => return false,
             _ => (objects().zip(documents))
-                .for_each(|(object, at)| e2e::write::echo(&object, at.document(), out)),
+                .for_each(|(object, source)| e2e::write::echo(&object, source.document(), out)),
         }
         true
     }

@@ -66,7 +66,7 @@ fn read(weights: &[u8], wanted: &[&str]) -> Result<WordVectors, Error> {
 }
 
 #[test]
-fn a_word_is_the_centred_and_normalised_mean_of_its_real_pieces() {
+fn a_word_is_the_centred_and_normalised_mean_of_its_ordinary_subwords() {
     let vectors = read(
         &weights(TENSOR, &TABLE),
         &["Kayak", "kayaks", "her!", "🙂", ""],

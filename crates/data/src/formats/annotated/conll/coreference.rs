@@ -1,7 +1,7 @@
 //! The last column.
 
 use super::table::Row;
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 use crate::formats::annotated::brackets::{self, Bracket, Entities, OpenBrackets};
 use crate::{Entity, Span};
 
@@ -28,7 +28,7 @@ fn parse_cell(cell: &str) -> Option<Vec<Bracket<'_>>> {
     brackets::split(cell).filter(|brackets| brackets.iter().all(is_numbered))
 }
 
-pub(super) fn entities(rows: &[Row]) -> Result<Vec<Entity>, Fault> {
+pub(super) fn entities(rows: &[Row]) -> Result<Vec<Entity>, ContentError> {
     let mut entities = Entities::default();
     let mut open = OpenBrackets::default();
     for (position, row) in rows.iter().enumerate() {
@@ -56,11 +56,11 @@ pub(super) fn entities(rows: &[Row]) -> Result<Vec<Entity>, Fault> {
     Ok(entities.finish())
 }
 
-fn not_a_cell(row: &Row) -> Fault {
+fn not_a_cell(row: &Row) -> ContentError {
     let found = excerpt(row.coreference());
     let message = format!(
         "expected `-` or brackets such as `(7`, `7)` and `(7)` in the last column, \
          but found `{found}`"
     );
-    Fault::malformed(row.line, message)
+    ContentError::malformed(row.line, message)
 }

@@ -7,9 +7,9 @@ mod table;
 pub(crate) mod write;
 
 use self::table::{Row, Table};
-use super::Located;
+use super::ParsedDocument;
 use crate::document::{known, layer, tag_layer};
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::formats::{numbered_lines, ontonotes};
 use crate::{Cause, Document};
 
@@ -22,12 +22,12 @@ fn is_footer(line: &str) -> bool {
     after_marker(line, "end").is_some()
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
-    let read = |block: Result<Block, Fault>| {
+pub(super) fn parse(text: &str) -> Result<Vec<ParsedDocument>, ContentError> {
+    let read = |block: Result<Block, ContentError>| {
         let block = block?;
         let document = document(document_id(block.header.trim()), &block.table)?;
         let word_lines = block.table.rows().iter().map(|row| row.line);
-        Ok(Located {
+        Ok(ParsedDocument {
             header: Some(
                 block
                     .header
@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
             ),
             word_lines: word_lines.chain([block.last_line]).collect(),
             comment_lines: block.comment_lines,
-            ..Located::new(block.line, document)
+            ..ParsedDocument::new(block.line, document)
         })
     };
     blocks(text).map(read).collect()
@@ -52,7 +52,7 @@ struct Block<'a> {
     last_line: usize,
 }
 
-fn blocks(text: &str) -> impl Iterator<Item = Result<Block<'_>, Fault>> {
+fn blocks(text: &str) -> impl Iterator<Item = Result<Block<'_>, ContentError>> {
     let mut lines = numbered_lines(text);
     std::iter::from_fn(move || {
         loop {
@@ -66,7 +66,7 @@ fn blocks(text: &str) -> impl Iterator<Item = Result<Block<'_>, Fault>> {
             } else {
                 "expected `#begin document` before this row"
             };
-            return Some(Err(Fault::malformed(line, problem)));
+            return Some(Err(ContentError::malformed(line, problem)));
         }
     })
 }
@@ -103,7 +103,7 @@ fn block<'a>(
     lines: &mut impl Iterator<Item = (usize, &'a str)>,
     header_line: usize,
     header: &'a str,
-) -> Result<Block<'a>, Fault> {
+) -> Result<Block<'a>, ContentError> {
     let unfinished = || format!("the document begun at line {header_line} has no `#end document`");
     let (mut rows, mut comment_lines) = (Vec::new(), Vec::new());
     let mut after_blank = false;
@@ -119,7 +119,7 @@ fn block<'a>(
                 last_line,
             });
         } else if is_header(content) {
-            return Err(Fault::malformed(line, unfinished()));
+            return Err(ContentError::malformed(line, unfinished()));
         } else if content.trim().is_empty() {
             after_blank = true;
         } else if let Some(row) = Row::new(line, content, after_blank) {
@@ -132,7 +132,7 @@ fn block<'a>(
     Err(Cause::Truncated(unfinished()).at(last_line))
 }
 
-fn document(id: String, table: &Table) -> Result<Document, Fault> {
+fn document(id: String, table: &Table) -> Result<Document, ContentError> {
     let mut document = Document::empty(id);
     for sentence in table.sentences() {
         document.push_sentence(

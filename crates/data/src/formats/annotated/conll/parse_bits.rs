@@ -1,12 +1,12 @@
 //! Constituency trees from bits such as `(S(NP*` and `*))`, in which `*` is the word.
 
 use super::table::Table;
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 use crate::limits::OPEN_BRACKETS;
 use crate::{Cause, Constituent, Span};
 
 /// The phrases of all sentences, or `None` if the column holds none.
-pub(super) fn constituents(table: &Table) -> Result<Option<Vec<Constituent>>, Fault> {
+pub(super) fn constituents(table: &Table) -> Result<Option<Vec<Constituent>>, ContentError> {
     let mut phrases = Vec::new();
     // The index and line of each phrase that is still open.
     let mut open: Vec<(usize, usize)> = Vec::new();

@@ -66,7 +66,7 @@ fn write_back(text: &str, names: &HashMap<usize, &str>, cells: &[Cell], out: &mu
 }
 
 /// What the lines hold beyond a [`Document`](crate::Document).
-pub fn note_unread(text: &str, losses: &mut Losses) {
+pub fn record_losses(text: &str, losses: &mut Losses) {
     let mut rows = 0;
     for block in blocks(text).map_while(Result::ok) {
         rows += block.table.rows().len();
@@ -74,13 +74,13 @@ pub fn note_unread(text: &str, losses: &mut Losses) {
             .table
             .rows()
             .iter()
-            .for_each(|row| note_columns(row, losses));
+            .for_each(|row| record_column_losses(row, losses));
     }
     let is_other = |line: &&str| !(line.trim().is_empty() || is_header(line) || is_footer(line));
     losses.add_if(text.lines().filter(is_other).count() > rows, "comments");
 }
 
-fn note_columns(row: &Row, losses: &mut Losses) {
+fn record_column_losses(row: &Row, losses: &mut Losses) {
     let fields = row.fields();
     for (column, &value) in fields[..fields.len() - 1].iter().enumerate() {
         let layer = match column {

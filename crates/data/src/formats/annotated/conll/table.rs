@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::coreference::{has_brackets, is_cell};
 use crate::Cause;
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 
 const TAG: usize = 4;
 const PARSE_BIT: usize = 5;
@@ -75,14 +75,14 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(mut rows: Vec<Row<'a>>) -> Result<Self, Fault> {
+    pub fn new(mut rows: Vec<Row<'a>>) -> Result<Self, ContentError> {
         if has_empty_last_columns(&rows) {
             let short = rows.iter_mut().filter(|row| row.may_end_in_empty_column());
             short.for_each(|row| row.fields.push(""));
         }
-        let width = commonest(rows.iter().map(|row| row.fields.len().min(FIXED_COLUMNS)));
+        let width = most_frequent(rows.iter().map(|row| row.fields.len().min(FIXED_COLUMNS)));
         if let Some(row) = rows.first().filter(|_| width < 2) {
-            return Err(Fault::malformed(
+            return Err(ContentError::malformed(
                 row.line,
                 "a row needs a word and a coreference column",
             ));
@@ -111,10 +111,10 @@ impl<'a> Table<'a> {
         row.fields[self.word_column]
     }
 
-    fn check_widths(&self, document_width: usize) -> Result<(), Fault> {
+    fn check_widths(&self, document_width: usize) -> Result<(), ContentError> {
         for sentence in self.sentences() {
             let expected = match document_width {
-                FIXED_COLUMNS => commonest(sentence.iter().map(|row| row.fields.len())),
+                FIXED_COLUMNS => most_frequent(sentence.iter().map(|row| row.fields.len())),
                 narrow => narrow,
             };
             let expected = expected.max(document_width);
@@ -128,7 +128,7 @@ impl<'a> Table<'a> {
 
     /// Where words are numbered sentence by sentence, a blank line that the numbering runs across
     /// is a stray one.
-    fn rejoin_sentences(&mut self) -> Result<(), Fault> {
+    fn rejoin_sentences(&mut self) -> Result<(), ContentError> {
         let Some(column) = self.word_column.checked_sub(1) else {
             return Ok(());
         };
@@ -144,8 +144,8 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Between tabs a field may hold spaces, as a speaker's name does, or be empty, as a word of OntoGUM
-/// can be. A row that starts out with spaces is split on any run of spaces and tabs.
+/// Between tabs a field may hold spaces, as a speaker's name does, or be empty, as a word of
+/// OntoGUM can be. A row that starts out with spaces is split on any run of spaces and tabs.
 fn split_fields(row: &str) -> Vec<&str> {
     let mut fields = Vec::with_capacity(FIXED_COLUMNS + 1);
     match row.split_once('\t') {
@@ -162,11 +162,11 @@ fn sentences<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]>
     rows.chunk_by(|_, next| !next.starts_sentence)
 }
 
-fn word_number(row: &Row, column: usize) -> Result<usize, Fault> {
+fn word_number(row: &Row, column: usize) -> Result<usize, ContentError> {
     row.fields[column].parse().map_err(|_| {
         let (found, column) = (excerpt(row.fields[column]), column + 1);
         let message = format!("expected the word's number in column {column}, but found `{found}`");
-        Fault::malformed(row.line, message)
+        ContentError::malformed(row.line, message)
     })
 }
 
@@ -176,7 +176,7 @@ fn has_empty_last_columns(rows: &[Row]) -> bool {
     let misfits = |is_short: fn(&Row) -> bool| -> usize {
         let width = |row: &Row| row.fields.len() + usize::from(is_short(row));
         let in_sentence = |sentence: &[Row]| {
-            let usual = commonest(sentence.iter().map(width));
+            let usual = most_frequent(sentence.iter().map(width));
             let fits = |row| width(row) == usual && (is_short(row) || is_cell(row.coreference()));
             sentence.iter().filter(|&row| !fits(row)).count()
         };
@@ -187,11 +187,11 @@ fn has_empty_last_columns(rows: &[Row]) -> bool {
 }
 
 /// The most frequent width, or the earliest of several.
-fn commonest(widths: impl Iterator<Item = usize>) -> usize {
+fn most_frequent(widths: impl Iterator<Item = usize>) -> usize {
     let mut tallies = HashMap::new();
     for (index, width) in widths.enumerate() {
         tallies.entry(width).or_insert((0_usize, Reverse(index))).0 += 1;
     }
-    let commonest = tallies.into_iter().max_by_key(|&(_, tally)| tally);
-    commonest.map_or(0, |(width, _)| width)
+    let most_frequent = tallies.into_iter().max_by_key(|&(_, tally)| tally);
+    most_frequent.map_or(0, |(width, _)| width)
 }

@@ -58,7 +58,7 @@ pub(super) fn or_dash(value: &str) -> &str {
 
 pub(super) fn brackets(cell: &Cell) -> String {
     let opens = cell.opens.iter().map(|entity| format!("({entity}"));
-    let whole = cell.whole.iter().map(|entity| format!("({entity})"));
+    let single_word = cell.single_word.iter().map(|entity| format!("({entity})"));
     let closes = cell.closes.iter().map(|entity| format!("{entity})"));
-    Vec::from_iter(opens.chain(whole).chain(closes)).join("|")
+    Vec::from_iter(opens.chain(single_word).chain(closes)).join("|")
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::row::{Id, Row};
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 use crate::formats::annotated::brackets::{self, Entities, OpenBrackets};
 use crate::limits::OPEN_BRACKETS;
 use crate::{Dependency, Entity, Mention, Span, syntax};
@@ -18,11 +18,12 @@ pub(super) struct EntityFields {
 
 impl EntityFields {
     /// Reads the value of `# global.Entity`.
-    pub fn new(names: &str, line: usize) -> Result<Self, Fault> {
+    pub fn new(names: &str, line: usize) -> Result<Self, ContentError> {
         let find = |wanted: &str| names.split('-').position(|name| name == wanted);
         let id = find("eid").or_else(|| find("GRP"));
-        let id =
-            id.ok_or_else(|| Fault::malformed(line, "`global.Entity` has no `eid` or `GRP`"))?;
+        let id = id.ok_or_else(|| {
+            ContentError::malformed(line, "`global.Entity` has no `eid` or `GRP`")
+        })?;
         Ok(Self {
             id,
             head: find("head"),
@@ -44,7 +45,7 @@ struct Opening<'a> {
 }
 
 /// A mention whose later parts may be still to come.
-struct Draft<'a> {
+struct PartialMention<'a> {
     opening: Opening<'a>,
     nodes: Vec<Range<usize>>,
 }
@@ -55,7 +56,7 @@ pub(super) struct Mentions<'a, 'd> {
     /// For each node, and for the end, the number of words before it.
     words_before: Vec<usize>,
     open: OpenBrackets<'a, Opening<'a>>,
-    drafts: HashMap<&'a str, Vec<Draft<'a>>>,
+    partials: HashMap<&'a str, Vec<PartialMention<'a>>>,
     entities: Entities<'a>,
 }
 
@@ -65,12 +66,12 @@ impl<'a, 'd> Mentions<'a, 'd> {
             tree,
             words_before: vec![0],
             open: OpenBrackets::default(),
-            drafts: HashMap::new(),
+            partials: HashMap::new(),
             entities: Entities::default(),
         }
     }
 
-    pub fn read(&mut self, row: &Row<'a>, fields: EntityFields) -> Result<(), Fault> {
+    pub fn read(&mut self, row: &Row<'a>, fields: EntityFields) -> Result<(), ContentError> {
         let node = self.words_before.len() - 1;
         let is_word = matches!(row.id, Id::Word(_));
         self.words_before
@@ -79,7 +80,7 @@ impl<'a, 'd> Mentions<'a, 'd> {
             return Ok(());
         };
         let unreadable =
-            || Fault::malformed(row.line, format!("cannot read `Entity={}`", excerpt(cell)));
+            || ContentError::malformed(row.line, format!("cannot read `Entity={}`", excerpt(cell)));
         for bracket in brackets::split(cell).ok_or_else(unreadable)? {
             let mut label = bracket.label;
             if bracket.opens {
@@ -97,11 +98,11 @@ impl<'a, 'd> Mentions<'a, 'd> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Vec<Entity>, Fault> {
+    pub fn finish(self) -> Result<Vec<Entity>, ContentError> {
         self.open.finish()?;
-        let drafts = self.drafts.values().flatten();
-        match drafts.min_by_key(|draft| (draft.opening.line, draft.opening.id)) {
-            Some(draft) => Err(missing_part(&draft.opening, draft.nodes.len() + 1)),
+        let partials = self.partials.values().flatten();
+        match partials.min_by_key(|partial| (partial.opening.line, partial.opening.id)) {
+            Some(partial) => Err(missing_part(&partial.opening, partial.nodes.len() + 1)),
             None => Ok(self.entities.finish()),
         }
     }
@@ -138,38 +139,41 @@ impl<'a, 'd> Mentions<'a, 'd> {
         ))
     }
 
-    fn add_part(&mut self, opening: Opening<'a>, last_node: usize) -> Result<(), Fault> {
+    fn add_part(&mut self, opening: Opening<'a>, last_node: usize) -> Result<(), ContentError> {
         let nodes = opening.first_node..last_node + 1;
-        let drafts = self.drafts.entry(opening.id).or_default();
-        let mut draft = if opening.part == 1 {
-            Draft {
+        let partials = self.partials.entry(opening.id).or_default();
+        let mut partial = if opening.part == 1 {
+            PartialMention {
                 opening,
                 nodes: Vec::new(),
             }
         } else {
-            let awaits = |draft: &Draft| {
-                (draft.nodes.len() + 1, draft.opening.parts) == (opening.part, opening.parts)
+            let awaits = |partial: &PartialMention| {
+                (partial.nodes.len() + 1, partial.opening.parts) == (opening.part, opening.parts)
             };
-            let index = drafts.iter().rposition(awaits);
-            let mut draft =
-                drafts.remove(index.ok_or_else(|| missing_part(&opening, opening.part - 1))?);
-            draft.opening.head = draft.opening.head.or(opening.head);
-            draft
+            let index = partials.iter().rposition(awaits);
+            let mut partial =
+                partials.remove(index.ok_or_else(|| missing_part(&opening, opening.part - 1))?);
+            partial.opening.head = partial.opening.head.or(opening.head);
+            partial
         };
-        draft.nodes.push(nodes);
-        if draft.nodes.len() < draft.opening.parts {
+        partial.nodes.push(nodes);
+        if partial.nodes.len() < partial.opening.parts {
             OPEN_BRACKETS
-                .check(drafts.len() + 1)
-                .map_err(|cause| cause.at(draft.opening.line))?;
-            drafts.push(draft);
+                .check(partials.len() + 1)
+                .map_err(|cause| cause.at(partial.opening.line))?;
+            partials.push(partial);
         } else {
-            let mention = self.mention(&draft)?;
-            self.entities.add(draft.opening.entity, mention);
+            let mention = self.mention(&partial)?;
+            self.entities.add(partial.opening.entity, mention);
         }
         Ok(())
     }
 
-    fn mention(&self, Draft { opening, nodes }: &Draft) -> Result<Mention, Fault> {
+    fn mention(
+        &self,
+        PartialMention { opening, nodes }: &PartialMention,
+    ) -> Result<Mention, ContentError> {
         let words: Vec<Span> = nodes.iter().filter_map(|run| self.words_in(run)).collect();
         let empty_before = |node: usize| node - self.words_before[node];
         let empty_nodes = nodes
@@ -183,7 +187,7 @@ impl<'a, 'd> Mentions<'a, 'd> {
                     .checked_sub(1)
                     .and_then(|index| nodes.nth(index))
                     .ok_or_else(|| {
-                        Fault::malformed(
+                        ContentError::malformed(
                             opening.line,
                             format!("the head {place} is outside its mention"),
                         )
@@ -212,8 +216,8 @@ fn split_part(label: &str) -> Option<(&str, usize, usize)> {
     (1..=parts).contains(&part).then_some((id, part, parts))
 }
 
-fn missing_part(opening: &Opening, part: usize) -> Fault {
+fn missing_part(opening: &Opening, part: usize) -> ContentError {
     let (id, parts) = (excerpt(opening.id), opening.parts);
     let message = format!("this discontinuous mention lacks its part `{id}[{part}/{parts}]`");
-    Fault::malformed(opening.line, message)
+    ContentError::malformed(opening.line, message)
 }

@@ -13,9 +13,9 @@ use std::mem;
 use self::mentions::{EntityFields, Mentions};
 use self::row::{Id, Row};
 use self::sentence::Sentence;
-use super::Located;
+use super::ParsedDocument;
 use crate::document::{known, layer, tag_layer};
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::formats::numbered_lines;
 use crate::limits::NAME_BYTES;
 use crate::{Cause, Document, EmptyNode};
@@ -28,7 +28,7 @@ pub(super) fn is_opening(line: &str) -> bool {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
+pub(super) fn parse(text: &str) -> Result<Vec<ParsedDocument>, ContentError> {
     let mut parser = Parser::default();
     for (line, content) in numbered_lines(text) {
         let content = content.trim();
@@ -58,17 +58,17 @@ fn is_new_document(key: &str) -> bool {
 
 #[derive(Default)]
 struct Parser<'a> {
-    documents: Vec<Located>,
+    documents: Vec<ParsedDocument>,
     /// `# global.Entity` holds until the next one, across documents.
     fields: EntityFields,
-    current: Option<Located>,
+    current: Option<ParsedDocument>,
     sentences: Vec<Sentence<'a>>,
     /// The sentence that the latest comments describe, before its first row.
     next: Sentence<'a>,
 }
 
 impl<'a> Parser<'a> {
-    fn comment(&mut self, line: usize, key: &str, value: &'a str) -> Result<(), Fault> {
+    fn comment(&mut self, line: usize, key: &str, value: &'a str) -> Result<(), ContentError> {
         if matches!(key, "speaker" | "addressee") {
             NAME_BYTES
                 .check(value.len())
@@ -94,10 +94,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Sentences are told apart by their numbering, so a stray or missing blank line is harmless.
-    fn row(&mut self, row: Row<'a>) -> Result<(), Fault> {
+    fn row(&mut self, row: Row<'a>) -> Result<(), ContentError> {
         self.document(row.line);
         match self.sentences.last_mut() {
-            Some(sentence) if self.next.announced_at.is_none() && sentence.goes_on_with(&row) => {
+            Some(sentence) if self.next.announced_at.is_none() && sentence.continues_with(&row) => {
                 sentence.push(row)
             }
             _ => {
@@ -111,26 +111,26 @@ impl<'a> Parser<'a> {
     }
 
     fn document(&mut self, line: usize) -> &mut Document {
-        let document = || Located::new(line, Document::empty(String::new()));
+        let document = || ParsedDocument::new(line, Document::empty(String::new()));
         &mut self.current.get_or_insert_with(document).document
     }
 
-    fn finish_document(&mut self) -> Result<(), Fault> {
-        if let Some(mut located) = self.current.take() {
+    fn finish_document(&mut self) -> Result<(), ContentError> {
+        if let Some(mut parsed) = self.current.take() {
             let sentences = mem::take(&mut self.sentences);
-            fill(&mut located.document, &sentences)?;
+            fill(&mut parsed.document, &sentences)?;
             let words = sentences.iter().flat_map(Sentence::words);
-            located.word_lines = words.map(|row| row.line).collect();
+            parsed.word_lines = words.map(|row| row.line).collect();
             // Comments before the first `# newdoc` make no document.
-            if !(located.document.id.is_empty() && located.document.words.is_empty()) {
-                self.documents.push(located);
+            if !(parsed.document.id.is_empty() && parsed.document.words.is_empty()) {
+                self.documents.push(parsed);
             }
         }
         Ok(())
     }
 }
 
-fn fill(document: &mut Document, sentences: &[Sentence]) -> Result<(), Fault> {
+fn fill(document: &mut Document, sentences: &[Sentence]) -> Result<(), ContentError> {
     let mut dependencies = Vec::new();
     for (index, sentence) in sentences.iter().enumerate() {
         sentence.check_complete()?;

@@ -1,4 +1,4 @@
-//! New entities in a document's own lines.
+//! Replacing the entities in a document's original lines.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::formats::annotated::cells::cells;
 use crate::formats::{Format, Losses, numbered_lines};
 use crate::{Document, Span};
 
-/// What refers to the entities that are replaced.
+/// The MISC attributes that refer to the entities that are replaced.
 const STALE: [&str; 4] = ["Entity=", "SplitAnte=", "Split=", "Bridge="];
 
 /// Entities are numbered after the `earlier` ones of the output. `name` is an id to write out.
@@ -45,8 +45,8 @@ pub fn document(
                 opening.get_or_insert(format!("{}\n", content.trim_start()));
             }
             (None, Ok(row)) => {
-                let own = matches!(row.id, Id::Word(_)).then(|| brackets.next());
-                patched += &with_entities(content.trim(), own.flatten().flatten());
+                let item = matches!(row.id, Id::Word(_)).then(|| brackets.next());
+                patched += &with_entities(content.trim(), item.flatten().flatten());
             }
             _ => patched.extend([content, "\n"]),
         }

@@ -1,7 +1,7 @@
 //! One line of ten columns.
 
 use crate::Cause;
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 
 const COLUMNS: usize = 10;
 
@@ -49,25 +49,25 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(line: usize, content: &'a str) -> Result<Self, Fault> {
+    pub fn new(line: usize, content: &'a str) -> Result<Self, ContentError> {
         let has_tabs = content.contains('\t');
         let fields = columns(content);
         let [id, form, _, upos, xpos, _, head, relation, _, misc] = fields[..] else {
             let (found, expected) = (fields.len(), COLUMNS);
             return Err(Cause::RaggedRow { found, expected }.at(line));
         };
-        let fault = |message: String| Err(Fault::malformed(line, message));
+        let malformed = |message: String| Err(ContentError::malformed(line, message));
         let Some(id) = Id::new(id) else {
             let id = excerpt(id);
-            return fault(format!(
+            return malformed(format!(
                 "expected an id such as 3, 3-4 or 3.1, but found `{id}`"
             ));
         };
         if form.is_empty() {
-            return fault("the word's column is empty".into());
+            return malformed("the word's column is empty".into());
         }
         if !has_tabs && (is_number(relation) || !(head == "_" || is_number(head))) {
-            return fault("cannot tell the columns apart: separate them with tabs".into());
+            return malformed("cannot tell the columns apart: separate them with tabs".into());
         }
         Ok(Self {
             line,

@@ -3,7 +3,7 @@
 use super::mentions::EntityFields;
 use super::row::{Id, Row};
 use crate::Dependency;
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 
 #[derive(Default)]
 pub(super) struct Sentence<'a> {
@@ -19,16 +19,16 @@ pub(super) struct Sentence<'a> {
 
 impl<'a> Sentence<'a> {
     /// Whether `row` belongs here, rather than starting the numbering again.
-    pub fn goes_on_with(&self, row: &Row) -> bool {
+    pub fn continues_with(&self, row: &Row) -> bool {
         self.word_count == 0 || !row.id.starts_sentence()
     }
 
-    pub fn push(&mut self, row: Row<'a>) -> Result<(), Fault> {
+    pub fn push(&mut self, row: Row<'a>) -> Result<(), ContentError> {
         if let Id::Word(number) = row.id {
             self.word_count += 1;
             if number != self.word_count {
                 let message = format!("expected word {}, but found word {number}", self.word_count);
-                return Err(Fault::malformed(row.line, message));
+                return Err(ContentError::malformed(row.line, message));
             }
         }
         self.rows.push(row);
@@ -69,7 +69,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// Checks that it has words, and all those that its multiword tokens promise.
-    pub fn check_complete(&self) -> Result<(), Fault> {
+    pub fn check_complete(&self) -> Result<(), ContentError> {
         for row in &self.rows {
             let message = match row.id {
                 Id::Multiword { last, .. } if last > self.word_count => {
@@ -81,13 +81,13 @@ impl<'a> Sentence<'a> {
                 Id::Empty(_) if self.word_count == 0 => "the sentence has no words",
                 _ => continue,
             };
-            return Err(Fault::malformed(row.line, message));
+            return Err(ContentError::malformed(row.line, message));
         }
         Ok(())
     }
 
     /// Each word's attachment, if it has one, given the position of the sentence's first word.
-    pub fn dependencies(&self, start: usize) -> Result<Vec<Option<Dependency>>, Fault> {
+    pub fn dependencies(&self, start: usize) -> Result<Vec<Option<Dependency>>, ContentError> {
         let attach = |row: &Row| match row.head.parse::<usize>() {
             Ok(head) if head <= self.word_count => Ok(Some(Dependency {
                 governor: head.checked_sub(1).map(|index| start + index),
@@ -97,7 +97,7 @@ impl<'a> Sentence<'a> {
             _ => {
                 let (head, words) = (excerpt(row.head), self.word_count);
                 let message = format!("HEAD is `{head}`, but the sentence ends at word {words}");
-                Err(Fault::malformed(row.line, message))
+                Err(ContentError::malformed(row.line, message))
             }
         };
         self.words().map(attach).collect()

@@ -54,7 +54,7 @@ pub fn default_fields(text: &str) -> Option<&'static str> {
 }
 
 /// What the lines hold beyond a [`Document`](crate::Document).
-pub fn note_unread(text: &str, losses: &mut Losses) {
+pub fn record_losses(text: &str, losses: &mut Losses) {
     for line in text.lines().map(str::trim) {
         if let Some((key, _)) = comment(line) {
             let is_read = [

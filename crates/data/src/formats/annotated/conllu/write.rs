@@ -15,7 +15,8 @@ pub fn document(document: &Document, earlier: usize, losses: &mut Losses) -> Str
     let mut out = format!("# newdoc id = {id}\n{ENTITY_FIELDS}");
     let cells = cells(document, Format::Conllu, losses);
     let layout = document.layout();
-    let is_universal = |tag: &String| tag.is_empty() || UNIVERSAL_TAGS.split(' ').any(|t| t == tag);
+    let is_universal =
+        |tag: &String| tag.is_empty() || UNIVERSAL_TAGS.split(' ').any(|upos| upos == tag);
     let has_upos = document
         .tags()
         .is_some_and(|tags| tags.iter().all(is_universal));
@@ -97,11 +98,15 @@ pub(super) fn entity_item(
         None => format!("(e{}", id(entity)),
     };
     let opens: String = cell.opens.iter().zip(&cell.opened).map(open).collect();
-    let closes: String = (cell.closes.iter().map(|own| format!("e{})", id(own)))).collect();
-    let whole: String = (cell.whole.iter().map(|own| format!("(e{})", id(own)))).collect();
+    let closes: String = (cell.closes.iter().map(|entity| format!("e{})", id(entity)))).collect();
+    let single_word: String = (cell
+        .single_word
+        .iter()
+        .map(|entity| format!("(e{})", id(entity))))
+    .collect();
     let brackets = match opens.is_empty() {
-        true => whole + &closes,
-        false => closes + &opens + &whole,
+        true => single_word + &closes,
+        false => closes + &opens + &single_word,
     };
     (!brackets.is_empty()).then(|| format!("Entity={brackets}"))
 }

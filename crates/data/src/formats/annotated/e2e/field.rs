@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 /// Which field of a JSON line holds the entities.
 ///
-/// A prediction echoes its input, so it has both.
+/// A prediction repeats its input, so it has both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClusterField {
     /// `clusters`, the annotation. A line without it has no entities.
@@ -23,7 +23,7 @@ impl ClusterField {
     }
 
     /// This field, unless a file with these `fields` has only the other. It holds for the whole
-    /// file, so that a line which lacks its prediction is not scored by its echo of the key.
+    /// file, so that a line which lacks its prediction is not scored by its copy of the key.
     pub(crate) fn or_other(self, fields: &BTreeSet<String>) -> Self {
         match [Self::Gold, Self::Predicted].map(|field| fields.contains(field.name())) {
             [_, false] => Self::Gold,
@@ -41,5 +41,5 @@ pub(crate) enum ClusterChoice {
     Unambiguous,
     Only(ClusterField),
     /// As `Only`, from lines that may lack their words.
-    EvenWordless(ClusterField),
+    WordsOptional(ClusterField),
 }

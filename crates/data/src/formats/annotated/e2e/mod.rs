@@ -1,16 +1,16 @@
 //! The JSON lines of e2e-coref: one object for each document.
 
 mod field;
-mod pieces;
+mod subwords;
 pub(crate) mod write;
 
 use serde::Deserialize;
 
 pub(crate) use self::field::ClusterChoice;
 pub use self::field::ClusterField;
-use super::{Located, records};
+use super::{ParsedDocument, records};
 use crate::document::{known, layer};
-use crate::error::Fault;
+use crate::error::ContentError;
 use crate::formats::ontonotes;
 use crate::{Cause, Document, Entity, Mention, Span};
 
@@ -26,42 +26,48 @@ struct Record {
     predicted_clusters: Option<Clusters>,
     subtoken_map: Option<Vec<usize>>,
     sentence_map: Option<Vec<usize>>,
-    /// The words before they were cut into pieces, in forks that keep them.
+    /// The words before they were split into subwords, in forks that keep them.
     tokens: Option<serde_json::Value>,
 }
 
-pub(super) fn parse(text: &str, choice: ClusterChoice) -> Result<Vec<Located>, Fault> {
+pub(super) fn parse(
+    text: &str,
+    choice: ClusterChoice,
+) -> Result<Vec<ParsedDocument>, ContentError> {
     let field = match choice {
         ClusterChoice::Unambiguous => None,
-        ClusterChoice::Only(field) | ClusterChoice::EvenWordless(field) => Some(field),
+        ClusterChoice::Only(field) | ClusterChoice::WordsOptional(field) => Some(field),
     };
-    let read = |object: Result<records::Object<Record>, Fault>| {
+    let read = |object: Result<records::Object<Record>, ContentError>| {
         let records::Object {
             line, mut value, ..
         } = object?;
-        let located = match (value.sentences.take(), choice) {
-            (Some(sentences), _) => {
-                (value.into_document(sentences, field)).map(|document| Located::new(line, document))
-            }
-            (None, ClusterChoice::EvenWordless(_)) => value.into_wordless(line, field),
+        let parsed = match (value.sentences.take(), choice) {
+            (Some(sentences), _) => (value.into_document(sentences, field))
+                .map(|document| ParsedDocument::new(line, document)),
+            (None, ClusterChoice::WordsOptional(_)) => value.into_wordless(line, field),
             (None, _) => Err(Cause::Malformed("missing field `sentences`".into())),
         };
-        located.map_err(|cause| cause.at(line))
+        parsed.map_err(|cause| cause.at(line))
     };
     records::objects(text).map(read).collect()
 }
 
 impl Record {
-    fn into_wordless(mut self, line: usize, field: Option<ClusterField>) -> Result<Located, Cause> {
+    fn into_wordless(
+        mut self,
+        line: usize,
+        field: Option<ClusterField>,
+    ) -> Result<ParsedDocument, Cause> {
         if self.subtoken_map.is_some()
             || self.clusters.is_none() && self.predicted_clusters.is_none()
         {
             return Err(Cause::Malformed("missing field `sentences`".into()));
         }
         let spans = spans(&self.take_clusters(field)?, usize::MAX)?;
-        Ok(Located {
+        Ok(ParsedDocument {
             wordless: Some(entities(spans)),
-            ..Located::new(line, Document::empty(self.doc_key))
+            ..ParsedDocument::new(line, Document::empty(self.doc_key))
         })
     }
 
@@ -75,7 +81,7 @@ impl Record {
         let mut spans = spans(&clusters, sentences.iter().map(Vec::len).sum())?;
         let (sentences, speakers) = match &self.subtoken_map {
             Some(map) => {
-                let joined = pieces::join(&self, &sentences, map, speakers)?;
+                let joined = subwords::join(&self, &sentences, map, speakers)?;
                 for span in spans.iter_mut().flatten() {
                     *span = joined.words_of(*span)?;
                 }

@@ -32,24 +32,24 @@ pub fn document(document: &Document, losses: &mut Losses) -> String {
     to_json(&line) + "\n"
 }
 
-/// The `source` of `own`, or else that document afresh, with the entities of `predicted`.
+/// The `source` line of `original`, or else a new one, with the entities of `predicted`.
 pub fn annotated(
-    own: &Document,
+    original: &Document,
     source: Option<&str>,
     predicted: &Document,
     losses: &mut Losses,
 ) -> String {
-    // Positions in a line of word pieces count those, and not words.
+    // Positions in a line with a `subtoken_map` count subwords, not words.
     let kept = source
         .map(Members::of)
         .filter(|line| !line.has_value("subtoken_map"));
     // An empty list would pass for an annotation.
-    let absent = own
+    let absent = original
         .entities()
         .is_empty()
         .then_some(ClusterField::Gold.name());
     let line =
-        kept.unwrap_or_else(|| Members::of(&document(own, losses)).without(absent.as_slice()));
+        kept.unwrap_or_else(|| Members::of(&document(original, losses)).without(absent.as_slice()));
     (line.with(ClusterField::Predicted.name(), &clusters(predicted, losses))).line()
 }
 
@@ -60,7 +60,7 @@ pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
 }
 
 /// What the lines hold beyond a [`Document`].
-pub fn note_unread(fields: &BTreeSet<String>, read: Option<ClusterField>, losses: &mut Losses) {
+pub fn record_losses(fields: &BTreeSet<String>, read: Option<ClusterField>, losses: &mut Losses) {
     let clusters = read.map_or("", ClusterField::name);
     losses.add_fields(
         fields.clone(),
@@ -69,7 +69,12 @@ pub fn note_unread(fields: &BTreeSet<String>, read: Option<ClusterField>, losses
 }
 
 fn clusters(document: &Document, losses: &mut Losses) -> Clusters {
-    let ends = |spans: Vec<Span>| spans.iter().map(|at| [at.start(), at.last()]).collect();
+    let ends = |spans: Vec<Span>| {
+        spans
+            .iter()
+            .map(|span| [span.start(), span.last()])
+            .collect()
+    };
     let entities = document
         .entities()
         .iter()

@@ -11,9 +11,9 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 pub use self::offsets::{CodePoint, Offsets};
-use super::{Located, records};
+use super::{ParsedDocument, records};
 use crate::document::Layout;
-use crate::error::{Fault, excerpt};
+use crate::error::{ContentError, excerpt};
 use crate::formats::ontonotes;
 use crate::limits::NAME_BYTES;
 use crate::{Cause, Document, Entity, Mention, segment};
@@ -45,7 +45,7 @@ struct Utterance {
     text: String,
 }
 
-/// Programs that tell speakers apart number them.
+/// Speaker diarisation gives numbers, not names.
 fn speaker<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     name("speaker", Deserialize::deserialize(from)?).map_err(D::Error::custom)
 }
@@ -73,16 +73,16 @@ struct WrittenMention {
     text: Option<String>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Located>, Fault> {
-    let read = |object: Result<records::Object<Record>, Fault>| {
+pub(super) fn parse(text: &str) -> Result<Vec<ParsedDocument>, ContentError> {
+    let read = |object: Result<records::Object<Record>, ContentError>| {
         let records::Object { line, value, .. } = object?;
-        value.into_located(line).map_err(|cause| cause.at(line))
+        value.into_parsed(line).map_err(|cause| cause.at(line))
     };
     records::objects(text).map(read).collect()
 }
 
 impl Record {
-    fn into_located(mut self, line: usize) -> Result<Located, Cause> {
+    fn into_parsed(mut self, line: usize) -> Result<ParsedDocument, Cause> {
         let (id, text) = (self.take_id()?, self.take_text()?);
         let offsets = Offsets::new(&text);
         let bytes = |entity: Vec<WrittenMention>| -> Result<Vec<_>, Cause> {
@@ -92,38 +92,43 @@ impl Record {
                 .collect()
         };
         let written = self.take_entities();
-        let doubt = (written.iter().flatten()).find_map(|mention| mention.doubt(&offsets));
+        let warning = (written.iter().flatten()).find_map(|mention| mention.warning(&offsets));
         let entities = written.into_iter().map(bytes);
         let entities: Vec<Vec<Range<usize>>> = entities.collect::<Result<_, _>>()?;
         let mentions = || entities.iter().flatten();
         let passages = segment::joined(match &self.utterances {
-            Some(utterances) => utterances.iter().map(|said| said.text.as_str()).collect(),
+            Some(utterances) => utterances
+                .iter()
+                .map(|utterance| utterance.text.as_str())
+                .collect(),
             None => vec![text.as_str()],
         });
         let sentences = match &self.words {
             Some(words) => split::given(words, &offsets)?,
             None => split::by_rule(&text, passages.clone(), mentions()),
         };
-        let cuts: BTreeSet<usize> = mentions().flat_map(|at| [at.start, at.end]).collect();
+        let cuts: BTreeSet<usize> = mentions()
+            .flat_map(|bytes| [bytes.start, bytes.end])
+            .collect();
         let mut document = Document::from_sentences(id, text, &sentences);
         let names = self
             .utterances
             .iter()
             .flatten()
-            .map(|said| said.speaker.as_deref());
+            .map(|utterance| utterance.speaker.as_deref());
         document.speakers = segment::speakers(&sentences.concat(), passages.into_iter().zip(names));
 
-        let mut document = document.cut(&cuts);
+        let mut document = document.split_words_at(&cuts);
         let layout = document.layout.take().unwrap_or_default();
         let entities = entities.iter().filter(|entity| !entity.is_empty());
         let entities = entities.map(|mentions| entity(mentions, &layout));
         document.entities = entities.collect::<Result<_, _>>()?;
         document.genre = ontonotes::genre(&document.id);
         document.set_layout(layout);
-        Ok(Located {
-            is_split_here: self.words.is_none(),
-            doubt: doubt.filter(|_| self.words.is_none()),
-            ..Located::new(line, document)
+        Ok(ParsedDocument {
+            is_split_by_rule: self.words.is_none(),
+            warning: warning.filter(|_| self.words.is_none()),
+            ..ParsedDocument::new(line, document)
         })
     }
 
@@ -137,10 +142,16 @@ impl Record {
             let neither = || Cause::Malformed("there is neither `text` nor `utterances`".into());
             return self.text.take().ok_or_else(neither);
         };
-        for name in utterances.iter().filter_map(|said| said.speaker.as_ref()) {
+        for name in utterances
+            .iter()
+            .filter_map(|utterance| utterance.speaker.as_ref())
+        {
             NAME_BYTES.check(name.len())?;
         }
-        let texts: Vec<&str> = utterances.iter().map(|said| said.text.as_str()).collect();
+        let texts: Vec<&str> = utterances
+            .iter()
+            .map(|utterance| utterance.text.as_str())
+            .collect();
         let joined = texts.join("\n");
         if self.text.as_ref().is_some_and(|text| *text != joined) {
             let message = "`text` is not the `utterances` joined by newlines: keep one of the two";
@@ -185,7 +196,7 @@ fn entity(mentions: &[Range<usize>], layout: &Layout) -> Result<Entity, Cause> {
 
 impl WrittenMention {
     /// With no text to check them against, offsets in another unit show only as broken words.
-    fn doubt(&self, offsets: &Offsets) -> Option<String> {
+    fn warning(&self, offsets: &Offsets) -> Option<String> {
         let bytes = self.bytes(offsets).ok().filter(|_| self.text.is_none())?;
         let is_inside_word = |at: usize| {
             let (before, after) = offsets.text.split_at(at);

@@ -1,4 +1,4 @@
-//! Between the code points that files count and the bytes that strings do.
+//! Converting between code point offsets, which files use, and byte offsets.
 
 use std::fmt;
 use std::ops::Range;
@@ -46,6 +46,7 @@ impl<'a> Offsets<'a> {
 
     /// The start and the end of some bytes.
     pub fn code_points(&self, bytes: &Range<usize>) -> [CodePoint; 2] {
-        [bytes.start, bytes.end].map(|byte| CodePoint(self.starts.partition_point(|&at| at < byte)))
+        [bytes.start, bytes.end]
+            .map(|byte| CodePoint(self.starts.partition_point(|&start| start < byte)))
     }
 }

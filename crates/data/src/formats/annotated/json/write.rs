@@ -74,7 +74,7 @@ pub fn annotated(
     to_json(&line) + "\n"
 }
 
-/// Keeps every field, and adds those that a line of ours has.
+/// Keeps every field, and adds those that Triad writes.
 pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
     let layout = document.layout();
     let entities = || {
@@ -94,7 +94,7 @@ pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
 }
 
 /// What the lines hold beyond a [`Document`].
-pub fn note_unread(text: &str, fields: &BTreeSet<String>, losses: &mut Losses) {
+pub fn record_losses(text: &str, fields: &BTreeSet<String>, losses: &mut Losses) {
     #[derive(Deserialize)]
     struct Scored {
         entities: Option<Vec<ScoredEntity>>,
@@ -137,7 +137,7 @@ fn entities<'a>(
             if read_back.is_some() {
                 let score = scores
                     .get(&span)
-                    .map(|&own| (f64::from(own) * 100.0).round() / 100.0);
+                    .map(|&score| (f64::from(score) * 100.0).round() / 100.0);
                 mentions.push(QuotedMention {
                     start,
                     end,

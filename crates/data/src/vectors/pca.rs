@@ -1,12 +1,12 @@
-//! The main directions of a table of vectors: its principal components.
+//! Principal component analysis (PCA) of a table of vectors.
 
 use super::table::{add_scaled, mean, normalise};
 
 const ITERATIONS: usize = 8;
 
-/// `count` vectors of length 1, at right angles, along which the rows vary most. They are found
-/// by subspace iteration from the first rows, and so are the same on every machine.
-pub(super) fn main_directions(rows: &[&[f32]], count: usize) -> Vec<Vec<f32>> {
+/// `count` orthonormal vectors along which the rows vary most. They are found by subspace iteration
+/// from the first rows, and so are the same on every machine.
+pub(super) fn principal_components(rows: &[&[f32]], count: usize) -> Vec<Vec<f32>> {
     let width = rows.first().map_or(0, |row| row.len());
     let centre = mean(width, rows.iter().copied());
     let mut covariance = vec![vec![0.0; width]; width];
@@ -49,7 +49,7 @@ fn dot(one: &[f32], other: &[f32]) -> f32 {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_directions_are_the_axes_of_a_box_from_the_longest() {
+    fn the_components_are_the_axes_of_a_box_from_the_longest() {
         let axes = [[0.6, 0.8, 0.0], [0.0, 0.0, 1.0], [0.8, -0.6, 0.0]];
         let corner = |signs: usize| -> Vec<f32> {
             let step = |axis: usize| [9.0, 3.0, 1.0][axis] * [1.0, -1.0][signs >> axis & 1];
@@ -57,7 +57,8 @@ mod tests {
             (0..3).map(value).collect()
         };
         let corners: Vec<Vec<f32>> = (0..8).map(corner).collect();
-        let found = super::main_directions(&Vec::from_iter(corners.iter().map(Vec::as_slice)), 2);
+        let found =
+            super::principal_components(&Vec::from_iter(corners.iter().map(Vec::as_slice)), 2);
         assert_eq!(found.len(), 2);
         for (found, axis) in found.iter().zip(axes) {
             assert!(super::dot(found, &axis).abs() > 0.9999, "{found:?}");

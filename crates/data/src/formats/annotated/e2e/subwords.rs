@@ -1,7 +1,7 @@
-//! Word pieces back into words, for the files of e2e-coref's BERT fork and its descendants.
+//! Joining subwords into words, for the files of e2e-coref's BERT fork and its descendants.
 //!
-//! There `sentences` holds the encoder's segments, and spans count pieces. `subtoken_map` gives
-//! each piece's word, and `sentence_map` its sentence.
+//! There `sentences` holds the encoder's segments, and spans count subwords. `subtoken_map` gives
+//! each subword's word, and `sentence_map` its sentence.
 
 use serde::Deserialize;
 
@@ -13,41 +13,41 @@ use crate::{Cause, Span};
 pub(super) struct Joined {
     pub sentences: Vec<Vec<String>>,
     pub speakers: Vec<Option<String>>,
-    word_of_piece: Vec<usize>,
+    word_of_subword: Vec<usize>,
     word_count: usize,
 }
 
 impl Joined {
-    /// The words that a span of pieces touches.
-    pub fn words_of(&self, pieces: Span) -> Result<Span, Cause> {
-        let ends = [pieces.start(), pieces.last()].map(|piece| self.word_of_piece[piece]);
+    /// The words that a span of subwords touches.
+    pub fn words_of(&self, subwords: Span) -> Result<Span, Cause> {
+        let ends = [subwords.start(), subwords.last()].map(|subword| self.word_of_subword[subword]);
         super::span(ends, self.word_count)
     }
 }
 
-struct Piece<'a> {
+struct Subword<'a> {
     index: usize,
     text: &'a str,
     word: usize,
     sentence: usize,
 }
 
-/// `speakers` has an entry for each piece, or none.
+/// `speakers` has an entry for each subword, or none.
 pub(super) fn join(
     record: &Record,
     segments: &[Vec<String>],
-    word_of_piece: &[usize],
+    word_of_subword: &[usize],
     mut speakers: Vec<Option<String>>,
 ) -> Result<Joined, Cause> {
-    let pieces = pieces(record, segments, word_of_piece)?;
-    let words: Vec<&[Piece]> = pieces.chunk_by(|a, b| a.word == b.word).collect();
+    let subwords = subwords(record, segments, word_of_subword)?;
+    let words: Vec<&[Subword]> = subwords.chunk_by(|a, b| a.word == b.word).collect();
     let originals = record
         .tokens
         .as_ref()
         .and_then(|tokens| Vec::<&str>::deserialize(tokens).ok());
     let originals = originals.filter(|originals| originals.len() == words.len());
     let mut joined = Joined {
-        word_of_piece: word_of_piece.to_vec(),
+        word_of_subword: word_of_subword.to_vec(),
         ..Joined::default()
     };
     for sentence in words.chunk_by(|a, b| a[0].sentence == b[0].sentence) {
@@ -62,7 +62,10 @@ pub(super) fn join(
             }
             texts.push(match &originals {
                 Some(originals) => originals[found].to_owned(),
-                None => word.iter().map(|piece| unmarked(piece.text)).collect(),
+                None => word
+                    .iter()
+                    .map(|subword| strip_marker(subword.text))
+                    .collect(),
             });
             joined
                 .speakers
@@ -74,38 +77,38 @@ pub(super) fn join(
     Ok(joined)
 }
 
-/// The pieces of words, without the encoder's markers at the ends of each segment.
-fn pieces<'a>(
+/// The subwords, without the special tokens at the ends of each segment.
+fn subwords<'a>(
     record: &Record,
     segments: &'a [Vec<String>],
-    word_of_piece: &[usize],
-) -> Result<Vec<Piece<'a>>, Cause> {
+    word_of_subword: &[usize],
+) -> Result<Vec<Subword<'a>>, Cause> {
     let count = segments.iter().map(Vec::len).sum();
-    check_length("subtoken_map", word_of_piece.len(), count)?;
+    check_length("subtoken_map", word_of_subword.len(), count)?;
     if let Some(map) = &record.sentence_map {
         check_length("sentence_map", map.len(), count)?;
     }
     let segments = segments.iter().enumerate();
     let texts = segments.flat_map(|(segment, texts)| texts.iter().map(move |text| (segment, text)));
-    let pieces = texts.enumerate().map(|(index, (segment, text))| Piece {
+    let subwords = texts.enumerate().map(|(index, (segment, text))| Subword {
         index,
         text,
-        word: word_of_piece[index],
+        word: word_of_subword[index],
         sentence: record
             .sentence_map
             .as_ref()
             .map_or(segment, |map| map[index]),
     });
-    Ok(pieces
-        .filter(|piece| !matches!(piece.text, "[CLS]" | "[SEP]" | "<s>" | "</s>"))
+    Ok(subwords
+        .filter(|subword| !matches!(subword.text, "[CLS]" | "[SEP]" | "<s>" | "</s>"))
         .collect())
 }
 
-/// A piece without the mark by which WordPiece, SentencePiece or byte-level BPE shows its place.
-fn unmarked(piece: &str) -> &str {
+/// A subword without the word-boundary marker of WordPiece, SentencePiece or byte-level BPE.
+fn strip_marker(subword: &str) -> &str {
     let marks = ["##", "\u{2581}", "\u{120}"];
     marks
         .iter()
-        .find_map(|mark| piece.strip_prefix(mark))
-        .unwrap_or(piece)
+        .find_map(|mark| subword.strip_prefix(mark))
+        .unwrap_or(subword)
 }

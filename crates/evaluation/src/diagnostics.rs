@@ -2,11 +2,11 @@
 
 use triad_data::SourceDocument;
 
-/// How much a remark matters.
+/// The severity of a diagnostic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Level {
-    /// Something was passed over.
+    /// Something was skipped.
     Note,
     /// The score may not be the one that was meant.
     Warning,
@@ -25,12 +25,12 @@ impl Level {
     }
 }
 
-/// Remarks in the order in which they arose.
+/// Notes, warnings and errors, in the order in which they arose.
 #[derive(Debug, Default)]
-pub struct Remarks(Vec<(Level, Vec<String>)>);
+pub struct Diagnostics(Vec<(Level, Vec<String>)>);
 
-impl Remarks {
-    /// They come by kind, so that a caller who shows only a few of each hides no kind.
+impl Diagnostics {
+    /// The messages by kind, so that a caller who shows only a few of each hides no kind.
     pub fn kinds(&self) -> impl Iterator<Item = (Level, &[String])> {
         self.0.iter().map(|(level, texts)| (*level, &texts[..]))
     }
@@ -46,7 +46,8 @@ pub fn place(source: &SourceDocument) -> String {
     format!("{}:{}", source.file(), source.line())
 }
 
-/// A mention's text for a message. It keeps both ends, since they are what tells two mentions apart.
+/// A mention's text for a message. It keeps both ends, since they are what tells two mentions
+/// apart.
 pub fn shortened(text: &str) -> String {
     let ends = (
         text.char_indices().nth(20),

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::credit::Origin;
 use super::{Corpus, Split};
-use crate::formats::annotated::DocumentIds;
+use crate::formats::annotated::DocumentParser;
 use crate::io::text;
 use crate::split::BySplit;
 use crate::{Document, Error, LayoutCause};
 
-/// Where a corpus has no dev split, one training document in so many stands in for it.
+/// Where a corpus has no dev split, one training document in this many is held out as one.
 const HELD_OUT: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,19 +18,19 @@ pub(super) enum Purpose {
     Evaluation,
     /// Needs only documents to train on.
     Training,
-    /// The same, and needs no dev split in their place.
-    TrainingAlone,
+    /// Needs only documents to train on, and holds none out as a dev split.
+    TrainingWithoutDev,
 }
 
-/// The files to read.
-pub(super) struct Plan {
+/// The files of each split, before they are read.
+pub(super) struct SplitFiles {
     root: PathBuf,
     origin: Origin,
     pub files: BySplit<Vec<PathBuf>>,
     pub notes: Vec<String>,
 }
 
-impl Plan {
+impl SplitFiles {
     pub fn new(root: &Path, origin: Origin) -> Self {
         Self {
             root: root.to_owned(),
@@ -41,9 +41,9 @@ impl Plan {
     }
 
     pub fn of_file(path: &Path) -> Self {
-        let mut plan = Self::new(path, Origin::Unknown);
-        plan.files[Split::Train].push(path.to_owned());
-        plan
+        let mut listing = Self::new(path, Origin::Unknown);
+        listing.files[Split::Train].push(path.to_owned());
+        listing
     }
 
     /// Adds a file that `list` names, and which therefore has to exist.
@@ -75,13 +75,13 @@ impl Plan {
             return Err(empty(split));
         }
         let mut documents = BySplit::<Vec<Document>>::default();
-        let mut ids = DocumentIds::default();
+        let mut parser = DocumentParser::default();
         let mut masked = Vec::new();
         for split in Split::ALL {
             files[split].sort();
             for file in &files[split] {
                 documents[split]
-                    .extend(ids.parse(&text::read_text(file)?, &file.display().to_string())?);
+                    .extend(parser.parse(&text::read_text(file)?, &file.display().to_string())?);
             }
             masked.extend(documents[split].extract_if(.., |document| is_masked(document)));
             if documents[split].is_empty() && is_needed(split) {
@@ -90,7 +90,7 @@ impl Plan {
             notes.extend(unannotated_note(split, &documents[split]));
         }
         notes.extend(masked_note(&masked));
-        if documents[Split::Dev].is_empty() && purpose != Purpose::TrainingAlone {
+        if documents[Split::Dev].is_empty() && purpose != Purpose::TrainingWithoutDev {
             let too_few = || Error::layout(&root, LayoutCause::OneDocument);
             documents[Split::Dev] = hold_out(&mut documents[Split::Train]).ok_or_else(too_few)?;
             let held = count(documents[Split::Dev].len(), "training document");
