@@ -1,6 +1,7 @@
 //! What can go wrong in a model.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::{Backend, Scheme};
 
@@ -26,8 +27,8 @@ pub enum Error {
         /// The width that it was given.
         found: usize,
     },
-    /// The example and the network were made with different vocabularies.
-    #[error("the example was not prepared with this network's vocabulary")]
+    /// The document and the network were made with different vocabularies.
+    #[error("the document was not encoded with this network's vocabulary")]
     OtherVocabulary,
     /// The name is not that of a back end.
     #[error("there is no back end `{0}`: choose `cpu`, `wgpu`, `cuda`, `torch` or `torch-cuda`")]
@@ -70,10 +71,8 @@ pub enum Error {
     /// A span lies outside its document.
     #[error("the span {0:?} lies outside the document")]
     Outside(triad_data::Span),
-    /// A span ranker's config names a transformer, and its lexicon has none.
-    #[error(
-        "`encoder.transformer` needs a pretrained encoder: train this config with `triad train`"
-    )]
+    /// A span ranker's config names a transformer, and its vocabulary has none.
+    #[error("`encoder.transformer` needs a pretrained encoder: build the network as a `Model`")]
     NoEncoder,
     /// A file of a model or of its encoder cannot be used.
     #[error("{}: {cause}", path.display())]
@@ -116,5 +115,25 @@ impl Error {
             path: path.to_owned(),
             cause: cause.to_string(),
         }
+    }
+}
+
+// Parsing is here so that `backend` and `scheme`, which an error names, need not import `Error`.
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|backend| backend.name() == name);
+        (found.copied()).ok_or_else(|| Error::UnknownBackend(name.into()))
+    }
+}
+
+impl FromStr for Scheme {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|scheme| scheme.name() == name);
+        (found.copied()).ok_or_else(|| Error::UnknownScheme(name.into()))
     }
 }

@@ -1,64 +1,62 @@
 //! Coreference models: the dyad and triad networks of Meng and Rumshisky (COLING 2018) and their
 //! ranking forms, the span ranking of Lee et al. (EMNLP 2017), and rule baselines.
 //!
-//! **Given mentions.** A [`Vocabulary`] is collected from the training documents, each document
-//! becomes an [`Example`], and a [`Network`] turns an example into a loss or into scores for its
-//! pairs of mentions, which `triad-clustering` groups into entities. A [`NetworkConfig`] says
-//! which network it is.
+//! A document goes through three stages:
 //!
-//! **Its own mentions.** In the same way a [`Lexicon`] is collected, each document becomes a
-//! [`Text`], and a [`SpanRanker`] turns a text into a loss or a [`Ranking`].
+//! 1. **Encoding.** [`Model::encode`] turns it into numbers.
+//! 2. **Scoring.** The network gives [`Scores`] for its mentions and their links, or a training
+//!    loss. A [`PolyadNetwork`] links given mentions, and a [`SpanRanker`] also finds them, with
+//!    an LSTM or a pretrained BERT or RoBERTa encoder.
+//! 3. **Decoding.** [`Scores::decode`] groups the mentions into entities.
 //!
-//! **Whole models.** A [`Model`] is a network of either kind with all that it needs to read a
-//! document, a pretrained BERT or RoBERTa encoder among that. It is saved as a folder, which a
-//! [`Predictor`] opens.
+//! A [`Model`] is a network of either family with its vocabulary or encoder. It is saved as a
+//! folder, and a [`Predictor`] runs all three stages on that, with the optimisations for inference:
+//!
+//! ```no_run
+//! use triad_data::Document;
+//! use triad_fetch::Fetcher;
+//! use triad_models::{Backend, ModelFiles, Predictor};
+//!
+//! let files = ModelFiles::read("my-model")?;
+//! let predictor = Predictor::open(&files, &Fetcher::from_env()?, &Backend::Cpu.open()?)?;
+//! let document = Document::from_text("story", "Ilse sold her kayak.");
+//! for entity in predictor.find(&document)? {
+//!     println!("{:?}", &document.words()[entity[0].span.range()]);
+//! }
+//! # Ok::<(), triad_models::Error>(())
+//! ```
 
 mod backend;
-mod batch;
-mod config;
+mod baselines;
+mod compat;
+mod decoding;
+mod device;
+mod encoder;
 mod error;
-mod excerpt;
-mod features;
 mod kernels;
-mod layers;
-mod links;
-mod losses;
-mod lstm;
-mod member;
-mod mention_encoder;
 mod model;
-mod names;
-mod network;
-mod noise;
-mod pair_encoder;
-mod parameters;
-mod polyads;
-mod quantised;
-mod ranking;
-mod rule_mentions;
+mod nn;
+mod polyad;
 mod scheme;
-mod shortlist;
 mod span_ranking;
-mod string_match;
-#[cfg(test)]
-mod tests;
-mod transformer;
-mod triad;
-mod windows;
 
-pub use backend::{Backend, Processor};
+pub use backend::Backend;
+pub use baselines::{rule_mentions, string_match};
 pub use burn::tensor::Device;
-pub use config::NetworkConfig;
+pub use compat::*;
+pub use decoding::{ScoredSpan, Scores};
+pub use device::{DeviceHandle, map_documents};
+pub use encoder::EncoderSource;
 pub use error::Error;
-pub use features::{Example, Vocabulary};
 pub use kernels::Adam;
 pub use model::{
-    Inference, Lesson, Model, ModelConfig, ModelFiles, Predictor, ScoredSpan, Scores, Tables,
+    Architecture, EmbeddingTables, EncodedDocument, InferenceOptions, Model, ModelConfig,
+    ModelFiles, Predictor, ScoringOptions,
 };
-pub use network::Network;
-pub use noise::Noise;
-pub use parameters::Parameter;
-pub use rule_mentions::rule_mentions;
+pub use nn::parameters::Parameter;
+pub use nn::rng::SeededRng;
+pub use polyad::{PolyadConfig, PolyadInput, PolyadNetwork, Vocabulary};
 pub use scheme::Scheme;
-pub use span_ranking::{Candidates, Lexicon, Ranking, SpanRanker, SpanRankerConfig, Text};
-pub use string_match::string_match;
+pub use span_ranking::{
+    Candidates, Ranking, SpanRanker, SpanRankerConfig, SpanRankerInput, SpanRankerVocabulary,
+};

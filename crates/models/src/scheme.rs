@@ -1,11 +1,8 @@
 //! The annotation schemes that one model can learn side by side.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-use crate::Error;
 
 /// A corpus's idea of what is a mention, and of which mentions corefer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,20 +25,6 @@ impl Scheme {
             Self::OntoNotes => "ontonotes",
             Self::LitBank => "litbank",
         }
-    }
-
-    /// Its place among those that a model has `learned`.
-    pub(crate) fn among(self, learned: &[Self]) -> Result<usize, Error> {
-        (learned.iter().position(|&own| own == self)).ok_or(Error::UnlearnedScheme(self))
-    }
-}
-
-impl FromStr for Scheme {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|scheme| scheme.name() == name);
-        (found.copied()).ok_or_else(|| Error::UnknownScheme(name.into()))
     }
 }
 

@@ -27,7 +27,7 @@ pub enum Error {
     /// The caller asked to stop. The checkpoint holds the last whole epoch.
     #[error("training was stopped")]
     Stopped,
-    /// A recipe's file cannot be used.
+    /// A training config cannot be used.
     #[error("{place}: {cause}")]
     #[non_exhaustive]
     Recipe {
@@ -36,7 +36,7 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
-    /// The corpus does not have what the recipe needs.
+    /// The corpus does not have what the config needs.
     #[error("{0}")]
     Selection(String),
     /// The folder for the new model holds one.

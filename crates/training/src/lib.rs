@@ -1,33 +1,45 @@
-//! One training loop for every network: a [`Trainer`] runs a [`Task`] on a [`Schedule`], keeps the
-//! epoch that is best on dev, and writes a checkpoint after each.
-//! A [`Workshop`] does all of that for a [`Recipe`] and a corpus, and writes a model's folder.
+//! One training loop for every model.
+//!
+//! A [`TrainingPipeline`] goes from a [`TrainingConfig`] and a corpus to a model's folder:
+//!
+//! 1. **Data.** It reads the corpus and any auxiliary ones, which a teacher model may pseudo-label,
+//!    and augments each document as it is read.
+//! 2. **Training.** A [`Trainer`] runs a [`CorefTask`] on a [`Schedule`], and writes a checkpoint
+//!    after each epoch.
+//! 3. **Model selection.** It keeps the epoch that is best on dev, and [`select_decoding`] chooses
+//!    the threshold there.
+//!
+//! ```no_run
+//! use std::ops::ControlFlow;
+//!
+//! use triad_data::{Corpus, Locations};
+//! use triad_fetch::Fetcher;
+//! use triad_models::Backend;
+//! use triad_training::{TrainingConfig, TrainingPipeline};
+//!
+//! let config = TrainingConfig::read("configs/roberta.toml")?;
+//! let corpus = Corpus::load(&"sample".into(), &Locations::default())?;
+//! let pipeline = TrainingPipeline::new(Fetcher::from_env()?, Backend::Cpu.open()?);
+//! let summary = pipeline.train(&config, &corpus, "my-model".as_ref(), |_| ControlFlow::Continue(()))?;
+//! println!("{:.2} CoNLL F1 on dev", summary.dev);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 //!
 //! One seed gives one result. Every random choice is drawn from a stream named by the seed, the
 //! epoch and the step, so a run that is killed and resumed ends with the same weights, bit for
 //! bit, as one that was not.
 
-mod checkpoint;
-mod course;
+mod compat;
+mod config;
+mod data;
 mod error;
-mod given_mentions;
-mod material;
-mod own_mentions;
-mod progress;
-mod recipe;
-mod schedule;
+mod pipeline;
 mod selection;
-mod task;
 mod trainer;
-mod variation;
-mod weights;
-mod workshop;
 
+pub use compat::*;
+pub use config::{Schedule, TrainingConfig};
 pub use error::Error;
-pub use given_mentions::GivenMentions;
-pub use own_mentions::OwnMentions;
-pub use progress::{Curve, Epoch, Progress};
-pub use recipe::Recipe;
-pub use schedule::Schedule;
-pub use task::Task;
-pub use trainer::{Trained, Trainer};
-pub use workshop::{Summary, Workshop};
+pub use pipeline::{Summary, TrainingPipeline};
+pub use selection::{DecodingChoice, select_decoding};
+pub use trainer::{CorefTask, Epoch, LearningCurve, Progress, Task, Trained, Trainer};

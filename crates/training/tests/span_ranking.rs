@@ -6,7 +6,7 @@ use std::path::Path;
 use triad_clustering::best_antecedents;
 use triad_data::vectors::learn;
 use triad_data::{Corpus, Document, Locations, Span, Split};
-use triad_models::{Backend, Lexicon, Ranking, SpanRanker, Text};
+use triad_models::{Backend, Ranking, SpanRanker, SpanRankerInput, SpanRankerVocabulary};
 use triad_training::{Error, OwnMentions, Progress, Trainer};
 
 const CONFIG: &str = "
@@ -31,13 +31,17 @@ fn train(
     report: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Ranking, Error> {
     let vectors = learn(documents.iter().map(Document::words));
-    let lexicon = Lexicon::new(documents, &vectors, None);
-    let texts = Vec::from_iter(documents.iter().map(|own| Text::new(own, &lexicon)));
+    let vocabulary = SpanRankerVocabulary::new(documents, &vectors, None);
+    let texts = Vec::from_iter(
+        documents
+            .iter()
+            .map(|own| SpanRankerInput::new(own, &vocabulary)),
+    );
     let (config, device) = (
         toml::from_str(CONFIG).unwrap(),
         Backend::Cpu.open()?.autodiff(),
     );
-    let network = SpanRanker::new(&config, &lexicon, 1, &device)?;
+    let network = SpanRanker::new(&config, &vocabulary, 1, &device)?;
     let schedule = format!(
         "epochs = {epochs}\ndocuments_per_epoch = 3\nlearning_rates = [1e-2]\n\
          decay_per_hundred_steps = 0.5\nmax_gradient_norm = 5\nweight_averaging = 0.5"

@@ -8,8 +8,8 @@ use burn::tensor::Tensor;
 use triad_clustering::{Affinities, Dendrogram, Linkage, Pooling, best_antecedents};
 use triad_data::vectors::learn;
 use triad_data::{Corpus, Document, Locations, Span, Split};
-use triad_models::{Backend, Example, Network, NetworkConfig, Noise, Vocabulary};
-use triad_training::{Curve, Error, GivenMentions, Progress, Schedule, Task, Trainer};
+use triad_models::{Backend, PolyadConfig, PolyadInput, PolyadNetwork, SeededRng, Vocabulary};
+use triad_training::{Error, GivenMentions, LearningCurve, Progress, Schedule, Task, Trainer};
 
 const BASE: &str = "window = 40
     pair = { layers = [48, 32], dropout = 0.05 }
@@ -20,14 +20,14 @@ const RANKING: &str = "ranking = { mention_width = 24, shortlist = 3 }";
 
 struct Run {
     documents: Vec<Document>,
-    config: NetworkConfig,
+    config: PolyadConfig,
     schedule: Schedule,
     seed: u64,
 }
 
 #[derive(Debug, PartialEq)]
 struct Outcome {
-    curve: Curve,
+    curve: LearningCurve,
     /// The chosen model's scores for the first document.
     affinities: Affinities,
     mentions: Vec<Span>,
@@ -57,12 +57,12 @@ impl Run {
     ) -> Result<Outcome, Error> {
         let vectors = learn(self.documents.iter().map(Document::words));
         let vocabulary = Vocabulary::new(&self.documents, &vectors);
-        let example = |document| Example::new(document, &vocabulary, &vectors).unwrap();
-        let examples: Vec<Example> = self.documents.iter().map(example).collect();
+        let example = |document| PolyadInput::new(document, &vocabulary, &vectors).unwrap();
+        let examples: Vec<PolyadInput> = self.documents.iter().map(example).collect();
         let epoch = std::cell::Cell::new(0);
         let task = GivenMentions::new(&examples, |_| Ok(dev(epoch.replace(epoch.get() + 1))));
         let device = Backend::Cpu.open()?.autodiff();
-        let network = Network::new(&self.config, &vocabulary, self.seed, &device)?;
+        let network = PolyadNetwork::new(&self.config, &vocabulary, self.seed, &device)?;
         let trainer = Trainer::new(&task, network, &self.schedule, self.seed, checkpoint)?;
         epoch.set(trainer.epochs_done());
         let trained = trainer.train(report)?;
@@ -112,35 +112,36 @@ fn a_task_with_no_batches_of_its_own_gets_the_mean_of_its_documents_losses() {
     /// Document `n` takes `n` steps, each with a loss of `n`.
     struct Counting;
     impl Task for Counting {
-        type Model = Network;
+        type Model = PolyadNetwork;
         type Error = Error;
         fn documents(&self) -> usize {
             5
         }
-        fn steps(&self, _: &Network, document: usize) -> usize {
+        fn steps(&self, _: &PolyadNetwork, document: usize) -> usize {
             document
         }
         fn loss(
             &self,
-            _: &Network,
+            _: &PolyadNetwork,
             document: usize,
             _: usize,
-            _: &mut Noise,
+            _: &mut SeededRng,
         ) -> Result<Option<Tensor<1>>, Error> {
             Ok(Some(Tensor::from_data(
                 [document as f32],
                 &Backend::Cpu.open()?,
             )))
         }
-        fn dev_score(&self, _: &Network) -> Result<f64, Error> {
+        fn dev_score(&self, _: &PolyadNetwork) -> Result<f64, Error> {
             Ok(0.0)
         }
     }
     let run = Run::new(1, &[], 1);
     let vocabulary = Vocabulary::new(&run.documents, &learn([run.documents[0].words()]));
-    let network = Network::new(&run.config, &vocabulary, 1, &Backend::Cpu.open().unwrap()).unwrap();
+    let network =
+        PolyadNetwork::new(&run.config, &vocabulary, 1, &Backend::Cpu.open().unwrap()).unwrap();
     let losses = [0, 1, 2, 4].map(|step| {
-        let loss = Counting.batch_loss(&network, &[0, 1, 2, 4], step, &mut Noise::new(&[]));
+        let loss = Counting.batch_loss(&network, &[0, 1, 2, 4], step, &mut SeededRng::new(&[]));
         loss.unwrap().map(Tensor::into_scalar::<f32>)
     });
     assert_eq!(losses, [Some(7.0 / 3.0), Some(3.0), Some(4.0), None]);

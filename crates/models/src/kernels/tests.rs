@@ -4,8 +4,8 @@ use burn::optim::Optimizer;
 use burn::tensor::Device;
 
 use super::*;
-use crate::layers::{assert_close, values};
-use crate::noise::{Noise, Pass};
+use crate::nn::layers::{assert_close, values};
+use crate::nn::rng::{Mode, SeededRng};
 
 const ACTIVATIONS: [Activation; 2] = [Activation::Identity, Activation::Relu];
 
@@ -16,10 +16,10 @@ fn assert_same<const N: usize>(
     kernel: impl Fn([Tensor<2>; N]) -> Tensor<2>,
     plain: impl Fn([Tensor<2>; N]) -> Tensor<2>,
 ) {
-    let (device, mut noise) = (Device::flex().autodiff(), Noise::new(&[3]));
-    let inputs = shapes.map(|shape| noise.uniform(shape, 0.7, &device).require_grad());
+    let (device, mut rng) = (Device::flex().autodiff(), SeededRng::new(&[3]));
+    let inputs = shapes.map(|shape| rng.uniform(shape, 0.7, &device).require_grad());
     let results = |output: Tensor<2>| {
-        let weights = Noise::new(&[4]).uniform(output.dims(), 1.0, &device);
+        let weights = SeededRng::new(&[4]).uniform(output.dims(), 1.0, &device);
         let grads = (output.clone() * weights).sum().backward();
         let grads = inputs.iter().map(|input| input.grad(&grads).unwrap());
         Vec::from_iter([output].into_iter().chain(grads).map(values))
@@ -76,7 +76,7 @@ fn a_sum_equals_gathers_added_in_turn() {
                 terms.rotate_left(start);
                 terms
             };
-            let mask = || Pass::Training(&mut Noise::new(&[1])).mask(rows * 19, rate);
+            let mask = || Mode::Training(&mut SeededRng::new(&[1])).mask(rows * 19, rate);
             assert_same(
                 [[rows, 19], [6, 19], [11, 19]],
                 |inputs| sum(terms(inputs), activation, mask()),
@@ -151,7 +151,7 @@ fn attention_within_segments_equals_that_over_a_padded_batch() {
 
 #[test]
 fn a_fixed_weight_passes_on_the_same_gradient() {
-    let weight = Noise::new(&[6]).uniform([33, 37], 1.0, &Device::flex());
+    let weight = SeededRng::new(&[6]).uniform([33, 37], 1.0, &Device::flex());
     assert_same(
         [[7, 33]],
         |[input]| dense(input, weight.clone(), None, Activation::Relu),
@@ -204,11 +204,11 @@ fn the_bilstm_equals_its_steps_one_by_one() {
 
 #[test]
 fn adam_takes_burns_steps_to_the_bit() {
-    let (device, mut noise) = (Device::flex(), Noise::new(&[5]));
-    let start = noise.uniform([300, 70], 1.0, &device);
+    let (device, mut rng) = (Device::flex(), SeededRng::new(&[5]));
+    let start = rng.uniform([300, 70], 1.0, &device);
     let (mut fused, mut plain) = ((start.clone(), None), (start.clone(), None));
     for _ in 0..4 {
-        let grad = noise.uniform([70, 300], 1e-3, &device).transpose();
+        let grad = rng.uniform([70, 300], 1e-3, &device).transpose();
         fused = Adam.step(1e-2, fused.0, grad.clone(), fused.1);
         plain = adam::plain().step(1e-2, plain.0, grad, plain.1);
     }

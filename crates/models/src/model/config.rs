@@ -8,8 +8,8 @@ use triad_clustering::Search;
 use triad_data::vectors::VectorSource;
 use triad_fetch::Fetcher;
 
-use crate::transformer::EncoderSource;
-use crate::{Error, NetworkConfig, Scheme, SpanRankerConfig};
+use crate::encoder::EncoderSource;
+use crate::{Error, PolyadConfig, PolyadNetwork, Scheme, SpanRanker, SpanRankerConfig};
 
 /// The parts of a [`Model`](crate::Model). Read one from TOML or JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,15 +23,35 @@ pub struct ModelConfig {
     pub(super) vectors: Vec<String>,
 }
 
-/// A network of any family.
+/// The config of a network of any family.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, try_from = "Map<String, Value>")]
-pub(super) enum Architecture {
-    GivenMentions(NetworkConfig),
+#[non_exhaustive]
+pub enum Architecture {
+    /// A dyad, triad or tetrad network, which links given mentions.
+    Polyad(PolyadConfig),
+    /// A span ranker.
     SpanRanking(SpanRankerConfig),
 }
 
 impl ModelConfig {
+    /// A network on its pretrained `encoder`, or else on the default word vectors: `minilm`, and
+    /// for a span ranker `t5` too.
+    pub fn new(network: Architecture, encoder: Option<EncoderSource>) -> Result<Self, Error> {
+        let vectors: &[&str] = match network.span_ranker() {
+            Some(_) if encoder.is_some() => &[],
+            Some(_) => &["minilm", "t5"],
+            None => &["minilm"],
+        };
+        let config = Self {
+            network,
+            encoder,
+            vectors: vectors.iter().map(|&name| name.into()).collect(),
+        };
+        config.validate()?;
+        Ok(config)
+    }
+
     /// Refuses settings that are out of range, or that do not go together.
     pub fn validate(&self) -> Result<(), Error> {
         self.network.validate()?;
@@ -55,6 +75,16 @@ impl ModelConfig {
         };
         let rule = rule.into();
         Err(Error::Config { key, rule })
+    }
+
+    /// A valid copy whose encoder will always mean the same files.
+    pub(super) fn pinned(&self, fetcher: &Fetcher) -> Result<Self, Error> {
+        self.validate()?;
+        let encoder = self.encoder.as_ref().map(|encoder| encoder.pinned(fetcher));
+        Ok(Self {
+            encoder: encoder.transpose()?,
+            ..self.clone()
+        })
     }
 
     /// Refuses what would give a saved model's weights another meaning, though their shapes fit.
@@ -114,12 +144,17 @@ impl ModelConfig {
         (self.network.span_ranker()).map_or(&[], SpanRankerConfig::schemes)
     }
 
+    pub(super) fn scheme_index(&self, scheme: Scheme) -> Result<usize, Error> {
+        let index = self.schemes().iter().position(|&learned| learned == scheme);
+        index.ok_or(Error::UnlearnedScheme(scheme))
+    }
+
     /// The decodings that suit its scores.
     pub fn search(&self) -> Search {
         match &self.network {
             Architecture::SpanRanking(_) => Search::BestAntecedent,
-            Architecture::GivenMentions(own) if own.ranks() => Search::TunedRanking,
-            Architecture::GivenMentions(_) => Search::TunedLinkage,
+            Architecture::Polyad(own) if own.ranks() => Search::TunedRanking,
+            Architecture::Polyad(_) => Search::TunedLinkage,
         }
     }
 }
@@ -131,7 +166,7 @@ impl TryFrom<Map<String, Value>> for Architecture {
     fn try_from(settings: Map<String, Value>) -> Result<Self, Self::Error> {
         match settings.contains_key("encoder") {
             true => serde_json::from_value(settings.into()).map(Self::SpanRanking),
-            false => serde_json::from_value(settings.into()).map(Self::GivenMentions),
+            false => serde_json::from_value(settings.into()).map(Self::Polyad),
         }
     }
 }
@@ -139,15 +174,32 @@ impl TryFrom<Map<String, Value>> for Architecture {
 impl Architecture {
     fn validate(&self) -> Result<(), Error> {
         match self {
-            Self::GivenMentions(config) => config.validate(),
+            Self::Polyad(config) => config.validate(),
             Self::SpanRanking(config) => config.validate(),
         }
     }
 
-    pub(super) fn span_ranker(&self) -> Option<&SpanRankerConfig> {
+    /// Changes whenever the same config and seed would give other weights.
+    pub fn version(&self) -> u32 {
+        match self {
+            Self::Polyad(_) => PolyadNetwork::VERSION,
+            Self::SpanRanking(_) => SpanRanker::VERSION,
+        }
+    }
+
+    /// Its settings, if it is a dyad, triad or tetrad.
+    pub fn polyad(&self) -> Option<&PolyadConfig> {
+        match self {
+            Self::Polyad(config) => Some(config),
+            Self::SpanRanking(_) => None,
+        }
+    }
+
+    /// Its settings, if it is a span ranker.
+    pub fn span_ranker(&self) -> Option<&SpanRankerConfig> {
         match self {
             Self::SpanRanking(config) => Some(config),
-            Self::GivenMentions(_) => None,
+            Self::Polyad(_) => None,
         }
     }
 }

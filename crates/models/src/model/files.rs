@@ -15,7 +15,7 @@ use triad_data::vectors::EmbeddingTable;
 use triad_fetch::Fetcher;
 
 use super::ModelConfig;
-use super::reading::Known;
+use super::preprocessing::StoredVocabularies;
 use super::weights::Tensors;
 use crate::Error;
 
@@ -42,14 +42,14 @@ pub(super) struct Manifest {
     training: Value,
     weights_bytes: usize,
     weights_sha256: String,
-    #[serde(default, skip_serializing_if = "Known::is_empty")]
-    pub(super) known: Known,
+    #[serde(default, skip_serializing_if = "StoredVocabularies::is_empty")]
+    pub(super) known: StoredVocabularies,
 }
 
 impl Manifest {
     pub(super) fn new(
         config: ModelConfig,
-        known: Known,
+        known: StoredVocabularies,
         decoding: Decoding,
         training: Value,
         weights: &[u8],

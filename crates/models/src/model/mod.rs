@@ -1,50 +1,50 @@
-//! A network together with all that it needs to read a document.
+//! A network of any family, with the vocabulary or encoder that it reads documents with.
 
 mod config;
 mod files;
 mod predictor;
-mod reading;
-mod scores;
+mod preprocessing;
+mod scoring;
 mod weights;
 
 use std::sync::Arc;
 
 use burn::module::Module;
+use burn::store::{ModuleRecord, RecordError};
 use burn::tensor::{Device, Tensor};
-use triad_clustering::{Decoding, Pooling};
+use triad_clustering::Decoding;
+use triad_data::vectors::WordVectors;
 use triad_data::{Corpus, Document};
 use triad_fetch::Fetcher;
 
-pub use config::ModelConfig;
+pub use config::{Architecture, ModelConfig};
 pub use files::ModelFiles;
-pub use predictor::{Inference, Predictor};
-pub use reading::{Lesson, Tables};
-pub use scores::{ScoredSpan, Scores};
+pub use predictor::{InferenceOptions, Predictor};
+pub use preprocessing::{EmbeddingTables, EncodedDocument};
+pub use scoring::ScoringOptions;
 
-use self::config::Architecture;
 use self::files::Manifest;
-use self::reading::{Prepared, Reading};
-use crate::transformer::{EncoderSource, Pretrained, ReadEncoder};
-use crate::{Candidates, Error, Network, Noise, Scheme, SpanRanker};
-
-/// The triad paper trains on a narrower window than this, at which it scores.
-const PAPER_WINDOW: usize = 40;
+use self::preprocessing::{Input, Preprocessor, Vectors};
+use crate::encoder::{EncoderSource, Pretrained, ReadEncoder};
+use crate::nn::parameters;
+use crate::{Candidates, Error, Parameter, PolyadNetwork, Scheme, SeededRng, SpanRanker};
 
 /// A model of any family, as it is trained and saved.
 #[derive(Module, Debug)]
 pub struct Model {
     network: Family,
     #[module(skip)]
-    reading: Arc<Reading>,
+    preprocessor: Arc<Preprocessor>,
     /// With its encoder pinned.
     #[module(skip)]
     config: ModelConfig,
 }
 
+/// The variants' names are part of the saved tensors' names.
 #[derive(Module, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a model has only one")]
 enum Family {
-    GivenMentions(Network),
+    GivenMentions(PolyadNetwork),
     SpanRanking(SpanRanker),
 }
 
@@ -58,13 +58,30 @@ impl Model {
         fetcher: &Fetcher,
         device: &Device,
     ) -> Result<Self, Error> {
-        config.validate()?;
+        let config = config.pinned(fetcher)?;
+        let load = |name: &String| Vectors::load(&name.as_str().into(), corpus, train, fetcher);
+        let vectors = config.vectors.iter().map(load).collect::<Result<_, _>>()?;
+        let preprocessor = Preprocessor::new(&config, vectors, train, fetcher, device)?;
+        Self::assemble(config, preprocessor, seed, device)
+    }
+
+    /// Like [`new`](Self::new), with word vectors that are already loaded and that several models
+    /// can share. The first of the `tables` replace those that the config names.
+    pub fn with_vectors(
+        config: &ModelConfig,
+        tables: &[Arc<WordVectors>],
+        train: &[Document],
+        seed: u64,
+        fetcher: &Fetcher,
+        device: &Device,
+    ) -> Result<Self, Error> {
         let mut config = config.clone();
-        if let Some(encoder) = &mut config.encoder {
-            *encoder = encoder.pinned(fetcher)?;
-        }
-        let reading = Reading::new(&config, (corpus, train), fetcher, device)?;
-        Self::assemble(config, reading, seed, device)
+        let tables = tables.iter().take(config.vectors.len());
+        config.vectors = Vec::from_iter(tables.clone().map(|table| table.description().into()));
+        let config = config.pinned(fetcher)?;
+        let vectors = tables.cloned().map(Vectors::Stored).collect();
+        let preprocessor = Preprocessor::new(&config, vectors, train, fetcher, device)?;
+        Self::assemble(config, preprocessor, seed, device)
     }
 
     /// A saved model, to be trained further. A [`Predictor`] runs one faster.
@@ -72,8 +89,8 @@ impl Model {
         Self::open_by(files, fetcher, device, Pretrained::read)
     }
 
-    /// The same under another config, which may differ in all that leaves the weights' meaning
-    /// and shapes alone, such as dropout.
+    /// A saved model under another config, which may differ in all that leaves the weights'
+    /// meaning and shapes alone, such as dropout.
     pub fn open_as(
         config: &ModelConfig,
         files: &ModelFiles,
@@ -93,8 +110,9 @@ impl Model {
     ) -> Result<Self, Error> {
         let mut tensors = files.tensors()?;
         let Manifest { config, known, .. } = files.manifest();
-        let reading = Reading::restore(config, known, &mut tensors, fetcher, device, read)?;
-        let mut model = Self::assemble(config.clone(), reading, 0, device)?;
+        let preprocessor =
+            Preprocessor::restore(config, known, &mut tensors, fetcher, device, read)?;
+        let mut model = Self::assemble(config.clone(), preprocessor, 0, device)?;
         (model.config.encoder.iter_mut()).try_for_each(EncoderSource::make_absolute)?;
         model.network = tensors.fill(model.network)?;
         Ok(model)
@@ -102,26 +120,45 @@ impl Model {
 
     fn assemble(
         config: ModelConfig,
-        reading: Reading,
+        preprocessor: Preprocessor,
         seed: u64,
         device: &Device,
     ) -> Result<Self, Error> {
         let network = match &config.network {
-            Architecture::GivenMentions(own) => {
-                let vocabulary = reading.vocabulary().ok_or(Error::OtherVocabulary)?;
-                Family::GivenMentions(Network::new(own, vocabulary, seed, device)?)
+            Architecture::Polyad(network) => {
+                let vocabulary = preprocessor.polyad_vocabulary()?;
+                Family::GivenMentions(PolyadNetwork::new(network, vocabulary, seed, device)?)
             }
-            Architecture::SpanRanking(own) => {
-                let tables = reading.tables(&[])?;
-                let lexicon = reading.lexicon(&tables).ok_or(Error::OtherVocabulary)?;
-                Family::SpanRanking(SpanRanker::new(own, &lexicon, seed, device)?)
+            Architecture::SpanRanking(network) => {
+                let tables = preprocessor.tables(&[])?;
+                let vocabulary = preprocessor.span_ranker_vocabulary(&tables)?;
+                Family::SpanRanking(SpanRanker::new(network, &vocabulary, seed, device)?)
             }
         };
         Ok(Self {
             network,
-            reading: Arc::new(reading),
+            preprocessor: Arc::new(preprocessor),
             config,
         })
+    }
+
+    /// Takes its weights from a checkpoint's record of a whole model, or of its bare network,
+    /// which is what released checkpoints of the papers' runs hold.
+    pub fn restore(mut self, record: ModuleRecord) -> Result<Self, RecordError> {
+        self.clone()
+            .try_load_record(record.clone())
+            .or_else(|error| {
+                let network = match self.network {
+                    Family::GivenMentions(bare) => {
+                        bare.try_load_record(record).map(Family::GivenMentions)
+                    }
+                    Family::SpanRanking(bare) => {
+                        bare.try_load_record(record).map(Family::SpanRanking)
+                    }
+                };
+                self.network = network.map_err(|_| error)?;
+                Ok(self)
+            })
     }
 
     /// Its files, with its weights rounded to 16 bits. `training` says how it was made.
@@ -130,8 +167,8 @@ impl Model {
         decoding: Decoding,
         training: serde_json::Value,
     ) -> Result<ModelFiles, Error> {
-        let (known, mut tensors) = self.reading.store();
-        tensors.extend(crate::parameters::weights(&self.network));
+        let (known, mut tensors) = self.preprocessor.store();
+        tensors.extend(parameters::weights(&self.network));
         let weights = weights::encode(&tensors)?;
         let manifest = Manifest::new(self.config.clone(), known, decoding, training, &weights);
         Ok(ModelFiles::new(manifest, weights))
@@ -142,86 +179,89 @@ impl Model {
         &self.config
     }
 
-    /// The word vectors of some documents, if it reads any, for their [`lesson`](Self::lesson)s.
-    pub fn tables(&self, documents: &[Document]) -> Result<Tables<'_>, Error> {
-        self.reading.tables(documents)
+    /// Its network, if that is a span ranker.
+    pub fn span_ranker(&self) -> Option<&SpanRanker> {
+        match &self.network {
+            Family::SpanRanking(network) => Some(network),
+            Family::GivenMentions(_) => None,
+        }
     }
 
-    /// Prepares a document once for every pass over it.
-    pub fn lesson<'a>(
+    /// False for a model that only links mentions that it is given, such as a dyad or a triad.
+    pub fn finds_mentions(&self) -> bool {
+        let candidates = self
+            .span_ranker()
+            .map(|ranker| ranker.config().candidates());
+        candidates.is_some_and(|candidates| candidates != Candidates::Gold)
+    }
+
+    /// The word vectors that it needs to [`encode`](Self::encode) some documents, if it reads any.
+    pub fn tables(&self, documents: &[Document]) -> Result<EmbeddingTables<'_>, Error> {
+        self.preprocessor.tables(documents)
+    }
+
+    /// Turns a document into numbers, once for all the passes over it.
+    pub fn encode<'a>(
         &self,
         document: &Document,
-        tables: &'a Tables<'_>,
-    ) -> Result<Lesson<'a>, Error> {
-        self.reading.lesson(document, tables)
+        tables: &'a EmbeddingTables<'_>,
+    ) -> Result<EncodedDocument<'a>, Error> {
+        self.preprocessor.encode(document, tables)
     }
 
-    /// The same, for a document in one of its [`schemes`](ModelConfig::schemes), or in the first.
-    pub fn lesson_in<'a>(
+    /// [Encodes](Self::encode) a document that follows one of the model's
+    /// [`schemes`](ModelConfig::schemes), or the first.
+    pub fn encode_in<'a>(
         &self,
         scheme: Option<Scheme>,
         document: &Document,
-        tables: &'a Tables<'_>,
-    ) -> Result<Lesson<'a>, Error> {
-        let place = scheme.map_or(Ok(0), |own| own.among(self.config.schemes()))?;
-        let mut lesson = self.lesson(document, tables)?;
-        if let Prepared::Text(text) = &mut lesson.0 {
-            text.scheme = place;
+        tables: &'a EmbeddingTables<'_>,
+    ) -> Result<EncodedDocument<'a>, Error> {
+        let index = scheme.map_or(Ok(0), |scheme| self.config.scheme_index(scheme))?;
+        let mut encoded = self.encode(document, tables)?;
+        if let Input::SpanRanker(input) = &mut encoded.0 {
+            input.scheme = index;
         }
-        Ok(lesson)
+        Ok(encoded)
     }
 
-    /// The number of training steps that a lesson takes.
-    pub fn steps(&self, lesson: &Lesson<'_>) -> usize {
-        match (&self.network, &lesson.0) {
-            (Family::GivenMentions(own), Prepared::Example(example)) => own.steps(example),
-            (Family::SpanRanking(own), Prepared::Text(text)) => own.steps(text),
+    /// The number of training steps that a document takes.
+    pub fn steps(&self, document: &EncodedDocument<'_>) -> usize {
+        match (&self.network, &document.0) {
+            (Family::GivenMentions(network), Input::Polyad(input)) => network.steps(input),
+            (Family::SpanRanking(network), Input::SpanRanker(input)) => network.steps(input),
             _ => 0,
         }
     }
 
-    /// The loss on one of the [`steps`](Self::steps) of some lessons, if it has anything to teach.
+    /// The loss on one of the [`steps`](Self::steps) of some documents, or `None` if that step has
+    /// nothing to learn from.
     pub fn batch_loss(
         &self,
-        lessons: &[&Lesson<'_>],
+        documents: &[&EncodedDocument<'_>],
         step: usize,
-        noise: &mut Noise,
+        rng: &mut SeededRng,
     ) -> Result<Option<Tensor<1>>, Error> {
-        let lessons = lessons.iter();
+        let documents = documents.iter().copied();
         match &self.network {
-            Family::GivenMentions(own) => {
-                let examples: Result<Vec<_>, _> = lessons.map(|own| own.example()).collect();
-                own.batch_loss(&examples?, step, noise)
+            Family::GivenMentions(network) => {
+                let inputs = documents.map(EncodedDocument::polyad_input);
+                network.batch_loss(&inputs.collect::<Result<Vec<_>, _>>()?, step, rng)
             }
-            Family::SpanRanking(own) => {
-                let texts: Result<Vec<_>, _> = lessons.map(|own| own.text()).collect();
-                own.batch_loss(&texts?, step, noise)
+            Family::SpanRanking(network) => {
+                let inputs = documents.map(EncodedDocument::span_ranker_input);
+                network.batch_loss(&inputs.collect::<Result<Vec<_>, _>>()?, step, rng)
             }
         }
     }
 
-    /// Scores the links among the mentions that it finds, or among the annotated ones if it cannot
-    /// find any.
-    pub fn score(&self, lesson: &Lesson<'_>) -> Result<Scores, Error> {
-        Ok(match &self.network {
-            Family::SpanRanking(own) if self.finds_mentions() => {
-                Scores::of_found(own.rank_any_length(lesson.text()?)?)
-            }
-            Family::SpanRanking(own) => {
-                let ranking = own.rank(lesson.text()?)?;
-                Scores::of_given(ranking.spans, ranking.affinities, true)
-            }
-            Family::GivenMentions(own) => {
-                let (example, config) = (lesson.example()?, own.config());
-                let window = config.window.get().max(PAPER_WINDOW);
-                let affinities = own.affinities(example, window, Pooling::Mean)?;
-                Scores::of_given(example.mentions().to_vec(), affinities, config.ranks())
-            }
-        })
+    /// Every trained weight.
+    pub fn weights(&self) -> Vec<Parameter> {
+        parameters::weights(self)
     }
 
-    /// False for a dyad or a triad, which only links mentions that it is given.
-    pub fn finds_mentions(&self) -> bool {
-        (self.config.network.span_ranker()).is_some_and(|own| own.candidates() != Candidates::Gold)
+    /// The gradient of a [`batch_loss`](Self::batch_loss), for the weights that it depends on.
+    pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
+        parameters::gradients(self, loss)
     }
 }

@@ -1,22 +1,23 @@
-//! A saved model, ready to run.
+//! A saved model, prepared for inference.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use burn::tensor::Device;
 use triad_clustering::Decoding;
-use triad_data::Document;
 use triad_data::speakers::speakers_by_layout;
+use triad_data::{Document, Span};
 use triad_fetch::Fetcher;
 
-use super::reading::{Prepared, Reading};
-use super::scores::entities_of_links;
-use super::{Family, Model, ModelFiles, ScoredSpan};
+use super::preprocessing::{Input, Preprocessor};
+use super::{Family, Model, ModelFiles};
+use crate::decoding::best_antecedent_threshold;
+use crate::encoder::{Cache, Pretrained};
 use crate::kernels::Engine;
 use crate::span_ranking::Plan;
-use crate::transformer::{Cache, Pretrained};
-use crate::{Candidates, Error, Scheme};
+use crate::{Candidates, Error, Scheme, ScoredSpan, Scores};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document.
@@ -24,26 +25,30 @@ use crate::{Candidates, Error, Scheme};
 pub struct Predictor {
     model: Model,
     decoding: Decoding,
-    window: NonZeroUsize,
+    options: InferenceOptions,
     scheme: Option<Scheme>,
 }
 
 /// How a [`Predictor`] runs a span ranker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Inference {
-    /// Takes no short cut. By default an encoder runs in 8 bits on the CPU, and a link whose coarse
-    /// score is hopeless gets no other.
+pub struct InferenceOptions {
+    /// Exact inference. By default the encoder is quantised to int8 on the CPU, and antecedents
+    /// with low coarse scores are pruned.
     pub is_plain: bool,
     /// The most words that are read at once. Links cross from one window to the next.
     pub window: NonZeroUsize,
+    /// Whether the English rules apply, as they do by default. They join the mentions of a name,
+    /// enforce agreement, tell speakers from a chat's layout, and constrain "I" and "you".
+    pub rules: bool,
 }
 
-impl Default for Inference {
+impl Default for InferenceOptions {
     fn default() -> Self {
         Self {
             is_plain: false,
             window: const { NonZeroUsize::new(2048).unwrap() },
+            rules: true,
         }
     }
 }
@@ -54,18 +59,41 @@ impl Predictor {
 
     /// Opens a model, and downloads its encoder or its word vectors if need be.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
-        Self::open_with(files, fetcher, device, Inference::default())
+        Self::open_with(files, fetcher, device, InferenceOptions::default())
     }
 
-    /// The same with other settings. An encoder's layers in 8 bits are kept in the fetcher's cache.
+    /// [Opens](Self::open) a model with other options. The encoder's int8 layers are kept in the
+    /// fetcher's cache.
     pub fn open_with(
         files: &ModelFiles,
         fetcher: &Fetcher,
         device: &Device,
-        inference: Inference,
+        options: InferenceOptions,
+    ) -> Result<Self, Error> {
+        Self::prepare(files, fetcher, device, options, Some(fetcher.cache_dir()))
+    }
+
+    /// What users would run if a model in training were saved now. Its [`score`](Self::score)s
+    /// suit every decoding of the model's [`search`](crate::ModelConfig::search).
+    pub fn from_model(model: &Model, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
+        // The lowest threshold prunes the fewest links.
+        let candidates = model.config.search().candidates().into_iter();
+        let lowest = candidates.min_by(|a, b| a.threshold().total_cmp(&b.threshold()));
+        let decoding = lowest.expect("every search has a candidate");
+        let files = model.files(decoding, serde_json::Value::Null)?;
+        // Every epoch's layers would push the user's own models out of the cache.
+        Self::prepare(&files, fetcher, device, InferenceOptions::default(), None)
+    }
+
+    fn prepare(
+        files: &ModelFiles,
+        fetcher: &Fetcher,
+        device: &Device,
+        options: InferenceOptions,
+        cache_folder: Option<&Path>,
     ) -> Result<Self, Error> {
         let device = &device.clone().without_autodiff();
-        let is_quantised = !inference.is_plain && Engine::of(device) == Engine::Cpu;
+        let is_quantised = !options.is_plain && Engine::of(device) == Engine::Cpu;
         let read = if is_quantised {
             Pretrained::read_all_but_layers
         } else {
@@ -73,35 +101,29 @@ impl Predictor {
         };
         let mut model = Model::open_by(files, fetcher, device, read)?;
         if let Family::SpanRanking(ranker) = &mut model.network {
-            if !matches!(files.decoding(), Decoding::BestAntecedent { .. }) {
-                let rule = "`best-antecedent` for a span ranker".into();
-                return Err(Error::Config {
-                    key: "decoding.method",
-                    rule,
-                });
-            }
-            if !inference.is_plain {
-                ranker.skip_hopeless_links();
+            best_antecedent_threshold(files.decoding())?;
+            if !options.is_plain {
+                ranker.prune_antecedents();
             }
             let cache = is_quantised.then(|| Cache {
-                folder: fetcher.cache_dir(),
+                folder: cache_folder,
                 model: files.fingerprint(),
             });
-            if let Some(lexicon) = ranker.merge(cache)? {
-                model.reading = Arc::new(Reading::of_lexicon(lexicon));
+            if let Some(vocabulary) = ranker.merge(cache)? {
+                model.preprocessor = Arc::new(Preprocessor::of_encoder(vocabulary));
             }
         }
         Ok(Self {
             model,
             decoding: files.decoding(),
-            window: inference.window,
+            options,
             scheme: None,
         })
     }
 
     /// Follows one of the model's [`schemes`](crate::ModelConfig::schemes), in place of the first.
     pub fn with_scheme(self, scheme: Scheme) -> Result<Self, Error> {
-        scheme.among(self.model.config.schemes())?;
+        self.model.config.scheme_index(scheme)?;
         let scheme = Some(scheme);
         Ok(Self { scheme, ..self })
     }
@@ -117,49 +139,79 @@ impl Predictor {
         self.find_until(document, &AtomicBool::new(false))
     }
 
-    /// The same, but it gives up with [`Error::Stopped`] within a window of `stop` being set.
+    /// Like [`find`](Self::find), but gives up with [`Error::Stopped`] within a window of `stop`
+    /// being set.
     pub fn find_until(
         &self,
         document: &Document,
         stop: &AtomicBool,
     ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
-        match &self.model.network {
-            Family::SpanRanking(own) if self.finds_mentions() => {
-                self.run(document, own.config().candidates(), stop)
-            }
-            _ => Err(Error::NeedsMentions),
-        }
+        let scores = self.score_among(self.predicted_candidates()?, document, stop)?;
+        only(scores.decode(document, &[self.decoding]))
+    }
+
+    /// Like [`find`](Self::find), as a scorer's response: spans only, and singletons only if they
+    /// are asked for.
+    pub fn find_clusters(
+        &self,
+        document: &Document,
+        keep_singletons: bool,
+    ) -> Result<Vec<Vec<Span>>, Error> {
+        let never = &AtomicBool::new(false);
+        let scores = self.score_among(self.predicted_candidates()?, document, never)?;
+        only(scores.clusters(document, &[self.decoding], keep_singletons))
     }
 
     /// Links a document's annotated mentions, whatever entities it puts them in.
     pub fn link(&self, document: &Document) -> Result<Vec<Vec<ScoredSpan>>, Error> {
-        self.run(document, Candidates::Gold, &AtomicBool::new(false))
+        let scores = self.score_among(Candidates::Gold, document, &AtomicBool::new(false))?;
+        only(scores.decode(document, &[self.decoding]))
     }
 
-    fn run(
+    /// The scores that [`find`](Self::find) decodes, or [`link`](Self::link) if the model finds no
+    /// mentions.
+    pub fn score(&self, document: &Document) -> Result<Scores, Error> {
+        let candidates = self.predicted_candidates().unwrap_or(Candidates::Gold);
+        self.score_among(candidates, document, &AtomicBool::new(false))
+    }
+
+    fn predicted_candidates(&self) -> Result<Candidates, Error> {
+        let ranker = self.model.span_ranker().filter(|_| self.finds_mentions());
+        Ok(ranker.ok_or(Error::NeedsMentions)?.config().candidates())
+    }
+
+    fn score_among(
         &self,
-        document: &Document,
         candidates: Candidates,
+        document: &Document,
         stop: &AtomicBool,
-    ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
+    ) -> Result<Scores, Error> {
         let tables = self.model.tables(std::slice::from_ref(document))?;
-        let mut lesson = self.model.lesson_in(self.scheme, document, &tables)?;
-        if let (Prepared::Text(text), None) = (&mut lesson.0, document.speakers())
+        let mut encoded = self.model.encode_in(self.scheme, document, &tables)?;
+        let (Some(ranker), Input::SpanRanker(input)) = (self.model.span_ranker(), &mut encoded.0)
+        else {
+            return self.model.score(&encoded);
+        };
+        if self.options.rules
+            && document.speakers().is_none()
             && let Some(speakers) = speakers_by_layout(document)
         {
-            text.speakers = speakers;
+            input.speakers = speakers;
         }
-        let Family::SpanRanking(ranker) = &self.model.network else {
-            let scores = self.model.score(&lesson)?;
-            return (scores.entities(&[self.decoding]).next()).unwrap_or(Ok(Vec::new()));
-        };
         let plan = Plan {
             candidates,
-            window: self.window.get(),
+            window: self.options.window.get(),
             threshold: self.decoding.threshold(),
         };
-        let text = lesson.text()?;
-        let linked = ranker.link_in_windows(text, plan, stop)?;
-        Ok(entities_of_links((document, &text.speakers), linked, plan))
+        let linked = ranker.link_in_windows(input, plan, stop)?;
+        let mention_scores = (candidates != Candidates::Gold).then_some(&linked.mention_scores[..]);
+        let rules = (self.options.rules).then_some((document, &input.speakers[..]));
+        let (spans, links) = (linked.spans, linked.links);
+        Ok(Scores::sparse(spans, mention_scores, links, rules))
     }
+}
+
+/// The result of decoding in one way.
+fn only<T>(mut results: impl Iterator<Item = T>) -> T {
+    results.next().expect("one decoding gives one result")
 }

@@ -7,7 +7,7 @@ use burn::module::{Module, ModuleMapper, Param};
 use burn::tensor::{Tensor, TensorData, f16};
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 
-use crate::transformer::floats;
+use crate::encoder::floats;
 use crate::{Error, Parameter};
 
 /// A tensor is written in 16 bits, unless one of its values is too large for them.

@@ -4,17 +4,17 @@ use burn::module::{Module, Param};
 use burn::nn::Linear;
 use burn::tensor::{Device, Tensor};
 
+use super::batch::{Candidate, SpanBatch};
 use super::coarse::{Coarse, Parts};
 use super::config::{Component, SpanRankerConfig};
-use super::cues::Cue;
+use super::features::PairFeature;
 use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
-use super::passage::{Candidate, Passage};
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
 use super::spans::Spans;
 use super::triads::Triads;
 use crate::kernels::{Activation, Rows, Term, gather, product, sum_of};
-use crate::layers::{Init, apply, project, rows};
-use crate::noise::Pass;
+use crate::nn::layers::{Init, apply, project, rows};
+use crate::nn::rng::Mode;
 
 /// Keeps the cosine of a span whose words have no vectors at 0.
 const TINY: f32 = 1e-6;
@@ -117,13 +117,13 @@ impl AntecedentScorer {
     /// `mention_scores` have a row for each of the `spans`.
     pub(super) fn forward(
         &self,
-        (passage, spans, blocks): (&Passage<'_>, &[Candidate], &[Block]),
+        (batch, spans, blocks): (&SpanBatch<'_>, &[Candidate], &[Block]),
         Projected {
             vectors,
             directions,
         }: Projected,
         mention_scores: Tensor<2>,
-        pass: &mut Pass<'_>,
+        mode: &mut Mode<'_>,
     ) -> Option<Links> {
         let mut pairs: Vec<[usize; 2]> = blocks.iter().flat_map(Block::pairs).collect();
         if pairs.is_empty() {
@@ -134,14 +134,14 @@ impl AntecedentScorer {
         let (mut coarse, mut coarse_term, mut triads) = (None, None, None);
         if let Some(scorer) = &self.coarse {
             let (vectors, scores) = (vectors.clone(), mention_scores.clone());
-            let cues = Cue::all(passage, spans, self.speaker.is_some());
+            let cues = PairFeature::all(batch, spans, self.speaker.is_some());
             let kept = scorer.shortlist((blocks, &pairs, &cues), vectors, cosines.clone(), scores);
             if kept.places.is_empty() {
                 return None;
             }
             let shortlist = kept.places.iter().map(|&place| pairs[place]).collect();
             let all = std::mem::replace(&mut pairs, shortlist);
-            if matches!(pass, Pass::Training(_)) {
+            if matches!(mode, Mode::Training(_)) {
                 let sides = sides(&all, &device);
                 let terms = vec![(kept.scores.clone(), None)];
                 coarse = Some(Links::new(all, terms, sides, &mention_scores).into());
@@ -153,8 +153,8 @@ impl AntecedentScorer {
             coarse_term = Some((kept.scores, Some(places)));
         }
         let mut hidden = |pairs: &[[usize; 2]], sides: &[Rows; 2], cosines| {
-            let shares = self.shares((passage, spans), (pairs, sides), vectors.clone(), cosines);
-            self.scorer.hidden(shares, pairs.len(), pass)
+            let shares = self.shares((batch, spans), (pairs, sides), vectors.clone(), cosines);
+            self.scorer.hidden(shares, pairs.len(), mode)
         };
         let own_sides = sides(&pairs, &device);
         let mut terms = match triads {
@@ -184,7 +184,7 @@ impl AntecedentScorer {
     /// The terms of the scorer's first layer, with a row for each pair.
     fn shares(
         &self,
-        (passage, spans): (&Passage<'_>, &[Candidate]),
+        (batch, spans): (&SpanBatch<'_>, &[Candidate]),
         (pairs, sides): (&[[usize; 2]], &[Rows; 2]),
         vectors: Tensor<2>,
         cosines: Option<Tensor<2>>,
@@ -192,14 +192,14 @@ impl AntecedentScorer {
         let earlier = apply(&self.earlier, vectors.clone(), Activation::Identity);
         let mut later = project(vectors.clone(), &self.later);
         if let Some(genre) = &self.genre {
-            later = later + rows(genre.shares(), spans.iter().map(|s| passage.text(s).genre));
+            later = later + rows(genre.shares(), spans.iter().map(|s| batch.text(s).genre));
         }
         let mut shares = vec![
             (project(product(vectors, sides), &self.product), None),
             (earlier, Some(sides[0].clone())),
             (later, Some(sides[1].clone())),
         ];
-        shares.extend(self.joint_features(passage, spans, pairs));
+        shares.extend(self.joint_features(batch, spans, pairs));
         if let (Some(weight), Some(cosines)) = (&self.cosine, cosines) {
             shares.push((project(cosines, weight), None));
         }
@@ -209,7 +209,7 @@ impl AntecedentScorer {
     /// One small table for every distance with and without a shared speaker, and each pair's row.
     fn joint_features(
         &self,
-        passage: &Passage<'_>,
+        batch: &SpanBatch<'_>,
         spans: &[Candidate],
         pairs: &[[usize; 2]],
     ) -> Option<Term> {
@@ -222,7 +222,7 @@ impl AntecedentScorer {
             share(&self.speaker, |row| row % 2),
         ];
         let shares: Vec<Term> = shares.into_iter().flatten().collect();
-        let speaker = |span: &Candidate| passage.text(span).speakers[span.span.start()];
+        let speaker = |span: &Candidate| batch.text(span).speakers[span.span.start()];
         let speakers: Vec<usize> = spans.iter().map(speaker).collect();
         let row = |&[earlier, later]: &[usize; 2]| {
             2 * distance_bucket(later - earlier) + usize::from(speakers[earlier] == speakers[later])

@@ -5,10 +5,10 @@ use burn::nn::Linear;
 use burn::tensor::Tensor;
 
 use super::config::LstmConfig;
+use super::input::{Form, SpanRankerVocabulary};
 use super::scorer::EMBEDDING_BOUND;
-use super::text::{Form, Lexicon};
 use crate::kernels::{Activation, Rows, gather, largest, padded};
-use crate::layers::{Init, apply};
+use crate::nn::layers::{Init, apply};
 
 /// Stands before a word, and after it as often as the filter needs.
 const EDGE: usize = 0;
@@ -21,10 +21,14 @@ pub(super) struct CharacterCnn {
 }
 
 impl CharacterCnn {
-    pub(super) fn new(config: &LstmConfig, lexicon: &Lexicon<'_>, init: &mut Init<'_>) -> Self {
+    pub(super) fn new(
+        config: &LstmConfig,
+        vocabulary: &SpanRankerVocabulary<'_>,
+        init: &mut Init<'_>,
+    ) -> Self {
         let embedding = config.character_embedding;
         Self {
-            embeddings: init.table(lexicon.character_numbers(), embedding, EMBEDDING_BOUND),
+            embeddings: init.table(vocabulary.character_numbers(), embedding, EMBEDDING_BOUND),
             filters: (config.filter_widths.iter())
                 .map(|width| init.linear(width * embedding, config.filters))
                 .collect(),

@@ -7,10 +7,10 @@
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 
-use super::cues::{CASES, Cue};
+use super::features::{CASES, PairFeature};
 use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
 use crate::kernels::{Activation, Rows, sum_of};
-use crate::layers::{Init, project, values, zeros};
+use crate::nn::layers::{Init, project, values, zeros};
 
 /// At first the shortlist holds the likeliest mentions with the most similar words.
 const FIRST_COSINE_WEIGHT: f32 = 2.0;
@@ -65,7 +65,7 @@ impl Coarse {
     /// for each span.
     pub(super) fn shortlist(
         &self,
-        (blocks, pairs, cues): (&[Block], &[[usize; 2]], &[Cue]),
+        (blocks, pairs, cues): (&[Block], &[[usize; 2]], &[PairFeature]),
         vectors: Tensor<2>,
         cosines: Option<Tensor<2>>,
         mention_scores: Tensor<2>,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::check_ranges;
-use crate::transformer::Tuning;
+use crate::encoder::Tuning;
+use crate::nn::validation::check_ranges;
 use crate::{Error, Scheme};
 
 /// The most words in a span that is enumerated, and the most that attention reads of any span.
@@ -57,8 +57,10 @@ pub(super) struct TransformerConfig {
     pub(super) segment: usize,
     pub(super) tuning: Tuning,
     /// Whether the CPU multiplies by the weights that are not trained in 8 bits while it trains.
+    /// It is serialised under its released key, which is part of a model's fingerprint.
+    #[serde(rename(serialize = "train_in_8_bits"), alias = "train_in_8_bits")]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) train_in_8_bits: bool,
+    pub(super) int8_training: bool,
     /// The share of words that training hides from the encoder, so that it leans on their context.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) masked_words: Option<f32>,

@@ -5,28 +5,28 @@ use std::ops::Range;
 use burn::module::{Module, Param};
 use burn::tensor::{Device, Tensor};
 
+use super::batch::{Chunk, SpanBatch};
 use super::config::{SpanRankerConfig, TransformerConfig};
 use super::cuts::cut;
 use super::encoder::{Widths, Words};
-use super::passage::{Passage, Stretch};
+use super::input::SpanRankerVocabulary;
 use super::scorer::EMBEDDING_BOUND;
-use super::text::Lexicon;
 use crate::Error;
+use crate::encoder::{AdaptedEncoder, Segments};
 use crate::kernels::{Engine, attend};
-use crate::layers::{Init, matrix, rows};
-use crate::noise::Pass;
-use crate::transformer::{Segments, Tuned};
+use crate::nn::layers::{Init, matrix, rows};
+use crate::nn::rng::Mode;
 
 /// About the most pieces that go through the layers at once, which bounds their memory.
 const PIECES_PER_PASS: usize = 2048;
 /// libtorch on a GPU spends more on starting an operation than on running it.
 const PIECES_PER_PLAIN_PASS: usize = 8192;
 /// Added to the mark of a word's case if it opens a sentence.
-const OPENS_SENTENCE: usize = Tuned::MARKS / 2;
+const OPENS_SENTENCE: usize = AdaptedEncoder::MARKS / 2;
 
 #[derive(Module, Debug)]
 pub(super) struct ContextualEncoder {
-    pub(super) transformer: Tuned,
+    pub(super) transformer: AdaptedEncoder,
     /// A row for each annotation scheme, which joins every word. Each has its own marks too.
     schemes: Option<Param<Tensor<2>>>,
     /// The most pieces of words in a segment.
@@ -40,7 +40,7 @@ pub(super) struct ContextualEncoder {
 
 /// Segments that are read together, and the rows of each of their words.
 #[derive(Default)]
-struct Batch {
+struct SegmentBatch {
     segments: Segments,
     words: Vec<Range<usize>>,
 }
@@ -49,10 +49,10 @@ impl ContextualEncoder {
     pub(super) fn new(
         network: &SpanRankerConfig,
         config: &TransformerConfig,
-        lexicon: &Lexicon<'_>,
+        vocabulary: &SpanRankerVocabulary<'_>,
         init: &mut Init<'_>,
     ) -> Result<(Self, Widths), Error> {
-        let pretrained = lexicon.pretrained.as_ref().ok_or(Error::NoEncoder)?;
+        let pretrained = vocabulary.pretrained.as_ref().ok_or(Error::NoEncoder)?;
         let (longest, width) = (pretrained.longest_segment(), pretrained.width());
         if config.segment > longest {
             return Err(Error::Config {
@@ -60,8 +60,8 @@ impl ContextualEncoder {
                 rule: format!("at most this encoder's {longest} pieces"),
             });
         }
-        let mut transformer = Tuned::new(pretrained, config.tuning, init)?;
-        if config.train_in_8_bits {
+        let mut transformer = AdaptedEncoder::new(pretrained, config.tuning, init)?;
+        if config.int8_training {
             transformer.train_rounded()?;
         }
         let schemes = network.schemes.len();
@@ -83,12 +83,12 @@ impl ContextualEncoder {
     /// A word is the mean of its pieces.
     pub(super) fn forward(
         &self,
-        passage: &Passage<'_>,
+        batch: &SpanBatch<'_>,
         device: &Device,
-        pass: &mut Pass<'_>,
+        mode: &mut Mode<'_>,
     ) -> Words {
         let (mut tables, mut places, mut height) = (Vec::new(), Vec::new(), 0);
-        for Batch { segments, words } in self.batches(passage, device, pass) {
+        for SegmentBatch { segments, words } in self.groups(batch, device, mode) {
             let pieces = self.transformer.forward(&segments);
             let evenly = Tensor::zeros([pieces.dims()[0], 1], device);
             let means = attend(pieces, evenly, &words);
@@ -99,13 +99,13 @@ impl ContextualEncoder {
         }
         let mut states = rows(Tensor::cat(tables, 0), places);
         if let Some(table) = &self.schemes {
-            let scheme = |own: &Stretch<'_>| std::iter::repeat_n(own.text.scheme, own.words.len());
-            states = states + rows(table.val(), passage.stretches.iter().flat_map(scheme));
+            let scheme = |own: &Chunk<'_>| std::iter::repeat_n(own.text.scheme, own.words.len());
+            states = states + rows(table.val(), batch.chunks.iter().flat_map(scheme));
         }
-        let states = pass.dropout(states, passage.words, self.dropout);
+        let states = mode.dropout(states, batch.words, self.dropout);
 
         let (pretrained, mut fixed) = (&self.transformer.pretrained, Vec::new());
-        for Stretch { text, words, .. } in &passage.stretches {
+        for Chunk { text, words, .. } in &batch.chunks {
             for word in words.range() {
                 (pretrained.embeddings).push_word(&text.form(word).pieces, &mut fixed);
             }
@@ -117,43 +117,51 @@ impl ContextualEncoder {
         }
     }
 
-    fn batches(&self, passage: &Passage<'_>, device: &Device, pass: &mut Pass<'_>) -> Vec<Batch> {
+    fn groups(
+        &self,
+        batch: &SpanBatch<'_>,
+        device: &Device,
+        mode: &mut Mode<'_>,
+    ) -> Vec<SegmentBatch> {
         let most = match Engine::of(device) {
             Engine::Plain => PIECES_PER_PLAIN_PASS,
             _ => PIECES_PER_PASS,
         };
-        let (mut batches, pieces) = (Vec::<Batch>::new(), &self.transformer.pretrained.pieces);
-        for stretch in &passage.stretches {
-            let lengths = (stretch.words.range()).map(|word| stretch.text.form(word).pieces.len());
-            let mut opens = vec![false; stretch.words.len()];
-            for sentence in stretch.sentences {
-                opens[sentence.start() - stretch.words.start()] = true;
+        let (mut groups, pieces) = (
+            Vec::<SegmentBatch>::new(),
+            &self.transformer.pretrained.pieces,
+        );
+        for chunk in &batch.chunks {
+            let lengths = (chunk.words.range()).map(|word| chunk.text.form(word).pieces.len());
+            let mut opens = vec![false; chunk.words.len()];
+            for sentence in chunk.sentences {
+                opens[sentence.start() - chunk.words.start()] = true;
             }
             // In training the cuts move, so that no word can be known again by its position.
-            let first = pass.draw(self.room);
-            let mask = pass.mask(stretch.words.len(), self.masked_words);
+            let first = mode.draw(self.room);
+            let mask = mode.mask(chunk.words.len(), self.masked_words);
             for words in cut(&lengths.collect::<Vec<_>>(), &opens, self.room, first) {
-                let last = batches.pop_if(|last| last.segments.pieces.len() < most);
-                let mut batch = last.unwrap_or_default();
+                let last = groups.pop_if(|last| last.segments.pieces.len() < most);
+                let mut group = last.unwrap_or_default();
                 let words = words.map(|at| {
-                    let form = stretch.text.form(stretch.words.start() + at);
+                    let form = chunk.text.form(chunk.words.start() + at);
                     let mark = form.case + usize::from(opens[at]) * OPENS_SENTENCE;
                     let is_hidden = mask.as_ref().is_some_and(|own| own.kept[at] == 0);
                     let own = match is_hidden {
                         true => std::slice::from_ref(&pieces.mask),
                         false => &form.pieces,
                     };
-                    (own, mark + stretch.text.scheme * Tuned::MARKS)
+                    (own, mark + chunk.text.scheme * AdaptedEncoder::MARKS)
                 });
-                batch.push(words, pieces.markers);
-                batches.push(batch);
+                group.push(words, pieces.markers);
+                groups.push(group);
             }
         }
-        batches
+        groups
     }
 }
 
-impl Batch {
+impl SegmentBatch {
     fn push<'a>(&mut self, words: impl Iterator<Item = (&'a [u32], usize)>, markers: [u32; 2]) {
         let Segments {
             pieces,

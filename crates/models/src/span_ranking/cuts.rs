@@ -34,12 +34,12 @@ pub(super) fn cut(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Noise;
+    use crate::SeededRng;
 
     #[test]
     fn segments_hold_every_word_once_and_cut_only_sentences_that_cannot_fit() {
         for seed in 0..200 {
-            let draws = Noise::new(&[seed]).permutation(1 + seed as usize);
+            let draws = SeededRng::new(&[seed]).permutation(1 + seed as usize);
             let lengths: Vec<usize> = draws.iter().map(|draw| 1 + draw % 3).collect();
             let opens: Vec<bool> = draws.iter().map(|draw| draw % 11 == 0).collect();
             let found = cut(

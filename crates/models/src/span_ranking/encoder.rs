@@ -4,17 +4,17 @@
 use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
+use super::batch::SpanBatch;
 use super::characters::CharacterCnn;
 use super::config::{Component, EncoderConfig, LstmConfig, SpanRankerConfig, nothing_to_read};
 use super::contextual::ContextualEncoder;
-use super::passage::Passage;
-use super::text::{Form, Lexicon};
+use super::input::{Form, SpanRankerVocabulary};
 use crate::Error;
-use crate::features::Numbering;
 use crate::kernels::{Rows, gather};
-use crate::layers::{Init, matrix};
-use crate::lstm::BiLstm;
-use crate::noise::Pass;
+use crate::nn::layers::{Init, matrix};
+use crate::nn::lstm::BiLstm;
+use crate::nn::numbering::Numbering;
+use crate::nn::rng::Mode;
 
 /// A row for each word of a passage.
 pub(super) struct Words {
@@ -42,27 +42,29 @@ pub(super) enum Encoder {
 impl Encoder {
     pub(super) fn new(
         config: &SpanRankerConfig,
-        lexicon: &Lexicon<'_>,
+        vocabulary: &SpanRankerVocabulary<'_>,
         init: &mut Init<'_>,
     ) -> Result<(Self, Widths), Error> {
         match &config.encoder {
-            EncoderConfig::Lstm(sizes) => LstmEncoder::new(config, sizes, lexicon, init)
+            EncoderConfig::Lstm(sizes) => LstmEncoder::new(config, sizes, vocabulary, init)
                 .map(|(encoder, widths)| (Self::Lstm(encoder), widths)),
-            EncoderConfig::Transformer(own) => ContextualEncoder::new(config, own, lexicon, init)
-                .map(|(encoder, widths)| (Self::Transformer(encoder), widths)),
+            EncoderConfig::Transformer(own) => {
+                ContextualEncoder::new(config, own, vocabulary, init)
+                    .map(|(encoder, widths)| (Self::Transformer(encoder), widths))
+            }
         }
     }
 
     /// The passage may not be empty.
     pub(super) fn forward(
         &self,
-        passage: &Passage<'_>,
+        batch: &SpanBatch<'_>,
         device: &Device,
-        pass: &mut Pass<'_>,
+        mode: &mut Mode<'_>,
     ) -> Words {
         match self {
-            Self::Lstm(encoder) => encoder.forward(passage, device, pass),
-            Self::Transformer(encoder) => encoder.forward(passage, device, pass),
+            Self::Lstm(encoder) => encoder.forward(batch, device, mode),
+            Self::Transformer(encoder) => encoder.forward(batch, device, mode),
         }
     }
 }
@@ -85,12 +87,12 @@ impl LstmEncoder {
     fn new(
         config: &SpanRankerConfig,
         sizes: &LstmConfig,
-        lexicon: &Lexicon<'_>,
+        vocabulary: &SpanRankerVocabulary<'_>,
         init: &mut Init<'_>,
     ) -> Result<(Self, Widths), Error> {
         let tables =
             [(0, Component::FirstVectors), (1, Component::SecondVectors)].map(|(at, component)| {
-                let table = lexicon.tables[at].filter(|_| config.has(component));
+                let table = vocabulary.tables[at].filter(|_| config.has(component));
                 table.map_or(0, |table| table.width())
             });
         let (fixed, spells) = (tables.iter().sum(), config.has(Component::Characters));
@@ -103,7 +105,7 @@ impl LstmEncoder {
             return Err(nothing_to_read());
         }
         let encoder = Self {
-            characters: spells.then(|| CharacterCnn::new(sizes, lexicon, init)),
+            characters: spells.then(|| CharacterCnn::new(sizes, vocabulary, init)),
             lstm: BiLstm::new(widths.vectors, sizes.width, init),
             tables,
             input_dropout: sizes.input_dropout,
@@ -113,30 +115,30 @@ impl LstmEncoder {
     }
 
     /// A word that recurs in a stretch is embedded, dropped out and projected only once.
-    fn forward(&self, passage: &Passage<'_>, device: &Device, pass: &mut Pass<'_>) -> Words {
+    fn forward(&self, batch: &SpanBatch<'_>, device: &Device, mode: &mut Mode<'_>) -> Words {
         let (mut forms, mut numbers) = (Vec::new(), Numbering::default());
         let mut sentences: Vec<Vec<usize>> = Vec::new();
-        for (index, stretch) in passage.stretches.iter().enumerate() {
+        for (index, chunk) in batch.chunks.iter().enumerate() {
             let mut row = |&form: &usize| {
                 let row = numbers.number((index, form));
                 if row == forms.len() {
-                    forms.push(&stretch.text.forms[form]);
+                    forms.push(&chunk.text.forms[form]);
                 }
                 row
             };
-            for sentence in stretch.sentences {
-                let words = &stretch.text.words[sentence.range()];
+            for sentence in chunk.sentences {
+                let words = &chunk.text.words[sentence.range()];
                 sentences.push(words.iter().map(&mut row).collect());
             }
         }
         let fixed = self.fixed_vectors(&forms, device);
         let spellings = self.characters.iter().flat_map(|cnn| cnn.forward(&forms));
         let vectors = Tensor::cat(fixed.clone().into_iter().chain(spellings).collect(), 1);
-        let vectors = pass.dropout(vectors, forms.len(), self.input_dropout);
+        let vectors = mode.dropout(vectors, forms.len(), self.input_dropout);
         let states = self.lstm.read_all(vectors.clone(), &sentences);
         let rows = Rows::new(sentences.into_iter().flatten(), device);
         Words {
-            states: pass.dropout(states, passage.words, self.dropout),
+            states: mode.dropout(states, batch.words, self.dropout),
             vectors: gather(vectors, &rows),
             fixed: fixed.map(|fixed| gather(fixed, &rows)),
         }

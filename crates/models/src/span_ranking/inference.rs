@@ -5,18 +5,18 @@ use burn::tensor::Tensor;
 use triad_clustering::Affinities;
 use triad_data::Span;
 
+use super::batch::{Candidate, SpanBatch};
 use super::pairs::Block;
-use super::passage::{Candidate, Passage};
-use super::spans::{Reading, attended_rows};
-use super::{Candidates, SpanRanker, Text};
+use super::spans::{EncodedWords, attended_rows};
+use super::{SpanRanker, SpanRankerInput};
 use crate::Error;
-use crate::layers::{matrix, values};
-use crate::noise::Pass;
+use crate::nn::layers::{matrix, values};
+use crate::nn::rng::Mode;
 
 /// The most spans whose hidden layers exist at once.
 pub(super) const SPANS_PER_PASS: usize = 4096;
 /// A sentence or two can have far more than λ mentions a word, as "He met his tutor" has.
-pub(super) const FEWEST_KEPT: usize = 32;
+pub(crate) const MIN_SPANS: usize = 32;
 
 /// The spans that survive pruning, and their links.
 #[derive(Clone, Debug)]
@@ -33,47 +33,42 @@ pub struct Ranking {
 /// A network without autodiff, and what it has read.
 struct Member {
     network: SpanRanker,
-    reading: Reading,
+    encoded: EncodedWords,
 }
 
 impl SpanRanker {
     /// Finds a text's mentions and scores their links. Memory grows linearly with the text.
-    pub fn rank(&self, text: &Text<'_>) -> Result<Ranking, Error> {
+    pub fn rank(&self, text: &SpanRankerInput<'_>) -> Result<Ranking, Error> {
         Self::rank_together(std::slice::from_ref(self), text)
     }
 
     /// The paper's ensemble: mention scores are averaged before pruning, and antecedent scores
     /// after it. Networks that draw up shortlists cannot join one.
-    pub fn rank_together(networks: &[Self], text: &Text<'_>) -> Result<Ranking, Error> {
+    pub fn rank_together(networks: &[Self], text: &SpanRankerInput<'_>) -> Result<Ranking, Error> {
+        Self::rank_keeping(networks, text, 0)
+    }
+
+    /// [Ranks together](Self::rank_together), and keeps `at_least` so many spans of a short text.
+    pub(crate) fn rank_keeping(
+        networks: &[Self],
+        text: &SpanRankerInput<'_>,
+        at_least: usize,
+    ) -> Result<Ranking, Error> {
         let is_like_all = |first: &&Self| networks.iter().all(|other| other.config == first.config);
         let first = networks
             .first()
             .filter(is_like_all)
             .filter(|first| networks.len() == 1 || first.antecedents.coarse.is_none())
             .ok_or(Error::Ensemble)?;
-        Self::rank_among(networks, text, (first.config.candidates(), 0))
-    }
-
-    /// As [`rank`](Self::rank), for a text that may be as short as users' are.
-    pub(crate) fn rank_any_length(&self, text: &Text<'_>) -> Result<Ranking, Error> {
-        let kept = (self.config.candidates(), FEWEST_KEPT);
-        Self::rank_among(std::slice::from_ref(self), text, kept)
-    }
-
-    fn rank_among(
-        networks: &[Self],
-        text: &Text<'_>,
-        (kind, at_least): (Candidates, usize),
-    ) -> Result<Ranking, Error> {
-        let first = &networks[0];
+        let kind = first.config.candidates();
         networks
             .iter()
             .try_for_each(|network| network.admit(text))?;
-        let passage = Passage::whole(text);
-        let candidates = passage.candidates(kind, first.config.max_width())?;
-        let members = Member::all(networks, &passage);
+        let batch = SpanBatch::whole(text);
+        let candidates = batch.candidates(kind, first.config.max_width())?;
+        let members = Member::all(networks, &batch);
         let scores = mention_scores(&members, &candidates);
-        let kept = first.keep((kind, at_least), &passage, &candidates, || scores.clone());
+        let kept = first.keep((kind, at_least), &batch, &candidates, || scores.clone());
         let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
         let mention_scores: Vec<f32> = kept.iter().map(|&at| scores[at]).collect();
 
@@ -81,14 +76,14 @@ impl SpanRanker {
         for block in Block::all(&spans, first.config.pairs.antecedents) {
             let (own, scores) = (&spans[block.spans()], &mention_scores[block.spans()]);
             let mut pairs = Vec::new();
-            let margins = mean(&members, |Member { network, reading }| {
+            let margins = mean(&members, |Member { network, encoded }| {
                 let links = network.antecedents.forward(
-                    (&passage, own, &[block.alone()]),
+                    (&batch, own, &[block.alone()]),
                     network
                         .antecedents
-                        .project(network.spans.represent(reading, own)),
+                        .project(network.spans.represent(encoded, own)),
                     matrix(scores.to_vec(), 1, &network.spans.end.device()),
-                    &mut Pass::Inference,
+                    &mut Mode::Inference,
                 )?;
                 pairs = links.pairs;
                 Some(links.margins)
@@ -106,13 +101,16 @@ impl SpanRanker {
 
     /// Every span that pruning would ever keep if none had more than `max_width` words, from the
     /// best. Keeping λ for each word keeps the first of these.
-    pub fn best_spans(&self, text: &Text<'_>, max_width: usize) -> Result<Vec<Span>, Error> {
+    pub fn best_spans(
+        &self,
+        text: &SpanRankerInput<'_>,
+        max_width: usize,
+    ) -> Result<Vec<Span>, Error> {
         self.admit(text)?;
-        let passage = Passage::whole(text);
-        let mut candidates =
-            passage.candidates(self.config.candidates(), self.config.max_width())?;
+        let batch = SpanBatch::whole(text);
+        let mut candidates = batch.candidates(self.config.candidates(), self.config.max_width())?;
         candidates.retain(|candidate| candidate.span.len() <= max_width);
-        let members = Member::all(std::slice::from_ref(self), &passage);
+        let members = Member::all(std::slice::from_ref(self), &batch);
         let scores = mention_scores(&members, &candidates);
         let spans: Vec<Span> = candidates.iter().map(|candidate| candidate.span).collect();
         let best = super::prune::best_without_crossing(&spans, &scores, usize::MAX);
@@ -123,19 +121,19 @@ impl SpanRanker {
     /// the network has none. Only the first 64 words of a span get any.
     pub fn head_attention(
         &self,
-        text: &Text<'_>,
+        text: &SpanRankerInput<'_>,
         spans: &[Span],
     ) -> Result<Option<Vec<Vec<f32>>>, Error> {
         self.admit(text)?;
         if self.spans.head.is_none() {
             return Ok(None);
         }
-        let passage = Passage::whole(text);
-        let member = Member::all(std::slice::from_ref(self), &passage).pop();
-        let claims = member.and_then(|member| member.reading.claims);
+        let batch = SpanBatch::whole(text);
+        let member = Member::all(std::slice::from_ref(self), &batch).pop();
+        let claims = member.and_then(|member| member.encoded.claims);
         let claims = claims.map(values).unwrap_or_default();
         let shares = |&span: &Span| {
-            let candidate = passage.candidate(0, span).ok_or(Error::Outside(span))?;
+            let candidate = batch.candidate(0, span).ok_or(Error::Outside(span))?;
             let mut shares = softmax(&claims[attended_rows(&candidate)]);
             shares.resize(span.len(), 0.0);
             Ok(shares)
@@ -146,20 +144,20 @@ impl SpanRanker {
 
 impl Member {
     /// An empty passage has none.
-    fn all(networks: &[SpanRanker], passage: &Passage<'_>) -> Vec<Self> {
+    fn all(networks: &[SpanRanker], batch: &SpanBatch<'_>) -> Vec<Self> {
         let member = |network: SpanRanker| Self {
-            reading: network.read(passage, &mut Pass::Inference),
+            encoded: network.read(batch, &mut Mode::Inference),
             network,
         };
-        let networks = networks.iter().filter(|_| passage.words > 0);
+        let networks = networks.iter().filter(|_| batch.words > 0);
         networks.map(Module::valid).map(member).collect()
     }
 }
 
 fn mention_scores(members: &[Member], candidates: &[Candidate]) -> Vec<f32> {
     let score = |spans: &[Candidate]| {
-        let mut scores = mean(members, |Member { network, reading }| {
-            Some((network.spans).mention_scores(reading, spans, &mut Pass::Inference))
+        let mut scores = mean(members, |Member { network, encoded }| {
+            Some((network.spans).mention_scores(encoded, spans, &mut Mode::Inference))
         });
         scores.truncate(spans.len());
         scores

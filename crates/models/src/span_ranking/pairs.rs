@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use burn::tensor::Tensor;
 
-use super::passage::Candidate;
-use crate::excerpt::runs;
+use super::batch::Candidate;
 use crate::kernels::{Activation, dense};
-use crate::layers::rows;
+use crate::nn::even_ranges;
+use crate::nn::layers::rows;
 
 /// The paper's buckets are 1, 2, 3, 4, 5–7, 8–15, 16–31, 32–63 and 64 or more spans apart.
 pub(super) const DISTANCE_BUCKETS: usize = 9;
@@ -27,7 +27,7 @@ impl Block {
     /// Blocks in which each span is a target once, with at most so many `antecedents`.
     pub(super) fn all(spans: &[Candidate], antecedents: usize) -> Vec<Self> {
         let (mut blocks, mut start) = (Vec::new(), 0);
-        for own in spans.chunk_by(|one, other| one.stretch == other.stretch) {
+        for own in spans.chunk_by(|one, other| one.chunk == other.chunk) {
             blocks.extend(Self::of(start..start + own.len(), start, antecedents));
             start += own.len();
         }
@@ -41,7 +41,7 @@ impl Block {
         antecedents: usize,
     ) -> impl Iterator<Item = Self> {
         let start = targets.start;
-        runs(targets.len(), TARGETS_PER_BLOCK).map(move |own| Self {
+        even_ranges(targets.len(), TARGETS_PER_BLOCK).map(move |own| Self {
             first: (start + own.start)
                 .saturating_sub(antecedents)
                 .max(earliest),

@@ -28,14 +28,14 @@ pub(super) fn best_without_crossing(spans: &[Span], scores: &[f32], count: usize
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Noise;
+    use crate::SeededRng;
 
     #[test]
     fn equals_comparing_each_span_with_every_better_one() {
         let spans = (5..25).flat_map(|start| (1..=6).map(move |n| Span::new(start, start + n)));
         let spans: Vec<Span> = spans.collect();
         for seed in 0..50 {
-            let ranks = Noise::new(&[seed]).permutation(spans.len());
+            let ranks = SeededRng::new(&[seed]).permutation(spans.len());
             let scores: Vec<f32> = ranks.iter().map(|rank| (rank / 3) as f32).collect();
             let mut expected: Vec<usize> = Vec::new();
             for score in (0..spans.len()).rev() {

@@ -5,8 +5,8 @@ use burn::nn::Linear;
 use burn::tensor::Tensor;
 
 use crate::kernels::{Activation, Term, sum_of};
-use crate::layers::{Init, apply, project};
-use crate::noise::Pass;
+use crate::nn::layers::{Init, apply, project};
+use crate::nn::rng::Mode;
 
 /// The range of an embedding's first values, near that of normalised word vectors.
 pub(super) const EMBEDDING_BOUND: f32 = 0.5;
@@ -38,14 +38,14 @@ impl Scorer {
     }
 
     /// A column of so many scores, from the shares that add up to the first layer.
-    pub(super) fn forward(&self, shares: Vec<Term>, rows: usize, pass: &mut Pass<'_>) -> Tensor<2> {
-        self.output(self.hidden(shares, rows, pass))
+    pub(super) fn forward(&self, shares: Vec<Term>, rows: usize, mode: &mut Mode<'_>) -> Tensor<2> {
+        self.output(self.hidden(shares, rows, mode))
     }
 
     /// The last hidden layer.
-    pub(super) fn hidden(&self, shares: Vec<Term>, rows: usize, pass: &mut Pass<'_>) -> Tensor<2> {
+    pub(super) fn hidden(&self, shares: Vec<Term>, rows: usize, mode: &mut Mode<'_>) -> Tensor<2> {
         let mut activate = |terms, next: &Linear| {
-            let mask = pass.mask(rows * next.weight.dims()[0], self.dropout);
+            let mask = mode.mask(rows * next.weight.dims()[0], self.dropout);
             sum_of(terms, Activation::Relu, mask)
         };
         let first = activate(shares, &self.layers[0]);

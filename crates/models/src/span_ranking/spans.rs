@@ -7,13 +7,13 @@ use burn::module::{Module, Param};
 use burn::nn::Linear;
 use burn::tensor::Tensor;
 
+use super::batch::Candidate;
 use super::config::{Component, MAX_SPAN_WORDS, SpanRankerConfig};
 use super::encoder::{Widths, Words};
-use super::passage::Candidate;
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
 use crate::kernels::{Activation, Rows, attend};
-use crate::layers::{Init, apply, project, rows};
-use crate::noise::Pass;
+use crate::nn::layers::{Init, apply, project, rows};
+use crate::nn::rng::Mode;
 
 #[derive(Module, Debug)]
 pub(super) struct SpanEncoder {
@@ -35,7 +35,7 @@ pub(super) struct Head {
 }
 
 /// All that is worked out once for each word, whatever the number of spans that hold it.
-pub(super) struct Reading {
+pub(super) struct EncodedWords {
     words: Words,
     pub(super) claims: Option<Tensor<2>>,
     /// Each word's shares of the mention scorer's first layer.
@@ -83,13 +83,13 @@ impl SpanEncoder {
         (encoder, whole)
     }
 
-    pub(super) fn read(&self, words: Words, count: usize, pass: &mut Pass<'_>) -> Reading {
+    pub(super) fn read(&self, words: Words, count: usize, mode: &mut Mode<'_>) -> EncodedWords {
         let states = || words.states.clone();
         let head = self.head.as_ref();
-        Reading {
+        EncodedWords {
             claims: head.map(|head| {
                 let first = apply(&head.first, states(), Activation::Identity);
-                head.scorer.forward(vec![(first, None)], count, pass)
+                head.scorer.forward(vec![(first, None)], count, mode)
             }),
             as_start: apply(&self.start, states(), Activation::Identity),
             as_end: project(states(), &self.end),
@@ -101,44 +101,44 @@ impl SpanEncoder {
     /// A column with the paper's `s_m` for each span.
     pub(super) fn mention_scores(
         &self,
-        reading: &Reading,
+        encoded: &EncodedWords,
         spans: &[Candidate],
-        pass: &mut Pass<'_>,
+        mode: &mut Mode<'_>,
     ) -> Tensor<2> {
         let device = self.end.device();
         let (starts, ends) = (
             Rows::new(starts(spans), &device),
             Rows::new(ends(spans), &device),
         );
-        let head = reading.attended(reading.as_head.as_ref(), spans);
+        let head = encoded.attended(encoded.as_head.as_ref(), spans);
         let mut shares = Vec::from_iter(head.map(|head| (head, None)));
-        shares.push((reading.as_start.clone(), Some(starts)));
-        shares.push((reading.as_end.clone(), Some(ends)));
+        shares.push((encoded.as_start.clone(), Some(starts)));
+        shares.push((encoded.as_end.clone(), Some(ends)));
         if let Some(width) = &self.width {
             shares.push((
                 width.shares(),
                 Some(Rows::new(widths(width, spans), &device)),
             ));
         }
-        self.scorer.forward(shares, spans.len(), pass)
+        self.scorer.forward(shares, spans.len(), mode)
     }
 
-    pub(super) fn represent(&self, reading: &Reading, spans: &[Candidate]) -> Spans {
-        let words = &reading.words;
+    pub(super) fn represent(&self, encoded: &EncodedWords, spans: &[Candidate]) -> Spans {
+        let words = &encoded.words;
         let mut parts = vec![
             rows(words.states.clone(), starts(spans)),
             rows(words.states.clone(), ends(spans)),
         ];
-        parts.extend(reading.attended(Some(&words.vectors), spans));
+        parts.extend(encoded.attended(Some(&words.vectors), spans));
         parts.extend((self.width.iter()).map(|w| rows(w.embeddings.val(), widths(w, spans))));
         Spans {
             representations: Tensor::cat(parts, 1),
-            heads: reading.attended(words.fixed.as_ref(), spans),
+            heads: encoded.attended(words.fixed.as_ref(), spans),
         }
     }
 }
 
-impl Reading {
+impl EncodedWords {
     fn attended(&self, table: Option<&Tensor<2>>, spans: &[Candidate]) -> Option<Tensor<2>> {
         let (table, claims) = (table?.clone(), self.claims.clone()?);
         let groups: Vec<_> = spans.iter().map(attended_rows).collect();

@@ -11,8 +11,8 @@ use burn::tensor::Tensor;
 
 use super::config::TriadsConfig;
 use crate::kernels::{Rows, Term, attend};
-use crate::layers::Init;
-use crate::triad::{TriadHead, sides};
+use crate::nn::layers::Init;
+use crate::nn::triad::{TriadHead, sides};
 
 #[derive(Module, Debug)]
 pub(super) struct Triads {
@@ -34,7 +34,7 @@ pub(super) struct Formed {
 
 impl Triads {
     pub(super) fn new(config: TriadsConfig, pair: usize, init: &mut Init<'_>) -> Self {
-        let head = TriadHead::sized([pair, config.width], Some(config.width), [3, 1], init);
+        let head = TriadHead::new([pair, config.width], Some(config.width), [3, 1], init);
         Self { head, config }
     }
 

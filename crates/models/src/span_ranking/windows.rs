@@ -6,19 +6,19 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
 use triad_data::Span;
 
 use super::antecedents::Projected;
+use super::batch::{Candidate, SpanBatch, in_text_order};
 use super::cuts::cut;
-use super::inference::{FEWEST_KEPT, SPANS_PER_PASS};
+use super::inference::{MIN_SPANS, SPANS_PER_PASS};
 use super::pairs::Block;
-use super::passage::{Candidate, Passage, in_text_order};
-use super::{Candidates, SpanRanker, Text};
+use super::{Candidates, SpanRanker, SpanRankerInput};
 use crate::Error;
-use crate::kernels::Engine;
-use crate::layers::{matrix, values};
-use crate::noise::Pass;
+use crate::decoding::Link;
+use crate::device::{documents_at_once, map_documents};
+use crate::nn::layers::{matrix, values};
+use crate::nn::rng::Mode;
 
 /// A link whose log odds are so far below a span's best changes no score by a thousandth.
 const NEGLIGIBLE: f32 = 7.0;
@@ -30,14 +30,6 @@ pub(crate) struct Linked {
     pub(crate) mention_scores: Vec<f32>,
     /// Sorted by the later span, and then by the earlier.
     pub(crate) links: Vec<Link>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Link {
-    pub(crate) earlier: usize,
-    pub(crate) later: usize,
-    /// The log odds against no antecedent.
-    pub(crate) margin: f32,
 }
 
 /// How a text is read.
@@ -63,28 +55,27 @@ impl SpanRanker {
     /// The network may not have autodiff. The result does not depend on the number of threads.
     pub(crate) fn link_in_windows(
         &self,
-        text: &Text<'_>,
+        text: &SpanRankerInput<'_>,
         plan: Plan,
         stop: &AtomicBool,
     ) -> Result<Linked, Error> {
         self.admit(text)?;
         let given = text.given(plan.candidates)?.map(in_text_order);
         let windows = windows(text, given.as_deref().unwrap_or_default(), plan.window);
-        let at_least = if windows.len() == 1 { FEWEST_KEPT } else { 0 };
-        let threads = match Engine::of(&self.spans.end.device()) {
-            Engine::Cpu => rayon::current_num_threads(),
-            _ => 1,
-        };
+        let at_least = if windows.len() == 1 { MIN_SPANS } else { 0 };
+        let device = &self.spans.end.device();
         let (mut linked, mut kept) = (Linked::default(), Kept::default());
-        let (whole, reach) = (Passage::whole(text), self.config.pairs.antecedents);
-        for group in windows.chunks(threads) {
+        let (whole, reach) = (SpanBatch::whole(text), self.config.pairs.antecedents);
+        for group in windows.chunks(documents_at_once(device)) {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Stopped);
             }
             kept.keep_last(reach);
             let (forgotten, mut blocks) = (linked.spans.len() - kept.spans.len(), Vec::new());
-            let read = |words: &_| self.read_window(text, words, given.as_deref(), at_least);
-            for new in map(group, threads, read) {
+            let read = |words: &_| {
+                Ok::<_, Error>(self.read_window(text, words, given.as_deref(), at_least))
+            };
+            for new in map_documents(device, group, read)? {
                 let targets = kept.spans.len()..kept.spans.len() + new.spans.len();
                 blocks.extend(Block::of(targets, 0, reach));
                 linked.spans.extend(new.spans.iter().map(|own| own.span));
@@ -93,16 +84,16 @@ impl SpanRanker {
             }
             let link =
                 |block: &_| self.link_block(&whole, &kept, (block, forgotten), plan.threshold);
-            for links in map(&blocks, threads, link) {
-                linked.links.extend(links?);
-            }
+            linked
+                .links
+                .extend(map_documents(device, &blocks, link)?.concat());
         }
         Ok(linked)
     }
 
     fn read_window(
         &self,
-        text: &Text<'_>,
+        text: &SpanRankerInput<'_>,
         words: &Range<usize>,
         given: Option<&[Span]>,
         at_least: usize,
@@ -112,8 +103,8 @@ impl SpanRanker {
             .partition_point(|own| own.end() <= words.start)..];
         let inside = sentences.iter().take_while(|own| own.start() < words.end);
         let clip = |own: &Span| Span::new(own.start().max(words.start), own.end().min(words.end));
-        let (sentences, mut passage) = (Vec::from_iter(inside.map(clip)), Passage::default());
-        passage.push(text, &sentences);
+        let (sentences, mut batch) = (Vec::from_iter(inside.map(clip)), SpanBatch::default());
+        batch.push(text, &sentences);
         let (kind, spans) = match given {
             Some(all) => {
                 let [start, end] =
@@ -122,31 +113,28 @@ impl SpanRanker {
             }
             None => (
                 Candidates::All,
-                passage.stretches[0].short_spans(self.config.max_width()),
+                batch.chunks[0].short_spans(self.config.max_width()),
             ),
         };
-        let candidates = Vec::from_iter(
-            spans
-                .into_iter()
-                .filter_map(|own| passage.candidate(0, own)),
-        );
+        let candidates =
+            Vec::from_iter(spans.into_iter().filter_map(|own| batch.candidate(0, own)));
         if candidates.is_empty() {
             return Kept::default();
         }
 
-        let (reading, mut scores) = (self.read(&passage, &mut Pass::Inference), Vec::new());
+        let (encoded, mut scores) = (self.read(&batch, &mut Mode::Inference), Vec::new());
         for own in candidates.chunks(SPANS_PER_PASS) {
-            let column = (self.spans).mention_scores(&reading, own, &mut Pass::Inference);
+            let column = (self.spans).mention_scores(&encoded, own, &mut Mode::Inference);
             scores.extend(&values(column)[..own.len()]);
         }
-        let best = self.keep((kind, at_least), &passage, &candidates, || scores.clone());
+        let best = self.keep((kind, at_least), &batch, &candidates, || scores.clone());
         let spans = Vec::from_iter(best.iter().map(|&at| candidates[at]));
         let Projected {
             vectors,
             directions,
         } = self
             .antecedents
-            .project(self.spans.represent(&reading, &spans));
+            .project(self.spans.represent(&encoded, &spans));
         let tables = [Some(vectors), directions].map(|table| {
             table.map_or(Vec::new(), |table| {
                 let (width, mut padded) = (table.dims()[1], values(table));
@@ -165,7 +153,7 @@ impl SpanRanker {
     /// The block counts from the first span that is `kept`, before which so many are `forgotten`.
     fn link_block(
         &self,
-        whole: &Passage<'_>,
+        whole: &SpanBatch<'_>,
         kept: &Kept,
         (block, forgotten): (&Block, usize),
         threshold: f32,
@@ -189,7 +177,7 @@ impl SpanRanker {
             context,
             projected,
             upload(&kept.scores),
-            &mut Pass::Inference,
+            &mut Mode::Inference,
         ) else {
             return Ok(Vec::new());
         };
@@ -216,20 +204,8 @@ impl SpanRanker {
     }
 }
 
-/// A device takes its work from one thread.
-fn map<T: Sync, U: Send>(
-    items: &[T],
-    threads: usize,
-    work: impl Fn(&T) -> U + Sync + Send,
-) -> Vec<U> {
-    match threads {
-        1 => items.iter().map(work).collect(),
-        _ => items.par_iter().with_max_len(1).map(work).collect(),
-    }
-}
-
 /// Runs of whole sentences where they fit. No `given` span, of which the starts ascend, is cut.
-fn windows(text: &Text<'_>, given: &[Span], longest: usize) -> Vec<Range<usize>> {
+fn windows(text: &SpanRankerInput<'_>, given: &[Span], longest: usize) -> Vec<Range<usize>> {
     let mut opens = vec![false; text.words.len()];
     (text.sentences.iter()).for_each(|own| opens[own.start()] = true);
     let mut windows = cut(&vec![1; opens.len()], &opens, longest, None);

@@ -7,14 +7,14 @@ use burn::tensor::activation::{relu, softmax};
 use burn::tensor::module::linear;
 use triad_data::Span;
 
+use super::super::batch::SpanBatch;
 use super::super::config::EncoderConfig;
 use super::super::encoder::Words;
-use super::super::passage::Passage;
 use super::super::scorer::{Feature, Scorer};
 use super::{Fixture, changed, config, loss};
-use crate::layers::{assert_close, values};
-use crate::noise::Pass;
-use crate::{Device, SpanRanker, SpanRankerConfig, Text};
+use crate::nn::layers::{assert_close, values};
+use crate::nn::rng::Mode;
+use crate::{Device, SpanRanker, SpanRankerConfig, SpanRankerInput};
 
 pub(super) fn without_dropout(mut config: SpanRankerConfig) -> SpanRankerConfig {
     let EncoderConfig::Lstm(lstm) = &mut config.encoder else {
@@ -26,7 +26,7 @@ pub(super) fn without_dropout(mut config: SpanRankerConfig) -> SpanRankerConfig 
 
 struct Naive<'a> {
     network: &'a SpanRanker,
-    text: &'a Text<'a>,
+    text: &'a SpanRankerInput<'a>,
     words: Words,
 }
 
@@ -50,9 +50,9 @@ fn embedded(feature: &Option<Feature>, value: usize) -> (Tensor<2>, &Param<Tenso
 }
 
 impl<'a> Naive<'a> {
-    fn new(network: &'a SpanRanker, text: &'a Text<'a>) -> Self {
-        let (passage, pass) = (Passage::whole(text), &mut Pass::Inference);
-        let words = network.encoder.forward(&passage, &Device::flex(), pass);
+    fn new(network: &'a SpanRanker, text: &'a SpanRankerInput<'a>) -> Self {
+        let (batch, mode) = (SpanBatch::whole(text), &mut Mode::Inference);
+        let words = network.encoder.forward(&batch, &Device::flex(), mode);
         Self {
             network,
             text,

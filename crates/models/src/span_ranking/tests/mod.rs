@@ -9,10 +9,12 @@ use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, DocumentBuilder, Locations, Span, Split};
 
 use super::config::Component;
-use super::{Candidates, Lexicon, Ranking, SpanRanker, SpanRankerConfig, Text};
-use crate::layers::assert_close;
-use crate::tests::shaken;
-use crate::{Device, Error, Noise};
+use super::{
+    Candidates, Ranking, SpanRanker, SpanRankerConfig, SpanRankerInput, SpanRankerVocabulary,
+};
+use crate::nn::layers::assert_close;
+use crate::nn::parameters::shaken;
+use crate::{Device, Error, SeededRng};
 
 const CONFIG: &str = "
     encoder.lstm = { width = 6, character_embedding = 3, filters = 4, filter_widths = [2, 5], \
@@ -63,16 +65,16 @@ impl Fixture {
         Self { documents, tables }
     }
 
-    fn lexicon(&self) -> Lexicon<'_> {
-        Lexicon::new(&self.documents, &self.tables[0], Some(&self.tables[1]))
+    fn vocabulary(&self) -> SpanRankerVocabulary<'_> {
+        SpanRankerVocabulary::new(&self.documents, &self.tables[0], Some(&self.tables[1]))
     }
 
-    fn text(&self, document: &Document) -> Text<'_> {
-        Text::new(document, &self.lexicon())
+    fn text(&self, document: &Document) -> SpanRankerInput<'_> {
+        SpanRankerInput::new(document, &self.vocabulary())
     }
 
     fn network(&self, config: &SpanRankerConfig, seed: u64) -> SpanRanker {
-        shaken(SpanRanker::new(config, &self.lexicon(), seed, &Device::flex()).unwrap())
+        shaken(SpanRanker::new(config, &self.vocabulary(), seed, &Device::flex()).unwrap())
     }
 
     /// The dialogue's sentences, so many times over, and nothing else of it.
@@ -89,8 +91,8 @@ fn links(ranking: &Ranking) -> Vec<f32> {
     (ranking.affinities.pairs().map(|(_, _, score)| score)).collect()
 }
 
-fn loss(network: &SpanRanker, texts: &[&Text<'_>], step: usize) -> Option<f32> {
-    let loss = network.batch_loss(texts, step, &mut Noise::new(&[1]));
+fn loss(network: &SpanRanker, texts: &[&SpanRankerInput<'_>], step: usize) -> Option<f32> {
+    let loss = network.batch_loss(texts, step, &mut SeededRng::new(&[1]));
     loss.unwrap().map(|loss| loss.into_scalar())
 }
 
@@ -138,9 +140,14 @@ fn each_ablation_takes_out_weights_and_all_that_stay_are_trained() {
     let text = fixture.text(&fixture.documents[0]);
     let size = |without: &[Component]| {
         let config = changed(|config| config.without.extend(without));
-        let network = SpanRanker::new(&config, &fixture.lexicon(), 1, &Device::flex().autodiff());
+        let network = SpanRanker::new(
+            &config,
+            &fixture.vocabulary(),
+            1,
+            &Device::flex().autodiff(),
+        );
         let network = network.unwrap();
-        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
         let gradients = network.gradients(loss.unwrap().unwrap());
         assert_eq!(gradients.len(), network.weights().len(), "{without:?}");
         for tensor in gradients {
@@ -263,7 +270,7 @@ fn odd_documents_train_and_predict() {
                 (0..kept).map(|at| at.min(20)).sum::<usize>()
             );
             let loss = network
-                .batch_loss(&[&text], 0, &mut Noise::new(&[1]))
+                .batch_loss(&[&text], 0, &mut SeededRng::new(&[1]))
                 .unwrap();
             assert_eq!(loss.is_some(), kept > 0);
             for tensor in loss.into_iter().flat_map(|loss| network.gradients(loss)) {
@@ -309,9 +316,9 @@ fn the_version_stands_for_this_loss() {
 fn misuse_is_named() {
     let fixture = Fixture::new();
     let (network, dialogue) = (fixture.network(&config(), 1), &fixture.documents[0]);
-    let other = Lexicon::new(&fixture.documents, &fixture.tables[0], None);
+    let other = SpanRankerVocabulary::new(&fixture.documents, &fixture.tables[0], None);
     assert!(matches!(
-        network.rank(&Text::new(dialogue, &other)),
+        network.rank(&SpanRankerInput::new(dialogue, &other)),
         Err(Error::OtherVocabulary)
     ));
     let outside = network.head_attention(&fixture.text(dialogue), &[Span::new(0, 9999)]);

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::super::config::{EncoderConfig, TransformerConfig, TriadsConfig};
 use super::*;
 use crate::Scheme;
-use crate::transformer::Tuning;
-use crate::transformer::tests::{TUNINGS, read, tiny};
+use crate::encoder::Tuning;
+use crate::encoder::tests::{TUNINGS, read, tiny};
 
-fn lexicon() -> Lexicon<'static> {
-    Lexicon::of_encoder(read(&tiny("bert"), None).unwrap())
+fn vocabulary() -> SpanRankerVocabulary<'static> {
+    SpanRankerVocabulary::of_encoder(read(&tiny("bert"), None).unwrap())
 }
 
 fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
@@ -19,7 +19,7 @@ fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
             layers,
             segment,
             tuning,
-            train_in_8_bits: false,
+            int8_training: false,
             masked_words: None,
         });
         config.pairs.shortlist = Some(shortlist);
@@ -28,7 +28,7 @@ fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
 
 fn network(shortlist: usize) -> SpanRanker {
     let config = on_transformer(TUNINGS[1], shortlist);
-    shaken(SpanRanker::new(&config, &lexicon(), 1, &Device::flex()).unwrap())
+    shaken(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap())
 }
 
 fn by_pair(ranking: &Ranking) -> BTreeMap<[usize; 2], f32> {
@@ -40,11 +40,11 @@ fn by_pair(ranking: &Ranking) -> BTreeMap<[usize; 2], f32> {
 
 #[test]
 fn every_weight_of_every_tuning_gets_a_gradient() {
-    let (lexicon, device) = (lexicon(), Device::flex().autodiff());
-    let text = Text::new(&Fixture::new().documents[0], &lexicon);
+    let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
+    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
     for tuning in TUNINGS {
-        let network = SpanRanker::new(&on_transformer(tuning, 5), &lexicon, 1, &device).unwrap();
-        let loss = network.batch_loss(&[&text, &text], 0, &mut Noise::new(&[1]));
+        let network = SpanRanker::new(&on_transformer(tuning, 5), &vocabulary, 1, &device).unwrap();
+        let loss = network.batch_loss(&[&text, &text], 0, &mut SeededRng::new(&[1]));
         assert_eq!(
             network.gradients(loss.unwrap().unwrap()).len(),
             network.weights().len()
@@ -55,7 +55,7 @@ fn every_weight_of_every_tuning_gets_a_gradient() {
 /// With its fine score silenced, a network's links are its coarse scores.
 #[test]
 fn a_shortlist_is_the_best_pairs_by_the_coarse_score_and_changes_none_of_their_scores() {
-    let text = Text::new(&Fixture::new().bare(12).build().unwrap(), &lexicon());
+    let text = SpanRankerInput::new(&Fixture::new().bare(12).build().unwrap(), &vocabulary());
     let [short, full] = [3, 20].map(|count| by_pair(&network(count).rank(&text).unwrap()));
     let mut silenced = network(20);
     let last = silenced.antecedents.scorer.layers.last_mut().unwrap();
@@ -82,17 +82,23 @@ fn a_shortlist_is_the_best_pairs_by_the_coarse_score_and_changes_none_of_their_s
 #[test]
 fn a_short_text_keeps_more_than_its_share_of_spans() {
     let document = Document::from_text("", "Bram met his tutor.");
-    let (text, network) = (Text::new(&document, &lexicon()), network(5));
+    let (text, network) = (SpanRankerInput::new(&document, &vocabulary()), network(5));
     assert_eq!(network.rank(&text).unwrap().spans.len(), 2);
-    assert!(network.rank_any_length(&text).unwrap().spans.len() > 5);
+    assert!(
+        SpanRanker::rank_keeping(&[network], &text, crate::span_ranking::MIN_SPANS)
+            .unwrap()
+            .spans
+            .len()
+            > 5
+    );
 }
 
 #[test]
 fn what_cannot_work_is_refused() {
     let (fixture, config) = (Fixture::new(), on_transformer(Tuning::Frozen, 5));
-    let without_encoder = SpanRanker::new(&config, &fixture.lexicon(), 1, &Device::flex());
+    let without_encoder = SpanRanker::new(&config, &fixture.vocabulary(), 1, &Device::flex());
     assert!(matches!(without_encoder, Err(Error::NoEncoder)));
-    let text = Text::new(&fixture.documents[0], &lexicon());
+    let text = SpanRankerInput::new(&fixture.documents[0], &vocabulary());
     let together = SpanRanker::rank_together(&[network(5), network(5)], &text);
     assert!(matches!(together, Err(Error::Ensemble)));
 }
@@ -110,11 +116,11 @@ fn with_triads(shares_context: bool) -> SpanRankerConfig {
 
 #[test]
 fn a_triad_head_and_its_control_have_the_same_weights_and_all_of_them_learn() {
-    let (lexicon, device) = (lexicon(), Device::flex().autodiff());
-    let text = Text::new(&Fixture::new().documents[0], &lexicon);
+    let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
+    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
     let [triad, control] = [true, false].map(|shares| {
-        let network = SpanRanker::new(&with_triads(shares), &lexicon, 1, &device).unwrap();
-        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let network = SpanRanker::new(&with_triads(shares), &vocabulary, 1, &device).unwrap();
+        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
         let gradients = network.gradients(loss.unwrap().unwrap());
         assert_eq!(gradients.len(), network.weights().len());
         (network.weights(), gradients)
@@ -124,8 +130,8 @@ fn a_triad_head_and_its_control_have_the_same_weights_and_all_of_them_learn() {
 
 #[test]
 fn triads_change_only_the_scores_of_each_spans_best_links() {
-    let text = Text::new(&Fixture::new().bare(1).build().unwrap(), &lexicon());
-    let network = SpanRanker::new(&with_triads(true), &lexicon(), 1, &Device::flex());
+    let text = SpanRankerInput::new(&Fixture::new().bare(1).build().unwrap(), &vocabulary());
+    let network = SpanRanker::new(&with_triads(true), &vocabulary(), 1, &Device::flex());
     let mut network = shaken(network.unwrap());
     let with = by_pair(&network.rank(&text).unwrap());
     network.antecedents.triads = None;
@@ -148,7 +154,7 @@ fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others()
         config.spans.max_width,
         config.spans.per_word,
     ) = (None, 1, 1.0);
-    let mut network = shaken(SpanRanker::new(&config, &lexicon(), 1, &Device::flex()).unwrap());
+    let mut network = shaken(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap());
     let word = |at| Span::new(at, at + 1);
     let document = Document::builder("").sentence("Bo met Al and then he left".split(' '));
     let document = document
@@ -156,7 +162,7 @@ fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others()
         .entity([word(2)])
         .build()
         .unwrap();
-    let mut text = Text::new(&document, &lexicon());
+    let mut text = SpanRankerInput::new(&document, &vocabulary());
     let complete = loss(&network, &[&text], 0).unwrap();
     text.is_partial = true;
 
@@ -179,35 +185,35 @@ fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others()
 /// still turns a few of the head's units on or off.
 #[test]
 fn training_in_8_bits_gives_nearly_the_same_gradients() {
-    let (lexicon, device) = (lexicon(), Device::flex().autodiff());
-    let text = Text::new(&Fixture::new().documents[0], &lexicon);
+    let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
+    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
     let [rounded, exact] = [true, false].map(|is_rounded| {
         let mut config = on_transformer(TUNINGS[1], 5);
         (config.spans.candidates, config.pairs.shortlist) = (Candidates::Gold, None);
         if let EncoderConfig::Transformer(own) = &mut config.encoder {
-            own.train_in_8_bits = is_rounded;
+            own.int8_training = is_rounded;
         }
-        let network = SpanRanker::new(&config, &lexicon, 1, &device).unwrap();
-        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let network = SpanRanker::new(&config, &vocabulary, 1, &device).unwrap();
+        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
         let gradients = network.gradients(loss.unwrap().unwrap()).into_iter();
         let of_encoder = gradients.filter(|own| own.name.starts_with("encoder"));
         Vec::from_iter(of_encoder.flat_map(|own| own.values))
     });
-    let error = crate::quantised::tests::error(&rounded, &exact);
+    let error = crate::encoder::int8::tests::error(&rounded, &exact);
     assert!(error > 0.0 && error < 0.3, "{error}");
 }
 
 #[test]
 fn words_are_masked_in_training_alone() {
-    let text = Text::new(&Fixture::new().documents[0], &lexicon());
+    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary());
     let [open, masked] = [None, Some(0.5)].map(|share| {
         let mut config = on_transformer(TUNINGS[1], 5);
         config.dropout = 0.0;
         if let EncoderConfig::Transformer(transformer) = &mut config.encoder {
             transformer.masked_words = share;
         }
-        let network = shaken(SpanRanker::new(&config, &lexicon(), 1, &Device::flex()).unwrap());
-        let loss = network.batch_loss(&[&text], 0, &mut Noise::new(&[1]));
+        let network = shaken(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap());
+        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
         let loss: f32 = loss.unwrap().unwrap().into_scalar();
         (loss, by_pair(&network.rank(&text).unwrap()))
     });

@@ -6,10 +6,15 @@ use super::*;
 /// Its LSTM reads each sentence alone, so that windows change nothing in its given spans.
 fn network(fixture: &Fixture) -> SpanRanker {
     let config = changed(|config| config.spans.candidates = Candidates::Gold);
-    shaken(SpanRanker::new(&config, &fixture.lexicon(), 1, &Device::flex()).unwrap())
+    shaken(SpanRanker::new(&config, &fixture.vocabulary(), 1, &Device::flex()).unwrap())
 }
 
-fn in_windows(network: &SpanRanker, text: &Text<'_>, window: usize, threads: usize) -> Linked {
+fn in_windows(
+    network: &SpanRanker,
+    text: &SpanRankerInput<'_>,
+    window: usize,
+    threads: usize,
+) -> Linked {
     let plan = Plan {
         candidates: Candidates::Gold,
         window,
@@ -29,7 +34,10 @@ fn links_cross_windows_with_the_scores_that_the_whole_text_gives_them() {
     let words = fixture.bare(3).build().unwrap().words().len();
     let mentions = (0..words).step_by(2).map(|at| Span::new(at, at + 1));
     let document = fixture.bare(3).entity(mentions).build().unwrap();
-    let (text, network) = (Text::new(&document, &fixture.lexicon()), network(&fixture));
+    let (text, network) = (
+        SpanRankerInput::new(&document, &fixture.vocabulary()),
+        network(&fixture),
+    );
     let whole = network.rank(&text).unwrap();
     let longest = document
         .sentences()
@@ -62,7 +70,7 @@ fn links_cross_windows_with_the_scores_that_the_whole_text_gives_them() {
 #[test]
 fn work_that_is_told_to_stop_gives_no_links() {
     let fixture = Fixture::new();
-    let text = Text::new(&fixture.documents[0], &fixture.lexicon());
+    let text = SpanRankerInput::new(&fixture.documents[0], &fixture.vocabulary());
     let plan = Plan {
         candidates: Candidates::Gold,
         window: 20,
@@ -82,7 +90,7 @@ fn no_window_is_so_short_that_a_given_span_is_lost() {
         Span::new(50, 51),
     ];
     let document = fixture.bare(2).entity(spans).build().unwrap();
-    let text = Text::new(&document, &fixture.lexicon());
+    let text = SpanRankerInput::new(&document, &fixture.vocabulary());
     for window in [1, 2, 7, 40] {
         assert_eq!(
             in_windows(&network(&fixture), &text, window, 2).spans,

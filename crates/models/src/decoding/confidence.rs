@@ -1,0 +1,62 @@
+//! How sure a model is of each mention's place in its entity.
+
+use triad_clustering::{Decoding, Scale};
+
+use super::{Grouping, Links, ScoredSpan, Scores};
+
+/// Keeps the odds of a link, and their sums, finite.
+const MAX_LOG_ODDS: f64 = 200.0;
+
+impl Scores {
+    pub(super) fn with_confidence(
+        &self,
+        Grouping { groups, repeats }: &Grouping,
+        decoding: Decoding,
+    ) -> Vec<Vec<ScoredSpan>> {
+        let (threshold, probabilities) = (decoding.threshold(), &self.mention_probabilities);
+        let mut support = match &self.links {
+            Links::Dense(links, scale) => support(groups, links.pairs(), *scale, threshold),
+            Links::Sparse(links) => support(groups, links.pairs(), Scale::LogOdds, threshold),
+        };
+        for &at in repeats {
+            support[at] = support[at].max(probabilities[at]);
+        }
+        let entity = |group: &Vec<usize>| {
+            let mention = |(place, &at): (usize, &usize)| ScoredSpan {
+                span: self.spans[at],
+                score: (group.get(place.max(1))).map_or(probabilities[at], |&by| support[by]),
+            };
+            group.iter().enumerate().map(mention).collect()
+        };
+        let entities = groups.iter().filter(|group| self.is_entity(group, true));
+        entities.map(entity).collect()
+    }
+}
+
+/// For each span, the probability that its antecedent is in its group. A pair is the earlier span,
+/// the later, and their score.
+fn support(
+    groups: &[Vec<usize>],
+    pairs: impl Iterator<Item = (usize, usize, f32)>,
+    scale: Scale,
+    threshold: f32,
+) -> Vec<f32> {
+    let mut group_of = vec![0; groups.iter().map(Vec::len).sum()];
+    for (number, group) in groups.iter().enumerate() {
+        group.iter().for_each(|&at| group_of[at] = number);
+    }
+    // The odds of no antecedent are 1.
+    let (mut in_group, mut total) = (vec![0.0; group_of.len()], vec![1.0; group_of.len()]);
+    for (earlier, later, score) in pairs {
+        let inside = f64::from(group_of[earlier] == group_of[later]);
+        if scale == Scale::Probability {
+            in_group[later] = f64::max(in_group[later], inside * f64::from(score));
+        } else {
+            let odds = f64::from(score - threshold).min(MAX_LOG_ODDS).exp();
+            in_group[later] += inside * odds;
+            total[later] += odds;
+        }
+    }
+    let share = |(part, total): (&f64, f64)| (part / total) as f32;
+    in_group.iter().zip(total).map(share).collect()
+}

@@ -1,0 +1,180 @@
+//! From the scores of a document's links to its entities. Training, the papers' tables and
+//! inference all decode here.
+
+mod confidence;
+mod rules;
+mod sparse;
+
+use triad_clustering::{Affinities, Decoder, Decoding, Scale};
+use triad_data::{Document, Span};
+
+pub(crate) use self::sparse::Link;
+use self::sparse::SparseLinks;
+use crate::Error;
+
+/// A document's candidate mentions, and the scores of the links between them.
+#[derive(Clone, Debug)]
+pub struct Scores {
+    spans: Vec<Span>,
+    /// Each span's probability of being a mention.
+    mention_probabilities: Vec<f32>,
+    links: Links,
+}
+
+#[derive(Clone, Debug)]
+enum Links {
+    /// Every pair within a window, which any decoding can use.
+    Dense(Affinities, Scale),
+    /// Each span's best few antecedents, so that memory stays small over a book.
+    Sparse(SparseLinks),
+}
+
+/// A mention that a model has placed in an entity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScoredSpan {
+    /// Its words.
+    pub span: Span,
+    /// From 0 to 1: how sure the model is that it belongs with the entity's earlier mentions. An
+    /// entity's first mention has the score of its second, and one that stands alone has its
+    /// probability of being a mention.
+    pub score: f32,
+}
+
+/// A partition of the spans, by their indices.
+struct Grouping {
+    /// Each ascends, and they are in the order of their first spans.
+    groups: Vec<Vec<usize>>,
+    /// The spans that the rules placed by repeating an earlier span's name.
+    repeats: Vec<usize>,
+}
+
+impl Scores {
+    /// `mention_scores` are log odds, or `None` if the mentions were given.
+    pub(crate) fn dense(
+        spans: Vec<Span>,
+        mention_scores: Option<&[f32]>,
+        affinities: Affinities,
+        scale: Scale,
+    ) -> Self {
+        Self::new(spans, mention_scores, Links::Dense(affinities, scale))
+    }
+
+    /// `mention_scores` are as for [`dense`](Self::dense). With `rules`, which are a document and
+    /// the number of each word's speaker, the English rules take part in decoding.
+    pub(crate) fn sparse(
+        spans: Vec<Span>,
+        mention_scores: Option<&[f32]>,
+        links: Vec<Link>,
+        rules: Option<(&Document, &[usize])>,
+    ) -> Self {
+        let links = SparseLinks::new(&spans, links, rules);
+        Self::new(spans, mention_scores, Links::Sparse(links))
+    }
+
+    fn new(spans: Vec<Span>, mention_scores: Option<&[f32]>, links: Links) -> Self {
+        let sigmoid = |log_odds: &f32| 1.0 / (1.0 + (-log_odds).exp());
+        let mention_probabilities = match mention_scores {
+            Some(scores) => scores.iter().map(sigmoid).collect(),
+            None => vec![1.0; spans.len()],
+        };
+        Self {
+            spans,
+            mention_probabilities,
+            links,
+        }
+    }
+
+    /// The candidate mentions, in text order.
+    pub fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    /// The score of every pair, by indices into [`spans`](Self::spans). It is `None` from a
+    /// [`Predictor`](crate::Predictor)'s span ranker, which keeps only the best links.
+    pub fn affinities(&self) -> Option<&Affinities> {
+        match &self.links {
+            Links::Dense(affinities, _) => Some(affinities),
+            Links::Sparse(_) => None,
+        }
+    }
+
+    /// The entities of the scored `document` under each of the `decodings` in turn, in the order
+    /// of their first mentions. A span that is linked to nothing is an entity if it is more likely
+    /// a mention than not.
+    pub fn decode(
+        &self,
+        document: &Document,
+        decodings: &[Decoding],
+    ) -> impl Iterator<Item = Result<Vec<Vec<ScoredSpan>>, Error>> {
+        self.scored_entities(Some(document), decodings)
+    }
+
+    /// Like [`decode`](Self::decode), as a scorer's response: spans only, and singletons only if
+    /// they are asked for.
+    pub fn clusters(
+        &self,
+        document: &Document,
+        decodings: &[Decoding],
+        keep_singletons: bool,
+    ) -> impl Iterator<Item = Result<Vec<Vec<Span>>, Error>> {
+        let spans = |group: &Vec<usize>| group.iter().map(|&at| self.spans[at]).collect();
+        self.groupings(Some(document), decodings)
+            .map(move |grouping| {
+                let groups = grouping?.groups;
+                let kept = (groups.iter()).filter(|group| self.is_entity(group, keep_singletons));
+                Ok(kept.map(spans).collect())
+            })
+    }
+
+    pub(crate) fn scored_entities(
+        &self,
+        document: Option<&Document>,
+        decodings: &[Decoding],
+    ) -> impl Iterator<Item = Result<Vec<Vec<ScoredSpan>>, Error>> {
+        let groupings = self.groupings(document, decodings).zip(decodings);
+        groupings.map(|(grouping, decoding)| Ok(self.with_confidence(&grouping?, *decoding)))
+    }
+
+    fn groupings(
+        &self,
+        document: Option<&Document>,
+        decodings: &[Decoding],
+    ) -> impl Iterator<Item = Result<Grouping, Error>> {
+        // One decoder serves all the decodings, since it reuses a dendrogram for every cut.
+        let mut decoder = None;
+        decodings.iter().map(move |&decoding| match &self.links {
+            Links::Dense(affinities, scale) => {
+                let decoder = decoder.get_or_insert_with(|| Decoder::new(affinities, *scale));
+                Ok(Grouping::from(decoder.groups(decoding)?))
+            }
+            Links::Sparse(links) => {
+                let threshold = best_antecedent_threshold(decoding)?;
+                let probabilities = &self.mention_probabilities;
+                Ok(links.group(document, &self.spans, probabilities, threshold))
+            }
+        })
+    }
+
+    fn is_entity(&self, group: &[usize], keep_singletons: bool) -> bool {
+        group.len() > 1 || keep_singletons && self.mention_probabilities[group[0]] > 0.5
+    }
+}
+
+/// Sparse links allow no other decoding.
+pub(crate) fn best_antecedent_threshold(decoding: Decoding) -> Result<f32, Error> {
+    match decoding {
+        Decoding::BestAntecedent { threshold } => Ok(threshold),
+        _ => Err(Error::Config {
+            key: "decoding.method",
+            rule: "`best-antecedent` for a span ranker".into(),
+        }),
+    }
+}
+
+impl From<Vec<Vec<usize>>> for Grouping {
+    fn from(groups: Vec<Vec<usize>>) -> Self {
+        let repeats = Vec::new();
+        Self { groups, repeats }
+    }
+}

@@ -1,0 +1,148 @@
+//! Pretrained BERT and RoBERTa encoders, and what training adds to them.
+//!
+//! The pretrained weights are no parameters of any module. A [`AdaptedEncoder`] encoder holds only
+//! differences from them, so those are all that an optimiser, a checkpoint or a model file sees.
+
+mod adapters;
+mod bert;
+pub(crate) mod int8;
+mod source;
+mod tensors;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tokenizer;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use burn::tensor::{Device, Tensor};
+
+pub(crate) use adapters::{AdaptedEncoder, Cache, Tuning};
+pub use source::EncoderSource;
+pub(crate) use tensors::floats;
+
+use self::bert::config::BertConfig;
+use self::bert::embeddings::Embeddings;
+use self::bert::layer::Layer;
+use self::tensors::TensorFile;
+use self::tokenizer::SubwordTokenizer;
+use crate::Error;
+use crate::nn::layers::{matrix, values};
+
+/// What an encoder's folder or hub repository must hold.
+const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
+
+/// An encoder as it was published. Clones share its weights.
+#[derive(Clone, Debug)]
+pub(crate) struct Pretrained {
+    architecture: BertConfig,
+    pub(crate) pieces: Arc<SubwordTokenizer>,
+    pub(crate) embeddings: Arc<Embeddings>,
+    /// How many layers are used, and the file that they are in.
+    depth: usize,
+    file: PathBuf,
+    /// Empty until they are read, which they need not be if they run in 8 bits.
+    layers: Vec<Layer>,
+}
+
+/// [`Pretrained::read`], or [`Pretrained::read_all_but_layers`].
+pub(crate) type ReadEncoder = fn([&Path; 3], Option<usize>, &Device) -> Result<Pretrained, Error>;
+
+/// Segments laid end to end. Each is read by itself.
+#[derive(Default)]
+pub(crate) struct Segments {
+    pub(crate) pieces: Vec<u32>,
+    /// Each piece's row in a trained table of [`AdaptedEncoder::MARKS`] vectors.
+    pub(crate) marks: Vec<usize>,
+    pub(crate) rows: Vec<Range<usize>>,
+}
+
+impl Pretrained {
+    /// Reads the [`FILES`], and of the layers only the first so many, if not all.
+    pub(crate) fn read(
+        files: [&Path; 3],
+        layers: Option<usize>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let mut encoder = Self::read_all_but_layers(files, layers, device)?;
+        let (file, device) = (
+            &mut TensorFile::open(&encoder.file)?,
+            &encoder.embeddings.device(),
+        );
+        let layers =
+            (0..encoder.depth).map(|at| Layer::read(file, at, &encoder.architecture, device));
+        encoder.layers = layers.collect::<Result<_, _>>()?;
+        Ok(encoder)
+    }
+
+    /// It can run only once it is [quantised](Tuned::quantise).
+    pub(crate) fn read_all_but_layers(
+        [config, tokenizer, weights]: [&Path; 3],
+        layers: Option<usize>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let device = &device.clone().without_autodiff();
+        let architecture = BertConfig::read(config)?;
+        let count = layers.unwrap_or(architecture.layers);
+        if count > architecture.layers {
+            return Err(Error::Config {
+                key: "encoder.transformer.layers",
+                rule: format!("at most this encoder's {}", architecture.layers),
+            });
+        }
+        let (pieces, embeddings) = rayon::join(
+            || SubwordTokenizer::read(tokenizer, architecture.pieces),
+            || Embeddings::read(&mut TensorFile::open(weights)?, &architecture, device),
+        );
+        Ok(Self {
+            architecture,
+            embeddings: Arc::new(embeddings?),
+            pieces: Arc::new(pieces?),
+            depth: count,
+            file: weights.to_owned(),
+            layers: Vec::new(),
+        })
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.architecture.width
+    }
+
+    /// The most pieces in a segment, its two markers included.
+    pub(crate) fn longest_segment(&self) -> usize {
+        self.architecture.positions - self.architecture.first_position()
+    }
+}
+
+impl AdaptedEncoder {
+    /// A row for each piece.
+    pub(crate) fn forward(&self, segments: &Segments) -> Tensor<2> {
+        let Pretrained {
+            embeddings, depth, ..
+        } = &self.pretrained;
+        let states = embeddings.forward(segments, self.embeddings.as_ref(), self.scale);
+        let states = self.through(0..self.first_tuned(), states, &segments.rows);
+        let states = self.mark(states, &segments.marks);
+        self.through(self.first_tuned()..*depth, states, &segments.rows)
+    }
+
+    fn through(&self, layers: Range<usize>, states: Tensor<2>, rows: &[Range<usize>]) -> Tensor<2> {
+        let Pretrained {
+            architecture,
+            layers: plain,
+            ..
+        } = &self.pretrained;
+        match &self.quantised {
+            Some(stack) if !layers.is_empty() => {
+                let (device, mut states) = (states.device(), values(states));
+                stack.forward(layers, &mut states, rows);
+                matrix(states, architecture.width, &device)
+            }
+            _ => layers.fold(states, |states, at| {
+                let changes = self.changes(at).map(|own| (own, self.scale));
+                plain[at].forward(states, rows, architecture, changes)
+            }),
+        }
+    }
+}
