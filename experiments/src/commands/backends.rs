@@ -4,7 +4,9 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, Locations, Split};
-use triad_models::{Backend, Device, Error, Example, Network, NetworkConfig, Noise, Vocabulary};
+use triad_models::{
+    Backend, Device, Error, PolyadConfig, PolyadInput, PolyadNetwork, SeededRng, Vocabulary,
+};
 
 use crate::config::{Catalogue, Profile};
 use crate::console::Console;
@@ -59,9 +61,9 @@ impl Line {
             problem: None,
         };
         let check = || {
-            let processor = backend.processor(device?)?;
-            (line.name, line.gpu) = (Some(processor.name), processor.is_gpu);
-            probe.check(processor.device)
+            let handle = backend.device(device?)?;
+            (line.name, line.gpu) = (Some(handle.name), handle.is_gpu);
+            probe.check(handle.device)
         };
         line.problem = guarded(backend, check).err().map(|error| error.to_string());
         line.works = line.problem.is_none();
@@ -84,7 +86,7 @@ struct Probe {
     document: Document,
     vectors: WordVectors,
     vocabulary: Vocabulary,
-    config: NetworkConfig,
+    config: PolyadConfig,
 }
 
 impl Probe {
@@ -93,7 +95,7 @@ impl Probe {
         let documents = corpus.split(Split::Train);
         let vectors = learn(documents.iter().map(Document::words));
         let catalogue = Catalogue::load(Profile::Smoke)?;
-        let config = catalogue.models["triad"].network.given_mentions();
+        let config = catalogue.models["triad"].network.polyad();
         Ok(Self {
             document: documents[0].clone(),
             vocabulary: Vocabulary::new(documents, &vectors),
@@ -116,9 +118,9 @@ impl Probe {
     }
 
     fn gradient(&self, device: Device) -> Result<Vec<f32>> {
-        let network = Network::new(&self.config, &self.vocabulary, 1, &device.autodiff())?;
-        let example = Example::new(&self.document, &self.vocabulary, &self.vectors)?;
-        let loss = network.loss(&example, 0, &mut Noise::new(&[1]))?;
+        let network = PolyadNetwork::new(&self.config, &self.vocabulary, 1, &device.autodiff())?;
+        let input = PolyadInput::new(&self.document, &self.vocabulary, &self.vectors)?;
+        let loss = network.loss(&input, 0, &mut SeededRng::new(&[1]))?;
         let gradients = network.gradients(loss.context("the sample has no links")?);
         Ok(gradients
             .into_iter()

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use triad_resolver::ModelSource;
 
 use super::machine::Machine;
 use crate::console::Console;
-use crate::report::cards::{replace_tables, tables};
+use crate::report::cards::{check_tables, replace_tables, tables};
 use crate::run::guarded;
 
 #[derive(Debug, Args)]
@@ -18,12 +18,21 @@ pub(crate) struct Cards {
     #[arg(value_name = "MODEL", default_values = ["fast", "accurate"])]
     models: Vec<PathBuf>,
 
+    /// Write nothing, and fail if a shipped model's scores are not those in its card
+    #[arg(long)]
+    check: bool,
+
     #[command(flatten)]
     machine: Machine,
 }
 
 pub(crate) fn cards(request: &Cards, console: &Console) -> Result<()> {
     let sources = Vec::from_iter(request.models.iter().map(ModelSource::named));
+    let has_folder = (sources.iter()).any(|source| matches!(source, ModelSource::Folder(_)));
+    ensure!(
+        !(request.check && has_folder),
+        "--check needs a shipped model, since a folder has no card"
+    );
     let files: Vec<_> = (sources.iter().map(ModelSource::files)).collect::<Result<_, _>>()?;
     let evaluator = request.machine.evaluator(console)?;
     for ((name, source), files) in request.models.iter().zip(sources).zip(files) {
@@ -32,7 +41,9 @@ pub(crate) fn cards(request: &Cards, console: &Console) -> Result<()> {
         let tables = guarded(evaluator.backend, || tables(&files, &evaluator))?;
         console.print(&format!("# {name}\n\n{tables}\n"))?;
         let card = PathBuf::from(format!("crates/model-{name}/README.md"));
-        if !matches!(source, ModelSource::Folder(_)) && card.exists() {
+        if request.check {
+            check_tables(&card, &tables)?;
+        } else if !matches!(source, ModelSource::Folder(_)) && card.exists() {
             replace_tables(&card, &tables)?;
             console.say(format!("Wrote {}.", card.display()));
         }

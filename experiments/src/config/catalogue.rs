@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use anyhow::{Context, Result, ensure};
 use triad_models::Candidates;
 
-use super::model::{Architecture, Model};
+use super::model::RunConfig;
 use super::needs::Needs;
 use super::system::{Mentions, System};
 
 pub(crate) struct Catalogue {
     /// How the profile stands to the papers, in a few words.
     pub(crate) summary: String,
-    pub(crate) models: BTreeMap<String, Model>,
+    pub(crate) models: BTreeMap<String, RunConfig>,
     pub(crate) systems: BTreeMap<String, System>,
     /// For each model, the system whose dev score chooses its epoch.
     pub(crate) choosers: BTreeMap<String, System>,
@@ -54,8 +54,8 @@ impl Catalogue {
             .collect()
     }
 
-    pub(crate) fn network_of(&self, system: &str) -> Option<&Architecture> {
-        Some(&self.models.get(&self.systems.get(system)?.model)?.network)
+    pub(crate) fn config_of(&self, system: &str) -> Option<&RunConfig> {
+        self.models.get(&self.systems.get(system)?.model)
     }
 
     /// Whether a system is a span ranker, or links the mentions of one.
@@ -69,7 +69,7 @@ impl Catalogue {
 
     /// Where a system's mentions come from, if its own network chooses among them.
     pub(crate) fn candidates(&self, system: &str) -> Option<Candidates> {
-        Some(self.network_of(system)?.span_ranker()?.candidates())
+        Some(self.config_of(system)?.network.span_ranker()?.candidates())
     }
 
     pub(crate) fn mentions(&self, system: &str) -> Mentions {
@@ -81,8 +81,8 @@ impl Catalogue {
     }
 
     /// Refuses a system whose settings do not suit its model.
-    pub(super) fn check(&self, system: &System, network: &Architecture) -> Result<()> {
-        if network.span_ranker().is_some() {
+    pub(super) fn check(&self, system: &System, config: &RunConfig) -> Result<()> {
+        if config.network.span_ranker().is_some() {
             ensure!(
                 system.window.is_none(),
                 "a span ranker has no `window`: set `network.pairs.antecedents`"
@@ -94,7 +94,7 @@ impl Catalogue {
             );
         } else {
             let window = system.window.context("it needs a `window`")?.get();
-            let least = network.least_window();
+            let least = config.least_window();
             ensure!(
                 window >= least,
                 "`window` must be at least {least}, to hold one polyad"

@@ -15,7 +15,7 @@ mod variant_file;
 
 pub(crate) use self::catalogue::Catalogue;
 pub(crate) use self::digest::digest;
-pub(crate) use self::model::{Architecture, Model};
+pub(crate) use self::model::RunConfig;
 pub(crate) use self::needs::Needs;
 pub(crate) use self::options::{Profile, Setup, Target};
 pub(crate) use self::system::{Mentions, STRING_MATCH, System};

@@ -8,7 +8,7 @@ use toml::Table;
 
 use super::catalogue::Catalogue;
 use super::merge::merge;
-use super::model::Model;
+use super::model::RunConfig;
 use super::options::Profile;
 use super::system::System;
 use super::variant::Variant;
@@ -61,8 +61,8 @@ fn parse(text: &str, profile: Profile) -> Result<Catalogue> {
         added: Vec::new(),
     };
     for (name, system) in &catalogue.systems {
-        let network = &catalogue.models[&system.model].network;
-        (catalogue.check(system, network)).with_context(|| format!("system `{name}`"))?;
+        let config = &catalogue.models[&system.model];
+        (catalogue.check(system, config)).with_context(|| format!("system `{name}`"))?;
     }
     let ablations: Vec<String> = file.ablation.keys().cloned().collect();
     add_variants(
@@ -90,7 +90,7 @@ fn add_variants(catalogue: &mut Catalogue, mut waiting: Vec<(String, Variant)>) 
 
 impl File {
     /// A model's bases and itself, from the first, and then the profile's differences to each.
-    fn resolve(&self, name: &str, profile: &Differences) -> Result<Model> {
+    fn resolve(&self, name: &str, profile: &Differences) -> Result<RunConfig> {
         let mut lineage = vec![name];
         while let Some(base) = self.model[lineage[0]].get("base") {
             let base = base.as_str().filter(|base| self.model.contains_key(*base));
@@ -105,7 +105,7 @@ impl File {
             }
         }
         settings.remove("base");
-        let model = Model::new(settings)?;
+        let model = RunConfig::new(settings)?;
         let chooser = self.system.get(&model.choose_epoch_by);
         ensure!(
             chooser.is_some_and(|system| system.model == name),

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use toml::Table;
 use triad_clustering::{Pooling, Search};
+use triad_models::EncoderSource;
+use triad_training::TrainingConfig;
 
 use super::catalogue::Catalogue;
 use super::merge::merge;
-use super::model::Model;
+use super::model::RunConfig;
 use super::system::{STRING_MATCH, System};
 
 /// A name becomes part of a file's.
@@ -23,6 +25,7 @@ pub(super) struct Variant {
     pub(super) base: String,
     description: Option<String>,
     network: Option<Table>,
+    pub(super) encoder: Option<EncoderSource>,
     schedule: Option<Table>,
     window: Option<NonZeroUsize>,
     pooling: Option<Pooling>,
@@ -77,7 +80,11 @@ impl Catalogue {
     }
 
     /// The variant's system, and if it needs training, its model and that model's chooser.
-    fn resolve(&self, name: &str, variant: &Variant) -> Result<(System, Option<(Model, System)>)> {
+    fn resolve(
+        &self,
+        name: &str,
+        variant: &Variant,
+    ) -> Result<(System, Option<(RunConfig, System)>)> {
         let base_name = self.base(&variant.base)?;
         let base = self.system(base_name)?;
         let base_model = &self.models[&base.model];
@@ -91,7 +98,7 @@ impl Catalogue {
             dev_only: false,
         };
         let mut model = variant.model(base_model)?;
-        self.check(&system, &model.network)?;
+        self.check(&system, &model)?;
         if model == *base_model {
             return Ok((system, None));
         }
@@ -112,14 +119,19 @@ impl Catalogue {
 }
 
 impl Variant {
-    fn model(&self, base: &Model) -> Result<Model> {
-        let mut settings = Table::try_from(base)?;
-        for (key, differences) in [("network", &self.network), ("schedule", &self.schedule)] {
-            let differences = differences
-                .iter()
-                .map(|table| (key.into(), table.clone().into()));
-            merge(&mut settings, &differences.collect());
+    fn model(&self, base: &RunConfig) -> Result<RunConfig> {
+        let mut differences = Table::new();
+        for (key, table) in [("network", &self.network), ("schedule", &self.schedule)] {
+            differences.extend(table.clone().map(|table| (key.into(), table.into())));
         }
-        Model::new(settings)
+        // A training config has the network under `model`.
+        let mut wrapped = Table::from_iter([("model".into(), differences.into())]);
+        TrainingConfig::normalise_keys(&mut wrapped);
+        let mut settings = Table::try_from(base)?;
+        merge(&mut settings, &wrapped["model"].clone().try_into()?);
+        if let Some(encoder) = &self.encoder {
+            settings.insert("encoder".into(), Table::try_from(encoder)?.into());
+        }
+        RunConfig::new(settings)
     }
 }

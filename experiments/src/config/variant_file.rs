@@ -42,8 +42,11 @@ fn add(catalogue: &mut Catalogue, path: &Path) -> Result<(String, String)> {
         }
         None => anyhow!("{}: {cause}", path.display()),
     };
-    let variant: Variant = toml::from_str(&text)
+    let mut variant: Variant = toml::from_str(&text)
         .map_err(|error| at(error.span().map(|span| span.start), error.message()))?;
+    if let Some((encoder, folder)) = variant.encoder.as_mut().zip(path.parent()) {
+        encoder.anchor(folder);
+    }
     let settings = DeTable::parse(&text)?.into_inner();
     let at_key = |key: &str, error: Error| at(offset(&settings, key), &error.to_string());
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use triad_data::{Corpus, Split};
 use triad_fetch::write_atomically;
 use triad_models::ModelFiles;
@@ -19,6 +19,42 @@ const MARKS: [&str; 2] = [
 ];
 const SPLITS: [Split; 2] = [Split::Dev, Split::Test];
 
+/// A row of the first table.
+struct Benchmark {
+    label: &'static str,
+    score: fn(&Measures) -> f64,
+    /// Room for another processor's int8 rounding, which changes a few links.
+    tolerance: f64,
+}
+
+const BENCHMARKS: [Benchmark; 5] = [
+    Benchmark {
+        label: "OntoGUM",
+        score: |split| split.ontogum.values().sum::<Counts>().conll(),
+        tolerance: 0.5,
+    },
+    Benchmark {
+        label: "The same as raw text, without speakers",
+        score: |split| split.raw.conll(),
+        tolerance: 0.5,
+    },
+    Benchmark {
+        label: "LitBank, fold 0, in its own scheme",
+        score: |split| split.litbank.conll(),
+        tolerance: 0.8,
+    },
+    Benchmark {
+        label: "GAP from raw text, GAP's F1",
+        score: |split| split.gap.f1(),
+        tolerance: 1.5,
+    },
+    Benchmark {
+        label: "Feminine over masculine F1 there",
+        score: |split| split.gap.feminine.f1() / split.gap.masculine.f1(),
+        tolerance: 0.04,
+    },
+];
+
 pub(crate) fn tables(files: &ModelFiles, evaluator: &Evaluator) -> Result<String> {
     let [dev, test] = SPLITS.map(|split| evaluator.measure(files, split));
     let measures = [dev?, test?];
@@ -29,7 +65,7 @@ pub(crate) fn tables(files: &ModelFiles, evaluator: &Evaluator) -> Result<String
 }
 
 fn benchmarks(measures: &[Measures; 2]) -> Grid {
-    let row = |label: &str, score: fn(&Measures) -> f64| {
+    let row = |&Benchmark { label, score, .. }: &Benchmark| {
         let scores = measures.iter().map(|split| format!("{:.2}", score(split)));
         [label.to_owned()].into_iter().chain(scores).collect()
     };
@@ -39,21 +75,7 @@ fn benchmarks(measures: &[Measures; 2]) -> Grid {
             ("Dev", Align::Right),
             ("Test", Align::Right),
         ],
-        rows: vec![
-            row("OntoGUM", |split| {
-                split.ontogum.values().sum::<Counts>().conll()
-            }),
-            row("The same as raw text, without speakers", |split| {
-                split.raw.conll()
-            }),
-            row("LitBank, fold 0, in its split scheme", |split| {
-                split.litbank.conll()
-            }),
-            row("GAP from raw text, GAP's F1", |split| split.gap.f1()),
-            row("Feminine over masculine F1 there", |split| {
-                split.gap.feminine.f1() / split.gap.masculine.f1()
-            }),
-        ],
+        rows: BENCHMARKS.iter().map(row).collect(),
     }
 }
 
@@ -98,6 +120,41 @@ pub(crate) fn replace_tables(card: &Path, tables: &str) -> Result<()> {
     Ok(write_atomically(card, text.as_bytes())?)
 }
 
+/// Fails if a benchmark's score in the fresh `tables` is not that in the card.
+pub(crate) fn check_tables(card: &Path, tables: &str) -> Result<()> {
+    compare(&triad_data::read_text(card)?, tables).with_context(|| card.display().to_string())
+}
+
+fn compare(card: &str, tables: &str) -> Result<()> {
+    for &Benchmark {
+        label, tolerance, ..
+    } in &BENCHMARKS
+    {
+        let [stated, measured] = [card, tables].map(|text| {
+            scores(text, label).with_context(|| format!("there are no scores for `{label}`"))
+        });
+        for ((split, stated), measured) in SPLITS.into_iter().zip(stated?).zip(measured?) {
+            ensure!(
+                (stated - measured).abs() <= tolerance,
+                "`{label}` on {split} is {measured}, and the card says {stated}"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The dev and test scores in the first row of a Markdown table that has this label.
+fn scores(markdown: &str, label: &str) -> Option<[f64; 2]> {
+    markdown.lines().find_map(
+        |line| match Vec::from_iter(line.split('|').map(str::trim))[..] {
+            ["", first, dev, test, ""] if first == label => {
+                Some([dev.parse().ok()?, test.parse().ok()?])
+            }
+            _ => None,
+        },
+    )
+}
+
 fn splice(card: &str, tables: &str) -> Option<String> {
     let [start, end] = MARKS;
     let (before, rest) = card.split_once(start)?;
@@ -108,6 +165,17 @@ fn splice(card: &str, tables: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_card_must_have_the_measured_scores_within_the_tolerance() {
+        let card = include_str!("../../../crates/model-accurate/README.md");
+        let [_, test] = scores(card, "OntoGUM").unwrap();
+        let moved = |by: f64| card.replacen(&format!("{test:.2}"), &format!("{:.2}", test + by), 1);
+        compare(card, &moved(0.3)).unwrap();
+        let error = compare(card, &moved(-0.7)).unwrap_err().to_string();
+        assert!(error.starts_with("`OntoGUM` on test is"), "{error}");
+        assert!(compare("", card).is_err());
+    }
 
     #[test]
     fn only_what_lies_between_a_cards_marks_is_replaced() {

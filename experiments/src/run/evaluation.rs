@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::collections::hash_map::{Entry, HashMap};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use triad_data::{Corpus, Document, Span, Split};
-use triad_models::string_match;
+use triad_models::{Model, Scores, string_match};
+use triad_training::{DecodingChoice, select_decoding};
 
-use super::decoding::{Choice, Scored, choose};
-use super::families::{Prepared, Weights};
-use super::figure_data::keep_sources;
+use super::figure_data::add_figure_data;
+use super::inputs::Inputs;
 use crate::config::System;
 use crate::store::Outcome;
 use crate::store::predictions::Prediction;
@@ -17,31 +17,27 @@ use crate::store::predictions::Prediction;
 /// Changes whenever the same weights would give another row, so that records can go stale.
 pub(crate) const VERSION: u32 = 1;
 
-/// Scores a network once for all its systems that differ only in their decoding.
+/// Scores a model once for all its systems that differ only in their decoding.
 pub(crate) fn evaluate(
-    prepared: &Prepared<'_>,
-    weights: &Weights,
+    inputs: &Inputs,
+    model: &Model,
     systems: &BTreeMap<String, System>,
 ) -> Result<BTreeMap<String, Outcome>> {
-    let (mut scores, mut outcomes) = (HashMap::new(), BTreeMap::new());
+    let (mut cache, mut outcomes) = (HashMap::new(), BTreeMap::new());
     for (name, system) in systems {
         let key = |split| (split, system.window, system.pooling);
         for &split in splits(system) {
-            if let Entry::Vacant(entry) = scores.entry(key(split)) {
-                entry.insert(prepared.score(weights, prepared.documents(split), system)?);
+            if let Entry::Vacant(entry) = cache.entry(key(split)) {
+                let documents = inputs.corpus.split(split);
+                entry.insert(inputs.score(std::slice::from_ref(model), documents, system)?);
             }
         }
-        let own = |split| scores.get(&key(split)).map_or(&[][..], Vec::as_slice);
-        let own = [
-            own(Split::Dev),
-            if system.dev_only {
-                &[]
-            } else {
-                own(Split::Test)
-            },
-        ];
-        let (mut outcome, choice) = decode(&prepared.inputs.corpus, system, own)?;
-        keep_sources(name, &mut outcome, (prepared, weights), (&choice, own[1]))?;
+        let [dev, test] = Outcome::SPLITS.map(|split| match splits(system).contains(&split) {
+            true => &cache[&key(split)][..],
+            false => &[],
+        });
+        let (mut outcome, choice) = decode(inputs, model, system, [dev, test])?;
+        add_figure_data(&mut outcome, name, inputs, model, &choice, test)?;
         outcomes.insert(name.clone(), outcome);
     }
     Ok(outcomes)
@@ -49,22 +45,41 @@ pub(crate) fn evaluate(
 
 /// An ensemble, or a system that links the mentions of its `finder`.
 pub(crate) fn evaluate_joint(
-    prepared: &Prepared<'_>,
-    weights: &Weights,
+    inputs: &Inputs,
+    members: &[Model],
     system: &System,
     finder: Option<&Outcome>,
 ) -> Result<Outcome> {
     let mut scores = [Vec::new(), Vec::new()];
     for (index, &split) in splits(system).iter().enumerate() {
+        let documents = inputs.corpus.split(split);
         scores[index] = match finder {
-            Some(found) => {
-                prepared.score_found(weights, (split, &found.predictions[index]), system)?
+            Some(finder) => {
+                let found = (documents.iter().zip(&finder.predictions[index]))
+                    .map(|(document, found)| {
+                        with_mentions(document, found).context(found.doc_key.clone())
+                    })
+                    .collect::<Result<Vec<_>>>()?;
+                inputs.score(members, &found, system)?
             }
-            None => prepared.score(weights, prepared.documents(split), system)?,
+            None => inputs.score(members, documents, system)?,
         };
     }
     let scores = scores.each_ref().map(Vec::as_slice);
-    Ok(decode(&prepared.inputs.corpus, system, scores)?.0)
+    Ok(decode(inputs, &members[0], system, scores)?.0)
+}
+
+pub(crate) fn evaluate_string_match(corpus: &Corpus) -> Outcome {
+    let predict = |document: &Document| {
+        let mut mentions: Vec<Span> = document.clusters().concat();
+        mentions.sort();
+        let spans = |group: Vec<usize>| group.into_iter().map(|at| mentions[at]).collect();
+        let groups = string_match(document, &mentions).into_iter();
+        Prediction::new(document, &Vec::from_iter(groups.map(spans)))
+    };
+    let predictions =
+        Outcome::SPLITS.map(|split| corpus.split(split).iter().map(predict).collect());
+    Outcome::new(corpus, predictions, None)
 }
 
 fn splits(system: &System) -> &'static [Split] {
@@ -72,28 +87,43 @@ fn splits(system: &System) -> &'static [Split] {
 }
 
 /// From the scores on dev and on test, where there may be none.
-fn decode(corpus: &Corpus, system: &System, scores: [&[Scored]; 2]) -> Result<(Outcome, Choice)> {
-    let choice = choose(corpus.split(Split::Dev), scores[0], system.decoding)?;
-    let decoding = [choice.decoding];
-    let [dev, test] = [0, 1].map(|index| {
-        let documents = corpus
-            .split(Outcome::SPLITS[index])
-            .iter()
-            .zip(scores[index]);
-        (documents.flat_map(|(document, scored)| scored.predictions(document, &decoding)))
-            .collect::<Result<Vec<_>, _>>()
-    });
-    let outcome = Outcome::new(corpus, [dev?, test?], Some(choice.decoding));
+fn decode(
+    inputs: &Inputs,
+    model: &Model,
+    system: &System,
+    scores: [&[Scores]; 2],
+) -> Result<(Outcome, DecodingChoice)> {
+    let (corpus, keep_singletons) = (&inputs.corpus, inputs.keeps_singletons(model, system));
+    let dev = corpus.split(Split::Dev);
+    let choice = select_decoding(dev, scores[0], system.decoding, keep_singletons)?;
+    let (decoding, mut predictions) = ([choice.decoding], [Vec::new(), Vec::new()]);
+    for (index, split) in Outcome::SPLITS.into_iter().enumerate() {
+        for (document, scores) in corpus.split(split).iter().zip(scores[index]) {
+            for clusters in scores.clusters(document, &decoding, keep_singletons) {
+                predictions[index].push(Prediction::new(document, &clusters?));
+            }
+        }
+    }
+    let outcome = Outcome::new(corpus, predictions, Some(choice.decoding));
     Ok((outcome, choice))
 }
 
-pub(crate) fn evaluate_string_match(corpus: &Corpus) -> Outcome {
-    let predict = |document: &Document| {
-        let mut mentions: Vec<Span> = document.clusters().concat();
-        mentions.sort();
-        Prediction::new(document, &mentions, &string_match(document, &mentions))
-    };
-    let predictions =
-        Outcome::SPLITS.map(|split| corpus.split(split).iter().map(predict).collect());
-    Outcome::new(corpus, predictions, None)
+/// A document's words, speakers and genre, with each found mention as an entity of its own. It has
+/// no tags or trees.
+fn with_mentions(document: &Document, found: &Prediction) -> Result<Document> {
+    let mut builder = Document::builder(document.id());
+    for sentence in document.sentences() {
+        builder = builder.sentence(&document.words()[sentence.range()]);
+    }
+    if let Some(speakers) = document.speakers() {
+        builder = builder.speakers(speakers.iter().map(Option::as_deref));
+    }
+    if let Some(genre) = document.genre() {
+        builder = builder.genre(genre);
+    }
+    for &[first, last] in found.predicted_clusters.iter().flatten() {
+        ensure!(first <= last, "a mention ends before it starts");
+        builder = builder.entity([Span::inclusive(first, last)]);
+    }
+    Ok(builder.build()?)
 }

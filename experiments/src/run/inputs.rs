@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use triad_data::vectors::{self, VectorSource, WordVectors};
@@ -19,9 +20,9 @@ const DEFAULT_SECOND_VECTORS: VectorSource = VectorSource::T5;
 
 pub(crate) struct Inputs {
     pub(crate) corpus: Corpus,
-    pub(crate) vectors: WordVectors,
+    pub(crate) vectors: Arc<WordVectors>,
     /// Loaded only for a span ranker.
-    pub(crate) second_vectors: Option<WordVectors>,
+    pub(crate) second_vectors: Option<Arc<WordVectors>>,
     pub(crate) backend: Backend,
     pub(crate) profile: Profile,
     batch: u16,
@@ -81,7 +82,7 @@ impl Inputs {
         };
         Ok(Self {
             corpus,
-            vectors,
+            vectors: vectors.into(),
             second_vectors: None,
             backend: setup.backend,
             profile: setup.profile,
@@ -102,7 +103,7 @@ impl Inputs {
             _ => DEFAULT_SECOND_VECTORS,
         };
         self.has_default_vectors &= source == DEFAULT_SECOND_VECTORS;
-        let load = |source| load_vectors(source, &self.corpus, &self.fetcher);
+        let load = |source| load_vectors(source, &self.corpus, &self.fetcher).map(Arc::new);
         self.second_vectors = Some(match load(&source) {
             Err(error) if second.is_none() && error.is_unavailable() => {
                 let instead = "Span ranking's second word vectors are unavailable, so this run \

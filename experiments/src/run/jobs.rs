@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use triad_fetch::Fetcher;
 
 use super::evaluation;
 use super::inputs::Inputs;
@@ -47,7 +48,7 @@ pub(super) fn list(
     let mut jobs = Vec::new();
     for (model, seeds) in seeds_of {
         for seed in 1..=seeds {
-            let spec = fingerprints.spec(catalogue, model, seed);
+            let spec = fingerprints.spec(catalogue, model, seed, &inputs.fetcher)?;
             let (key, systems) = (spec.key()?, catalogue.systems_of(model));
             let mut needed = systems.clone();
             needed.retain(|name, _| {
@@ -118,9 +119,17 @@ impl Fingerprints {
         }
     }
 
-    fn spec(&self, catalogue: &Catalogue, model: &str, seed: u64) -> RunSpec {
-        let config = catalogue.models[model].clone();
-        RunSpec {
+    fn spec(
+        &self,
+        catalogue: &Catalogue,
+        model: &str,
+        seed: u64,
+        fetcher: &Fetcher,
+    ) -> Result<RunSpec> {
+        let mut config = catalogue.models[model].clone();
+        // A pinned encoder has its files' checksums, so that they are part of the key.
+        config.encoder = (config.encoder.map(|encoder| encoder.pinned(fetcher))).transpose()?;
+        Ok(RunSpec {
             chooser: catalogue.choosers[model].clone(),
             seed,
             corpus: self.corpus.clone(),
@@ -133,6 +142,6 @@ impl Fingerprints {
             model_version: config.network.version(),
             evaluation_version: evaluation::VERSION,
             config,
-        }
+        })
     }
 }

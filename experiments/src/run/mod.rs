@@ -2,13 +2,12 @@
 
 mod benchmarks;
 mod corpora;
-mod decoding;
 mod evaluation;
-mod families;
 mod figure_data;
 mod guard;
 mod inputs;
 mod jobs;
+mod models;
 mod runner;
 mod scheduler;
 mod search;
@@ -16,9 +15,8 @@ pub(crate) mod shipped;
 mod training;
 
 pub(crate) use self::benchmarks::{Benchmarks, Evaluator};
-pub(crate) use self::decoding::Scored;
-pub(crate) use self::families::{Documents, Prepared, Weights};
 pub(crate) use self::guard::guarded;
 pub(crate) use self::inputs::{DEFAULT_CORPUS, Inputs};
+pub(crate) use self::models::encode;
 pub(crate) use self::runner::run_all;
 pub(crate) use self::search::SearchRunner;

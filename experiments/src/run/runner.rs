@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use triad_models::Model;
 
 use super::evaluation::{evaluate_joint, evaluate_string_match};
-use super::families::{Prepared, Weights};
 use super::inputs::Inputs;
 use super::jobs::{self, Job};
 use super::shipped::Shipped;
@@ -57,16 +57,16 @@ pub(crate) fn run_all(
         is_member(job) || find().map(|record| runs.records.push(record)).is_none()
     });
     if !jobs.is_empty() {
-        let (prepared, mut networks) = (Prepared::new(inputs)?, BTreeMap::new());
-        for (record, weights) in training::train_all(jobs, &prepared, console, is_member)? {
-            networks.extend(weights.map(|weights| (record.key.clone(), weights)));
+        let mut models = BTreeMap::new();
+        for (record, model) in training::train_all(jobs, inputs, console, is_member)? {
+            models.extend(model.map(|model| (record.key.clone(), model)));
             runs.records.push(record);
         }
         (runs.records).sort_by_key(|record| record.spec.seed);
         for joint in joints {
             let name = joint.name.clone();
             // Inside the pool of threads, as a run is.
-            let record = rayon::scope(|_| combine(joint, &networks, &runs, &prepared));
+            let record = rayon::scope(|_| combine(joint, &models, &runs, inputs));
             runs.joint.push(record.context(name)?);
         }
     }
@@ -77,16 +77,16 @@ pub(crate) fn run_all(
 
 fn combine(
     joint: Joint,
-    networks: &BTreeMap<String, Weights>,
+    models: &BTreeMap<String, Model>,
     runs: &Runs,
-    prepared: &Prepared<'_>,
+    inputs: &Inputs,
 ) -> Result<JointRecord> {
-    let weights = Weights::together(joint.members.iter().map(|key| &networks[key]));
+    let members = Vec::from_iter(joint.members.iter().map(|key| models[key].clone()));
     let finder = joint
         .system
         .mentions
         .as_deref()
         .map(|name| runs.outcome(name));
-    let outcome = evaluate_joint(prepared, &weights, &joint.system, finder.transpose()?)?;
+    let outcome = evaluate_joint(inputs, &members, &joint.system, finder.transpose()?)?;
     Ok(JointRecord::new(joint, outcome))
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use triad_models::Model;
+use triad_training::Trained;
 
 use super::evaluation::evaluate;
-use super::families::{Prepared, Weights};
+use super::inputs::Inputs;
 use super::jobs::Job;
 use super::scheduler::{Scheduler, lock_run};
 use crate::console::{Console, roughly};
@@ -15,28 +17,28 @@ use crate::store::Record;
 /// Each run takes a few hundred megabytes, so more cores than this are shared within runs.
 const MAX_RUNS_AT_ONCE: usize = 8;
 
-/// Each job's record, with its weights if it `is_used_again`.
+/// Each job's record, with its model if it `is_used_again`.
 pub(super) fn train_all(
     jobs: Vec<Job>,
-    prepared: &Prepared<'_>,
+    inputs: &Inputs,
     console: &Console,
     is_used_again: impl Fn(&Job) -> bool + Sync,
-) -> Result<Vec<(Record, Option<Weights>)>> {
+) -> Result<Vec<(Record, Option<Model>)>> {
     // Runs side by side use the cores far better than one run's small matrix products can.
     let at_once = (jobs.len().min(rayon::current_num_threads())).min(MAX_RUNS_AT_ONCE);
     let runner = Runner {
         scheduler: Scheduler::new(at_once, console),
-        prepared,
+        inputs,
         console,
     };
     runner.scheduler.run(&runner.plan(jobs)?, |job| {
-        let (record, weights) = runner.finish(job).context(job.name.clone())?;
-        Ok((record, is_used_again(job).then_some(weights)))
+        let (record, model) = runner.finish(job).context(job.name.clone())?;
+        Ok((record, is_used_again(job).then_some(model)))
     })
 }
 
 struct Runner<'a> {
-    prepared: &'a Prepared<'a>,
+    inputs: &'a Inputs,
     scheduler: Scheduler<'a>,
     console: &'a Console,
 }
@@ -53,7 +55,7 @@ impl Runner<'_> {
                 .entry(job.spec.chooser.model.clone())
                 .or_default();
             let done = threads.install(|| {
-                self.prepared
+                self.inputs
                     .with_trainer(&job.spec, &job.checkpoint, |trainer| {
                         let done = trainer.epochs_done();
                         if done < epochs && epoch_time.is_zero() {
@@ -86,14 +88,14 @@ impl Runner<'_> {
         Ok(planned.into_iter().map(|(_, job)| job).collect())
     }
 
-    fn finish(&self, job: &Job) -> Result<(Record, Weights)> {
+    fn finish(&self, job: &Job) -> Result<(Record, Model)> {
         let _lock = lock_run(&job.name, &job.checkpoint, self.console)?;
         let epochs = job.spec.config.schedule.epochs.get();
         let report = &mut self.console.training(&job.name, epochs);
-        let (weights, curve) =
-            (self.prepared).with_trainer(&job.spec, &job.checkpoint, |run| run.train(report))?;
-        let outcomes = evaluate(self.prepared, &weights, &job.systems)?;
+        let Trained { model, curve, .. } =
+            (self.inputs).with_trainer(&job.spec, &job.checkpoint, |run| run.train(report))?;
+        let outcomes = evaluate(self.inputs, &model, &job.systems)?;
         let record = Record::new(job.spec.clone(), curve, job.systems.clone(), outcomes)?;
-        Ok((record, weights))
+        Ok((record, model))
     }
 }

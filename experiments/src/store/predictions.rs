@@ -13,11 +13,11 @@ pub(crate) struct Prediction {
 }
 
 impl Prediction {
-    pub(crate) fn new(document: &Document, mentions: &[Span], groups: &[Vec<usize>]) -> Self {
-        let spans = |group: &Vec<usize>| group.iter().map(|&at| inclusive(&mentions[at])).collect();
+    pub(crate) fn new(document: &Document, clusters: &[Vec<Span>]) -> Self {
+        let spans = |cluster: &Vec<Span>| cluster.iter().map(inclusive).collect();
         Self {
             doc_key: document.id().to_owned(),
-            predicted_clusters: groups.iter().map(spans).collect(),
+            predicted_clusters: clusters.iter().map(spans).collect(),
         }
     }
 

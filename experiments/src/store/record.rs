@@ -11,12 +11,12 @@ use triad_training::Curve;
 
 use super::files::{VERSION, read_json};
 use super::outcome::Outcome;
-use crate::config::{Model, System, digest};
+use crate::config::{RunConfig, System, digest};
 
 /// Everything on which a run's weights depend.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunSpec {
-    pub(crate) config: Model,
+    pub(crate) config: RunConfig,
     /// The system that `config.choose_epoch_by` names.
     pub(crate) chooser: System,
     pub(crate) seed: u64,

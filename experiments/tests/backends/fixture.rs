@@ -1,10 +1,14 @@
 //! Small networks of odd sizes, their data, and the comparison.
 
+use std::sync::Arc;
+
 use triad_clustering::Pooling;
 use triad_data::vectors::{WordVectors, learn};
 use triad_data::{Corpus, Document, Locations, Span, Split};
+use triad_fetch::Fetcher;
 use triad_models::{
-    Backend, Device, Example, Lexicon, Network, NetworkConfig, SpanRanker, Text, Vocabulary,
+    Architecture, Backend, Device, Model, ModelConfig, PolyadConfig, PolyadInput, PolyadNetwork,
+    SpanRanker, SpanRankerInput, SpanRankerVocabulary, Vocabulary,
 };
 
 const BASE: &str = "window = 9
@@ -37,11 +41,11 @@ pub struct Subject {
 impl Subject {
     pub fn new(backend: Backend, tolerance: f32) -> Self {
         let index = std::env::var("TRIAD_TEST_DEVICE").map_or(0, |index| index.parse().unwrap());
-        let processor = backend
-            .processor(index)
+        let handle = backend
+            .device(index)
             .unwrap_or_else(|error| panic!("{error}"));
         Self {
-            device: processor.device,
+            device: handle.device,
             tolerance,
         }
     }
@@ -65,8 +69,8 @@ pub fn cpu() -> Device {
 }
 
 pub struct Fixture {
-    documents: Vec<Document>,
-    vectors: WordVectors,
+    pub documents: Vec<Document>,
+    vectors: Arc<WordVectors>,
     vocabulary: Vocabulary,
     pub word_lstm: usize,
 }
@@ -77,7 +81,7 @@ impl Fixture {
         let vocabulary = Vocabulary::new(&documents, &vectors);
         Self {
             documents,
-            vectors,
+            vectors: vectors.into(),
             vocabulary,
             word_lstm: 12,
         }
@@ -103,29 +107,56 @@ impl Fixture {
         Self::new(vec![whole.build().unwrap()])
     }
 
-    pub fn examples(&self) -> Vec<Example<'_>> {
-        let example = |document| Example::new(document, &self.vocabulary, &self.vectors).unwrap();
-        self.documents.iter().map(example).collect()
+    pub fn inputs(&self) -> Vec<PolyadInput<'_>> {
+        let input = |document| PolyadInput::new(document, &self.vocabulary, &self.vectors).unwrap();
+        self.documents.iter().map(input).collect()
     }
 
-    pub fn span_ranker(&self, candidates: &str, device: &Device) -> (SpanRanker, Vec<Text<'_>>) {
-        let lexicon = Lexicon::new(&self.documents, &self.vectors, None);
+    pub fn span_ranker(
+        &self,
+        candidates: &str,
+        device: &Device,
+    ) -> (SpanRanker, Vec<SpanRankerInput<'_>>) {
+        let vocabulary = SpanRankerVocabulary::new(&self.documents, &self.vectors, None);
         let config = toml::from_str(&SPAN_RANKER.replace("CANDIDATES", candidates)).unwrap();
-        let network = SpanRanker::new(&config, &lexicon, 1, &device.clone().autodiff());
-        let texts = self.documents.iter().map(|own| Text::new(own, &lexicon));
+        let network = SpanRanker::new(&config, &vocabulary, 1, &device.clone().autodiff());
+        let texts = self
+            .documents
+            .iter()
+            .map(|document| SpanRankerInput::new(document, &vocabulary));
         (network.unwrap(), texts.collect())
     }
 
     /// One seed gives the same weights on every device.
-    pub fn network(&self, parts: &[&str], device: &Device) -> Network {
+    pub fn network(&self, parts: &[&str], device: &Device) -> PolyadNetwork {
+        let (config, device) = (self.config(parts), device.clone().autodiff());
+        PolyadNetwork::new(&config, &self.vocabulary, 1, &device).unwrap()
+    }
+
+    pub fn model(&self, parts: &[&str], device: &Device) -> Model {
+        let config = ModelConfig::new(Architecture::Polyad(self.config(parts)), None).unwrap();
+        let (vectors, device) = (
+            std::slice::from_ref(&self.vectors),
+            device.clone().autodiff(),
+        );
+        Model::with_vectors(
+            &config,
+            vectors,
+            &self.documents,
+            1,
+            &Fetcher::new(""),
+            &device,
+        )
+        .unwrap()
+    }
+
+    fn config(&self, parts: &[&str]) -> PolyadConfig {
         let base = BASE.replace("WIDTH", &self.word_lstm.to_string());
-        let config: NetworkConfig =
-            toml::from_str(&format!("{base}\n{}", parts.join("\n"))).unwrap();
-        Network::new(&config, &self.vocabulary, 1, &device.clone().autodiff()).unwrap()
+        toml::from_str(&format!("{base}\n{}", parts.join("\n"))).unwrap()
     }
 }
 
-pub fn scores(network: &Network, example: &Example<'_>) -> Vec<f32> {
-    let affinities = network.affinities(example, 15, Pooling::Mean).unwrap();
+pub fn scores(network: &PolyadNetwork, input: &PolyadInput<'_>) -> Vec<f32> {
+    let affinities = network.affinities(input, 15, Pooling::Mean).unwrap();
     affinities.pairs().map(|(_, _, score)| score).collect()
 }

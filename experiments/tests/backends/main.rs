@@ -24,6 +24,7 @@ macro_rules! tests {
                 tetrads_agree: parity::networks_agree(&subject(), TETRAD),
                 span_rankers_agree: parity::span_rankers_agree(&subject()),
                 transformers_agree: parity::transformers_agree(&subject()),
+                predictors_agree: parity::predictors_agree(&subject()),
                 schemes_agree: parity::schemes_agree(&subject()),
                 span_triads_agree: parity::span_triads_agree(&subject()),
                 few_mentions_agree: parity::few_mentions_agree(&subject()),

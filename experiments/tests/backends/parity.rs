@@ -3,7 +3,10 @@
 use triad_clustering::Decoding;
 use triad_data::{Corpus, Document, Locations, Span, Split};
 use triad_fetch::Fetcher;
-use triad_models::{Device, Example, Model, ModelConfig, Noise, Parameter, Scheme};
+use triad_models::{
+    Device, InferenceOptions, Model, ModelConfig, Parameter, PolyadInput, Predictor, Scheme,
+    ScoredSpan, SeededRng,
+};
 
 use crate::fixture::{DYAD, DYAD_PLUS, Fixture, Subject, TETRAD, TRIAD, TRIAD_PLUS, cpu, scores};
 
@@ -52,7 +55,7 @@ pub fn span_rankers_agree(subject: &Subject) {
         assert_same_results(subject, |device| {
             let (network, texts) = fixture.span_ranker(candidates, device);
             let ranking = network.rank(&texts[0]).unwrap();
-            let loss = network.batch_loss(&Vec::from_iter(&texts), 0, &mut Noise::new(&[1]));
+            let loss = network.batch_loss(&Vec::from_iter(&texts), 0, &mut SeededRng::new(&[1]));
             let loss = loss.unwrap().unwrap();
             let links = ranking.affinities.pairs().map(|(_, _, score)| score);
             let scores = ranking
@@ -85,9 +88,33 @@ pub fn span_triads_agree(subject: &Subject) {
     transformer_agrees(subject, LORA, triads, None);
 }
 
-fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Option<Scheme>) {
+/// What `triad resolve` runs: merged adapters, several windows, and the English rules.
+pub fn predictors_agree(subject: &Subject) {
     let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
-    let documents = &corpus.split(Split::Train)[..1];
+    let (documents, fetcher) = (&corpus.split(Split::Train)[..1], Fetcher::new(""));
+    let config = on_transformer(LORA, "", None);
+    let model = Model::new(&config, (&corpus, documents), 1, &fetcher, &cpu()).unwrap();
+    let decoding = Decoding::BestAntecedent { threshold: -9.0 };
+    let files = model.files(decoding, Default::default()).unwrap();
+    let mut options = InferenceOptions::default();
+    // Only `cpu` quantises.
+    (options.is_plain, options.window) = (true, 60.try_into().unwrap());
+    let [(found, found_scores), (expected, expected_scores)] =
+        [&subject.device, &cpu()].map(|device| {
+            let predictor = Predictor::open_with(&files, &fetcher, device, options).unwrap();
+            let entities = predictor.find(&documents[0]).unwrap();
+            let spans = |entity: &Vec<ScoredSpan>| {
+                Vec::from_iter(entity.iter().map(|mention| mention.span))
+            };
+            let scores = Vec::from_iter(entities.iter().flatten().map(|mention| mention.score));
+            (Vec::from_iter(entities.iter().map(spans)), scores)
+        });
+    assert!(expected_scores.len() > 20);
+    assert_eq!(found, expected);
+    subject.assert_close("scores", &found_scores, &expected_scores);
+}
+
+fn on_transformer(tuning: &str, triads: &str, scheme: Option<Scheme>) -> ModelConfig {
     let schemes = scheme.map_or("", |_| "'ontonotes', 'litbank'");
     let mut config: ModelConfig = toml::from_str(&format!(
             "encoder.folder = '../crates/models/tests/encoders/roberta'
@@ -102,23 +129,33 @@ fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Opt
         ))
         .unwrap();
     config.anchor(env!("CARGO_MANIFEST_DIR").as_ref());
+    config
+}
+
+fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Option<Scheme>) {
+    let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
+    let documents = &corpus.split(Split::Train)[..1];
+    let config = on_transformer(tuning, triads, scheme);
     assert_same_results(subject, |device| {
         let device = &device.clone().autodiff();
         let model =
             Model::new(&config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
         let tables = model.tables(documents).unwrap();
-        let lesson = model.lesson_in(scheme, &documents[0], &tables).unwrap();
+        let encoded = model.encode_in(scheme, &documents[0], &tables).unwrap();
         let (scores, linking) = (
-            model.score(&lesson).unwrap(),
+            model.score(&encoded).unwrap(),
             [Decoding::BestAntecedent { threshold: -9.0 }],
         );
-        let mentions = scores.entities(&linking).flat_map(Result::unwrap).flatten();
+        let mentions = scores
+            .decode(&documents[0], &linking)
+            .flat_map(Result::unwrap)
+            .flatten();
         let loss = model
-            .batch_loss(&[&lesson], 0, &mut Noise::new(&[1]))
+            .batch_loss(&[&encoded], 0, &mut SeededRng::new(&[1]))
             .unwrap()
             .unwrap();
         (
-            mentions.map(|own| own.score).collect(),
+            mentions.map(|mention| mention.score).collect(),
             loss.clone().into_scalar(),
             model.gradients(loss),
         )
@@ -127,11 +164,15 @@ fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Opt
 
 /// The loss is that of the last step, with dropout, on so many copies of every document at once.
 fn assert_agree(subject: &Subject, fixture: &Fixture, parts: &[&str], copies: usize) {
-    let examples = fixture.examples();
-    let batch: Vec<&Example<'_>> = (0..copies).flat_map(|_| &examples).collect();
+    let inputs = fixture.inputs();
+    let batch: Vec<&PolyadInput<'_>> = (0..copies).flat_map(|_| &inputs).collect();
     assert_same_results(subject, |device| {
         let network = fixture.network(parts, device);
-        let loss = network.batch_loss(&batch, network.steps(batch[0]) - 1, &mut Noise::new(&[1]));
+        let loss = network.batch_loss(
+            &batch,
+            network.steps(batch[0]) - 1,
+            &mut SeededRng::new(&[1]),
+        );
         let loss = loss.unwrap().unwrap();
         (
             scores(&network, batch[0]),

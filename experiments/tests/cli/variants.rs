@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use crate::sandbox::{QUICK, Sandbox, assert_has, cell, ends_with, number};
 
 const NARROW: &str =
@@ -47,6 +49,42 @@ fn a_variant_is_a_row_against_its_base_and_is_trained_only_if_it_must_be() {
     );
     let record = sandbox.read("out/sample/runs/few-seed1.json");
     assert!(record.contains("antecedents") && !record.contains("projection"));
+}
+
+#[test]
+fn a_span_ranker_on_a_transformer_is_a_row_of_table_2() {
+    let sandbox = Sandbox::new();
+    let tiny = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/models/tests/encoders/bert");
+    for name in ["config.json", "tokenizer.json", "model.safetensors"] {
+        let content = std::fs::read(tiny.join(name)).unwrap();
+        sandbox.write(&format!("variants/tiny/{name}"), content);
+    }
+    sandbox.write(
+        "variants/lora.toml",
+        "base = 'span-ranking'\nencoder.folder = 'tiny'\n[network.encoder.transformer]\n\
+         segment = 64\ntuning.lora = { rank = 2, scale = 1 }\nint8_training = true",
+    );
+    sandbox.write(
+        "frozen.toml",
+        "base = 'lora'\nnetwork.encoder.transformer = { tuning = 'frozen', int8_training = false }",
+    );
+    let command = format!("table2 {QUICK} --variant variants/lora.toml --variant frozen.toml");
+    let said = sandbox.run(&command);
+    assert_has(
+        &said,
+        &["lora: 4 epochs to train", "frozen: 4 epochs to train"],
+    );
+    let rows = sandbox.rows("out/sample/table2.csv");
+    assert_eq!(cell(&rows, "lora", "baseline"), "span-ranking");
+    assert_eq!(cell(&rows, "lora", "mentions"), "predicted");
+    let record = sandbox.read("out/sample/runs/lora-seed1.json");
+    assert!(record.contains("transformer") && !record.contains("lstm"));
+
+    // The encoder's content is part of the key.
+    assert_has(&sandbox.run(&command), &["lora: already trained"]);
+    let config = sandbox.read("variants/tiny/config.json");
+    sandbox.write("variants/tiny/config.json", config.replace("1e-12", "1e-5"));
+    assert_has(&sandbox.run(&command), &["lora: 4 epochs to train"]);
 }
 
 #[test]

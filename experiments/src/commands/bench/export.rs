@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
+use triad_clustering::Affinities;
 use triad_data::vectors::WordVectors;
 use triad_data::{Document, Span, Split};
-use triad_models::{Noise, Parameter};
+use triad_models::{Model, Parameter, Scores, SeededRng};
 
 use super::Bench;
-use crate::run::{Documents, Scored, Weights};
+use crate::run::encode;
 
 /// The documents on which weights are briefly trained, and on which answers are compared.
 const DOCUMENTS: usize = 4;
@@ -20,27 +21,24 @@ const DOCUMENTS: usize = 4;
 pub(super) fn write(bench: &Bench<'_>, folder: &Path) -> Result<()> {
     fs_err::create_dir_all(folder)?;
     write_inputs(bench, folder)?;
-    let (prepared, train) = (&bench.prepared, bench.prepared.documents(Split::Train));
-    let few = Documents {
-        examples: &train.examples[..DOCUMENTS.min(train.examples.len())],
-        texts: &train.texts[..DOCUMENTS.min(train.texts.len())],
-    };
-    let mut config = serde_json::to_value(&bench.model.network)?;
+    let (inputs, train) = (bench.inputs, bench.inputs.corpus.split(Split::Train));
+    let few = &train[..DOCUMENTS.min(train.len())];
+    let mut config = serde_json::to_value(bench.config)?;
     stop_dropout(&mut config);
-    let first = prepared.first_weights(&serde_json::from_value(config)?, 1)?;
+    let first = inputs.new_model(&serde_json::from_value(config)?, 1)?;
     let (loss, gradients) = gradients(&first, few)?;
-    let answers = json!({ "documents": few.examples.len(), "loss": loss });
+    let answers = json!({ "documents": few.len(), "loss": loss });
     fs_err::write(folder.join("answers.json"), answers.to_string())?;
-    save_parameters(&folder.join("first.safetensors"), parameters(&first))?;
+    save_parameters(&folder.join("first.safetensors"), first.weights())?;
     save_parameters(&folder.join("gradients.safetensors"), gradients)?;
 
     let (trained, _) = bench.train(few)?;
-    save_parameters(&folder.join("trained.safetensors"), parameters(&trained))?;
-    let scores = prepared.score(&trained, prepared.documents(Split::Test), &bench.system)?;
-    let tensors = |(document, scored): (usize, &Scored)| {
-        let pairs = scored.affinities.pairs();
+    save_parameters(&folder.join("trained.safetensors"), trained.weights())?;
+    let scores = inputs.score(&[trained], inputs.corpus.split(Split::Test), &bench.system)?;
+    let tensors = |(document, scores): (usize, &Scores)| {
+        let pairs = scores.affinities().into_iter().flat_map(Affinities::pairs);
         let pairs = Vec::from_iter(pairs.flat_map(|(i, j, score)| [i as f32, j as f32, score]));
-        let spans = Vec::from_iter(scored.mentions.iter().flat_map(bounds).map(|at| at as f32));
+        let spans = Vec::from_iter(scores.spans().iter().flat_map(bounds).map(|at| at as f32));
         [
             (document.to_string(), vec![pairs.len() / 3, 3], pairs),
             (format!("{document}.spans"), vec![spans.len() / 2, 2], spans),
@@ -53,7 +51,7 @@ pub(super) fn write(bench: &Bench<'_>, folder: &Path) -> Result<()> {
 }
 
 fn write_inputs(bench: &Bench<'_>, folder: &Path) -> Result<()> {
-    let inputs = bench.prepared.inputs;
+    let inputs = bench.inputs;
     let words: BTreeSet<&String> = inputs.documents().flat_map(Document::words).collect();
     let table = |name: &str, table: &WordVectors| {
         let known = words
@@ -65,7 +63,9 @@ fn write_inputs(bench: &Bench<'_>, folder: &Path) -> Result<()> {
     };
     let (words, first) = table("vectors", &inputs.vectors);
     let second = inputs.second_vectors.as_ref();
-    let (second_words, second) = second.map(|own| table("second_vectors", own)).unzip();
+    let (second_words, second) = second
+        .map(|vectors| table("second_vectors", vectors))
+        .unzip();
     let described = |split| Vec::from_iter(inputs.corpus.split(split).iter().map(describe));
     let corpus = json!({
         "words": words,
@@ -76,7 +76,7 @@ fn write_inputs(bench: &Bench<'_>, folder: &Path) -> Result<()> {
     fs_err::write(folder.join("corpus.json"), corpus.to_string())?;
     fs_err::write(
         folder.join("model.json"),
-        serde_json::to_string(bench.model)?,
+        serde_json::to_string(bench.config)?,
     )?;
     save(
         &folder.join("vectors.safetensors"),
@@ -94,25 +94,13 @@ fn stop_dropout(config: &mut Value) {
     }
 }
 
-fn parameters(weights: &Weights) -> Vec<Parameter> {
-    match weights {
-        Weights::GivenMentions(network) => network.weights(),
-        Weights::SpanRanking(networks) => networks[0].weights(),
-    }
-}
-
 /// The loss of the documents' first step together, and its gradient.
-fn gradients(weights: &Weights, documents: Documents<'_>) -> Result<(f32, Vec<Parameter>)> {
-    let noise = &mut Noise::new(&[]);
-    let found = match weights {
-        Weights::GivenMentions(network) => network
-            .batch_loss(&Vec::from_iter(documents.examples), 0, noise)?
-            .map(|loss| (loss.clone().into_scalar(), network.gradients(loss))),
-        Weights::SpanRanking(networks) => networks[0]
-            .batch_loss(&Vec::from_iter(documents.texts), 0, noise)?
-            .map(|loss| (loss.clone().into_scalar(), networks[0].gradients(loss))),
-    };
-    found.context("the first documents have no links")
+fn gradients(model: &Model, documents: &[Document]) -> Result<(f32, Vec<Parameter>)> {
+    let tables = model.tables(documents)?;
+    let encoded = encode(model, documents, &tables)?;
+    let loss = model.batch_loss(&Vec::from_iter(&encoded), 0, &mut SeededRng::new(&[]))?;
+    let loss = loss.context("the first documents have no links")?;
+    Ok((loss.clone().into_scalar(), model.gradients(loss)))
 }
 
 fn bounds(span: &Span) -> [usize; 2] {
@@ -131,11 +119,13 @@ fn describe(document: &Document) -> Value {
     })
 }
 
+/// The twin names a tensor by its path in the network, after the model's `network.FAMILY.`.
 fn save_parameters(path: &Path, parameters: Vec<Parameter>) -> Result<()> {
-    save(
-        path,
-        (parameters.into_iter()).map(|tensor| (tensor.name, tensor.shape, tensor.values)),
-    )
+    let named = |tensor: Parameter| {
+        let name = tensor.name.splitn(3, '.').last().unwrap_or_default();
+        (name.to_owned(), tensor.shape, tensor.values)
+    };
+    save(path, parameters.into_iter().map(named))
 }
 
 fn save(

@@ -12,11 +12,12 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use triad_data::{Document, Span, Split};
-use triad_models::{Example, Text};
+use triad_models::Model;
+use triad_training::{CorefTask, Trainer};
 
-use crate::config::{Catalogue, Model, Setup, System};
+use crate::config::{Catalogue, RunConfig, Setup, System};
 use crate::console::Console;
-use crate::run::{Documents, Inputs, Prepared, Weights, guarded};
+use crate::run::{Inputs, encode, guarded};
 
 /// The window at which triads are scored.
 const WINDOW: Option<NonZeroUsize> = NonZeroUsize::new(40);
@@ -51,96 +52,90 @@ enum Task {
 
 pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
     let catalogue = Catalogue::load(request.setup.profile)?.with_batch(request.setup.batch);
-    let model = (catalogue.models.get(&request.model)).context("there is no such model")?;
+    let config = (catalogue.models.get(&request.model)).context("there is no such model")?;
     let mut inputs = Inputs::load(&request.setup, console)?;
     if let Task::Texts = request.task {
         let documents = [Split::Dev, Split::Test].map(|split| inputs.corpus.split(split));
         let texts = documents
             .into_iter()
             .flatten()
-            .map(|own| own.layout().text().to_owned());
+            .map(|document| document.layout().text().to_owned());
         return Ok(console.print(&serde_json::to_string(&Vec::from_iter(texts))?)?);
     }
-    if model.network.span_ranker().is_some() {
+    if config.network.span_ranker().is_some() {
         inputs.load_second_vectors(&request.setup, console)?;
     }
     let bench = Bench {
-        model,
+        config,
         system: System {
             window: WINDOW,
             ..catalogue.choosers[&request.model].clone()
         },
-        prepared: Prepared::new(&inputs)?,
+        inputs: &inputs,
         repeats: request.repeats,
     };
     let times = guarded(inputs.backend, || match &request.task {
         Task::Export { folder } => export::write(&bench, folder).map(|()| Vec::new()),
         Task::Load | Task::Texts => Ok(Vec::new()),
-        Task::Train => Ok(bench.train(bench.prepared.documents(Split::Train))?.1),
-        Task::Score => bench.time_scoring(bench.prepared.documents(Split::Test)),
+        Task::Train => Ok(bench.train(inputs.corpus.split(Split::Train))?.1),
+        Task::Score => bench.time_scoring(inputs.corpus.split(Split::Test)),
         Task::Grow { copies } => bench.grow(*copies),
     })?;
     Ok(console.print(&format!("{}\n", serde_json::to_string(&times)?))?)
 }
 
 struct Bench<'a> {
-    model: &'a Model,
+    config: &'a RunConfig,
     system: System,
-    prepared: Prepared<'a>,
+    inputs: &'a Inputs,
     repeats: NonZeroUsize,
 }
 
 impl Bench<'_> {
     /// An epoch ends when its loss has been read back, which is just before the score on dev.
-    fn train(&self, documents: Documents<'_>) -> Result<(Weights, Vec<f64>)> {
+    fn train(&self, documents: &[Document]) -> Result<(Model, Vec<f64>)> {
+        let model = self.inputs.new_model(self.config, 1)?;
+        let tables = model.tables(documents)?;
+        let encoded = encode(&model, documents, &tables)?;
         let (started, times) = (Cell::new(Instant::now()), RefCell::new(Vec::new()));
-        let end_epoch = |_| {
+        let task = CorefTask::new(&encoded, |_| {
             let time = started.get().elapsed().as_secs_f64();
             times.borrow_mut().push(time);
             Ok(0.0)
-        };
-        let mut model = self.model.clone();
-        let schedule = &mut model.schedule;
+        });
+        let mut schedule = self.config.schedule.clone();
         (schedule.epochs, schedule.documents_per_epoch) = (self.repeats, NonZeroUsize::MAX);
         let folder = tempfile::tempdir()?;
-        let run = (&model, 1, &*folder.path().join("checkpoint"));
-        let (weights, _) =
-            (self.prepared).with_trainer_on(documents, run, &end_epoch, |trainer| {
+        let checkpoint = folder.path().join("checkpoint");
+        let trainer = Trainer::new(&task, model.clone(), &schedule, 1, &checkpoint)?;
+        started.set(Instant::now());
+        let trained = trainer.train(|progress| {
+            if progress.result.is_some() {
                 started.set(Instant::now());
-                trainer.train(&mut |progress| {
-                    if progress.result.is_some() {
-                        started.set(Instant::now());
-                    }
-                    ControlFlow::Continue(())
-                })
-            })?;
-        Ok((weights, times.take()))
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok((trained.model, times.take()))
     }
 
-    fn time_scoring(&self, documents: Documents<'_>) -> Result<Vec<f64>> {
-        let weights = self.prepared.first_weights(&self.model.network, 1)?;
+    /// The documents are encoded beforehand, as the twin's are.
+    fn time_scoring(&self, documents: &[Document]) -> Result<Vec<f64>> {
+        let models = [self.inputs.new_model(self.config, 1)?];
+        let tables = models[0].tables(documents)?;
+        let encoded = encode(&models[0], documents, &tables)?;
         let time = |_| {
             let started = Instant::now();
-            self.prepared.score(&weights, documents, &self.system)?;
+            self.inputs.score_encoded(&models, &encoded, &self.system)?;
             Ok(started.elapsed().as_secs_f64())
         };
         (0..self.repeats.get()).map(time).collect()
     }
 
     fn grow(&self, copies: usize) -> Result<Vec<f64>> {
-        let (prepared, inputs) = (&self.prepared, self.prepared.inputs);
-        let mut documents: Vec<_> = inputs.corpus.split(Split::Test).iter().collect();
+        let mut documents: Vec<_> = self.inputs.corpus.split(Split::Test).iter().collect();
         documents.sort_by_cached_key(|document| document.clusters().concat().len());
-        let document = repeated(documents[documents.len() / 2], copies)?;
-        let documents = Documents {
-            examples: &[Example::new(
-                &document,
-                &prepared.vocabulary,
-                &inputs.vectors,
-            )?],
-            texts: &[Text::new(&document, &prepared.lexicon)],
-        };
-        let (training, scoring) = (self.train(documents)?.1, self.time_scoring(documents)?);
+        let long = &[repeated(documents[documents.len() / 2], copies)?];
+        let (training, scoring) = (self.train(long)?.1, self.time_scoring(long)?);
         Ok(training
             .iter()
             .zip(scoring)

@@ -67,10 +67,10 @@ impl Table<'_> {
     }
 
     pub(super) fn systems(&self) -> String {
-        let network = self.catalogue.network_of("triad-plus");
-        let members = network
-            .and_then(|n| n.given_mentions())
-            .map_or(1, |n| n.members);
+        let config = self.catalogue.config_of("triad-plus");
+        let members = config
+            .and_then(|config| config.network.polyad())
+            .map_or(1, |network| network.members);
         let ensemble = if members > 1 {
             format!(", and each is an ensemble of {members}")
         } else {
@@ -125,8 +125,8 @@ impl Table<'_> {
     }
 
     pub(super) fn has_cosine(&self) -> bool {
-        let network = self.catalogue.network_of(SPAN_RANKING);
-        network.is_some_and(|network| network.setting(&["pairs", "projection"]).is_some())
+        let config = self.catalogue.config_of(SPAN_RANKING);
+        config.is_some_and(|config| config.setting(&["pairs", "projection"]).is_some())
     }
 
     /// What the user's variants say of themselves, and any that is run without its tags.
@@ -143,8 +143,8 @@ impl Table<'_> {
             }
             let reads_tags = self
                 .catalogue
-                .network_of(system)
-                .is_some_and(|network| network.reads_tags());
+                .config_of(system)
+                .is_some_and(|config| config.reads_tags());
             if has_tags && reads_tags && row.mentions == Mentions::Predicted {
                 sentences.push(format!(
                     "{system} is run without the tags that it was trained with."

@@ -1,0 +1,92 @@
+//! Builds, trains and runs a [`Model`] of any family on the inputs.
+
+use std::path::Path;
+
+use anyhow::Result;
+use triad_data::{Document, Split};
+use triad_models::{
+    EmbeddingTables, EncodedDocument, Error, Model, Scores, ScoringOptions, map_documents,
+};
+use triad_training::{CorefTask, Trainer, select_decoding};
+
+use super::inputs::Inputs;
+use crate::config::{RunConfig, System};
+use crate::store::RunSpec;
+
+impl Inputs {
+    /// An untrained model, ready for training.
+    pub(crate) fn new_model(&self, config: &RunConfig, seed: u64) -> Result<Model, Error> {
+        let vectors = [&self.vectors].into_iter().chain(&self.second_vectors);
+        Model::with_vectors(
+            &config.model()?,
+            &Vec::from_iter(vectors.cloned()),
+            self.corpus.split(Split::Train),
+            seed,
+            &self.fetcher,
+            &self.device()?.autodiff(),
+        )
+    }
+
+    /// Gives `work` a run's trainer, as it stands in the checkpoint.
+    pub(super) fn with_trainer<T>(
+        &self,
+        spec: &RunSpec,
+        checkpoint: &Path,
+        work: impl FnOnce(Trainer<'_, CorefTask<'_>>) -> Result<T, triad_training::Error>,
+    ) -> Result<T> {
+        let (model, system) = (self.new_model(&spec.config, spec.seed)?, &spec.chooser);
+        let [train, dev] = [Split::Train, Split::Dev].map(|split| self.corpus.split(split));
+        let tables = model.tables(train)?;
+        let encoded = encode(&model, train, &tables)?;
+        let task = CorefTask::new(&encoded, |model| {
+            let scores = self.score(std::slice::from_ref(model), dev, system)?;
+            let keep_singletons = self.keeps_singletons(model, system);
+            Ok(select_decoding(dev, &scores, system.decoding, keep_singletons)?.score)
+        });
+        let schedule = &spec.config.schedule;
+        let trainer = Trainer::new(&task, model.clone(), schedule, spec.seed, checkpoint)?;
+        Ok(work(trainer)?)
+    }
+
+    /// Scores documents with one model or an ensemble, in full precision and without rules.
+    pub(crate) fn score(
+        &self,
+        members: &[Model],
+        documents: &[Document],
+        system: &System,
+    ) -> Result<Vec<Scores>, Error> {
+        let tables = members[0].tables(documents)?;
+        self.score_encoded(members, &encode(&members[0], documents, &tables)?, system)
+    }
+
+    pub(crate) fn score_encoded(
+        &self,
+        members: &[Model],
+        documents: &[EncodedDocument<'_>],
+        system: &System,
+    ) -> Result<Vec<Scores>, Error> {
+        let mut options = ScoringOptions::default();
+        (options.window, options.pooling) = (system.window, system.pooling);
+        // The paper keeps λ spans a word, however short the document.
+        options.min_spans = 0;
+        map_documents(&self.device()?, documents, |document| {
+            Model::score_ensemble(members, document, options)
+        })
+    }
+
+    /// Every gold mention is in the response, linked or not, as in the triad paper. A predicted
+    /// one stands alone only if the corpus marks singletons.
+    pub(super) fn keeps_singletons(&self, model: &Model, system: &System) -> bool {
+        let has_gold_mentions = !model.finds_mentions() && system.mentions.is_none();
+        has_gold_mentions || self.corpus.marks_singletons()
+    }
+}
+
+pub(crate) fn encode<'a>(
+    model: &Model,
+    documents: &[Document],
+    tables: &'a EmbeddingTables<'_>,
+) -> Result<Vec<EncodedDocument<'a>>, Error> {
+    let encode = |document| model.encode(document, tables);
+    documents.iter().map(encode).collect()
+}
