@@ -25,8 +25,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! One seed gives one result. Every random choice is drawn from a stream named by the seed, the
-//! epoch and the step, so a run that is killed and resumed ends with the same weights, bit for
+//! One seed gives one result. Every random choice is drawn from an RNG seeded by the run's seed,
+//! the epoch and the step, so a run that is killed and resumed ends with the same weights, bit for
 //! bit, as one that was not.
 
 mod compat;

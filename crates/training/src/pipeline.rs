@@ -107,8 +107,8 @@ impl TrainingPipeline {
         }
     }
 
-    /// Scores a model on dev as its users would run it: saved in 16 bits, quantised, in windows
-    /// and with the English rules.
+    /// Scores a model on dev as its users would run it: saved in half precision, quantised to int8,
+    /// in windows and with the English rules.
     fn evaluate(
         &self,
         model: &Model,
@@ -160,14 +160,14 @@ fn require_free(folder: &Path) -> Result<(), Error> {
     }
 }
 
-/// The documents of a split that the config admits.
+/// The documents of a split that the config includes.
 fn documents(
     config: &TrainingConfig,
     corpus: &Corpus,
     split: Split,
 ) -> Result<Vec<Document>, Error> {
     let mut kept = corpus.split(split).to_vec();
-    kept.retain(|document| config.data.admits(document));
+    kept.retain(|document| config.data.includes(document));
     let cause = if kept.is_empty() {
         format!("`without_genres` leaves no {split} document")
     } else if kept.iter().all(|document| document.entities().is_empty()) {

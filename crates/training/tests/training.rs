@@ -5,11 +5,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 
 use burn::tensor::Tensor;
-use triad_clustering::{Affinities, Dendrogram, Linkage, Pooling, best_antecedents};
+use triad_clustering::{Affinities, Dendrogram, Linkage, best_antecedents};
 use triad_data::vectors::learn;
 use triad_data::{Corpus, Document, Locations, Span, Split};
-use triad_models::{Backend, PolyadConfig, PolyadInput, PolyadNetwork, SeededRng, Vocabulary};
-use triad_training::{Error, GivenMentions, LearningCurve, Progress, Schedule, Task, Trainer};
+use triad_fetch::Fetcher;
+use triad_models::{Architecture, Backend, Model, ModelConfig, PolyadConfig, SeededRng};
+use triad_training::{CorefTask, Error, LearningCurve, Progress, Schedule, Task, Trainer};
 
 const BASE: &str = "window = 40
     pair = { layers = [48, 32], dropout = 0.05 }
@@ -48,6 +49,20 @@ impl Run {
         }
     }
 
+    fn model(&self) -> Result<Model, triad_models::Error> {
+        let config = ModelConfig::new(Architecture::Polyad(self.config.clone()), None)?;
+        let vectors = learn(self.documents.iter().map(Document::words)).into();
+        let (fetcher, device) = (Fetcher::from_env()?, Backend::Cpu.open()?.autodiff());
+        Model::with_vectors(
+            &config,
+            &[vectors],
+            &self.documents,
+            self.seed,
+            &fetcher,
+            &device,
+        )
+    }
+
     /// Trains with `dev` for the scores of the epochs from the one at which it starts.
     fn train(
         &self,
@@ -55,21 +70,20 @@ impl Run {
         dev: impl Fn(usize) -> f64,
         report: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
-        let vectors = learn(self.documents.iter().map(Document::words));
-        let vocabulary = Vocabulary::new(&self.documents, &vectors);
-        let example = |document| PolyadInput::new(document, &vocabulary, &vectors).unwrap();
-        let examples: Vec<PolyadInput> = self.documents.iter().map(example).collect();
+        let model = self.model()?;
+        let tables = model.tables(&self.documents)?;
+        let encode = |document| model.encode(document, &tables).unwrap();
+        let encoded = Vec::from_iter(self.documents.iter().map(encode));
         let epoch = std::cell::Cell::new(0);
-        let task = GivenMentions::new(&examples, |_| Ok(dev(epoch.replace(epoch.get() + 1))));
-        let device = Backend::Cpu.open()?.autodiff();
-        let network = PolyadNetwork::new(&self.config, &vocabulary, self.seed, &device)?;
-        let trainer = Trainer::new(&task, network, &self.schedule, self.seed, checkpoint)?;
+        let task = CorefTask::new(&encoded, |_| Ok(dev(epoch.replace(epoch.get() + 1))));
+        let trainer = Trainer::new(&task, model.clone(), &self.schedule, self.seed, checkpoint)?;
         epoch.set(trainer.epochs_done());
         let trained = trainer.train(report)?;
+        let scores = trained.model.score(&encoded[0])?;
         Ok(Outcome {
             curve: trained.curve,
-            affinities: trained.model.affinities(&examples[0], 40, Pooling::Mean)?,
-            mentions: examples[0].mentions().to_vec(),
+            affinities: scores.affinities().unwrap().clone(),
+            mentions: scores.spans().to_vec(),
         })
     }
 
@@ -112,17 +126,17 @@ fn a_task_with_no_batches_of_its_own_gets_the_mean_of_its_documents_losses() {
     /// Document `n` takes `n` steps, each with a loss of `n`.
     struct Counting;
     impl Task for Counting {
-        type Model = PolyadNetwork;
+        type Model = Model;
         type Error = Error;
         fn documents(&self) -> usize {
             5
         }
-        fn steps(&self, _: &PolyadNetwork, document: usize) -> usize {
+        fn steps(&self, _: &Model, document: usize) -> usize {
             document
         }
         fn loss(
             &self,
-            _: &PolyadNetwork,
+            _: &Model,
             document: usize,
             _: usize,
             _: &mut SeededRng,
@@ -132,16 +146,13 @@ fn a_task_with_no_batches_of_its_own_gets_the_mean_of_its_documents_losses() {
                 &Backend::Cpu.open()?,
             )))
         }
-        fn dev_score(&self, _: &PolyadNetwork) -> Result<f64, Error> {
+        fn dev_score(&self, _: &Model) -> Result<f64, Error> {
             Ok(0.0)
         }
     }
-    let run = Run::new(1, &[], 1);
-    let vocabulary = Vocabulary::new(&run.documents, &learn([run.documents[0].words()]));
-    let network =
-        PolyadNetwork::new(&run.config, &vocabulary, 1, &Backend::Cpu.open().unwrap()).unwrap();
+    let model = Run::new(1, &[], 1).model().unwrap();
     let losses = [0, 1, 2, 4].map(|step| {
-        let loss = Counting.batch_loss(&network, &[0, 1, 2, 4], step, &mut SeededRng::new(&[]));
+        let loss = Counting.batch_loss(&model, &[0, 1, 2, 4], step, &mut SeededRng::new(&[]));
         loss.unwrap().map(Tensor::into_scalar::<f32>)
     });
     assert_eq!(losses, [Some(7.0 / 3.0), Some(3.0), Some(4.0), None]);

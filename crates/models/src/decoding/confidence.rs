@@ -1,4 +1,4 @@
-//! How sure a model is of each mention's place in its entity.
+//! The model's confidence that each mention belongs to its entity.
 
 use triad_clustering::{Decoding, Scale};
 

@@ -4,7 +4,7 @@ use triad_clustering::components;
 use triad_data::{Document, Span};
 
 use super::Grouping;
-use super::rules::{self, Choice, SpeakerConstraints};
+use super::rules::{self, Candidate, SpeakerConstraints};
 
 /// A scored pair of spans, by their indices.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +19,8 @@ pub(crate) struct Link {
 pub(super) struct SparseLinks {
     /// Sorted by the later span, and then from the best.
     links: Vec<Link>,
-    /// Present if the rules apply. For each "I", the same speaker's last, which stands in if the
-    /// network gives it no antecedent.
+    /// Present if the rules apply. For each "I", the same speaker's previous one, which is the
+    /// fallback if the network gives it no antecedent.
     fallbacks: Option<Vec<Option<usize>>>,
 }
 
@@ -32,8 +32,8 @@ impl SparseLinks {
     ) -> Self {
         let fallbacks = rules.map(|(document, speakers)| {
             let constraints = SpeakerConstraints::new(document, spans, speakers);
-            links.retain(|link| !constraints.clash(link.earlier, link.later));
-            constraints.selves(spans)
+            links.retain(|link| !constraints.conflict(link.earlier, link.later));
+            constraints.same_speaker_antecedents(spans)
         });
         // Of equal scores the nearer wins.
         links.sort_by(|a, b| {
@@ -65,14 +65,14 @@ impl SparseLinks {
             let best = |later| Some((*antecedents(later).first()?, later));
             return components(spans.len(), (0..spans.len()).filter_map(best)).into();
         };
-        let choice = |at: usize| Choice {
+        let candidate = |at: usize| Candidate {
             span: spans[at],
             antecedents: match antecedents(at) {
                 [] => fallbacks[at].as_slice(),
                 accepted => accepted,
             },
-            presence: mention_probabilities[at],
+            mention_probability: mention_probabilities[at],
         };
-        rules::group(document, &Vec::from_iter((0..spans.len()).map(choice)))
+        rules::group(document, &Vec::from_iter((0..spans.len()).map(candidate)))
     }
 }

@@ -1,4 +1,4 @@
-//! Opening a back end's devices, and sharing documents out on one.
+//! Opens a back end's devices, and distributes documents over one.
 
 #[cfg(feature = "cuda")]
 mod cuda;

@@ -1,4 +1,4 @@
-//! How much of an encoder is trained.
+//! Fine-tuning a pretrained encoder: LoRA adapters or full-rank deltas on its frozen weights.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,19 +10,19 @@ use serde::{Deserialize, Serialize};
 
 use super::bert::embeddings::EmbeddingAdapter;
 use super::bert::layer::{Layer, LayerAdapter};
-use super::int8::{Entry, Instructions, Stack};
+use super::int8::{CacheEntry, Instructions, Int8Layers};
 use super::{Pretrained, Segments, TensorFile};
 use crate::Error;
 use crate::kernels::{Activation, Engine, Rows, sum};
 use crate::nn::layers::{Init, matrix, values, zeros};
 
-/// The layers in 8 bits learn from it what is common to all words.
+/// The calibration text, on whose mean activations the int8 layers are centred.
 const SAMPLE: &str = "The harbour master said that she would not open the gates before noon , and \
     two of the crews , who had waited since Monday , told her what they thought of it . \" I have \
     my orders , \" Ms. Marr answered . Prices in Oslo rose by 4 % last year , as you know .";
 
-/// Adam's steps do not depend on the size of a gradient, so a difference that counts by `scale`
-/// is learned at that share of the schedule's rate.
+/// Which weights are fine-tuned. Adam is invariant to the size of a gradient, so a delta that is
+/// multiplied by `scale` is learned at that fraction of the schedule's rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) enum Tuning {
@@ -32,10 +32,12 @@ pub(crate) enum Tuning {
     Whole { scale: f32 },
 }
 
-/// A pretrained encoder, and all that is trained in it.
+/// A frozen pretrained encoder and its trained adapters.
 #[derive(Module, Debug)]
 pub(crate) struct AdaptedEncoder {
     pub(super) embeddings: Option<EmbeddingAdapter>,
+    /// Learned embeddings of the word features: letter case and sentence starts. The field's name
+    /// is stored in saved models.
     marks: Param<Tensor<2>>,
     /// One for each of the top layers, or `None` once it is merged into its layer.
     pub(super) layers: Vec<Option<LayerAdapter>>,
@@ -43,9 +45,9 @@ pub(crate) struct AdaptedEncoder {
     pub(super) scale: f32,
     #[module(skip)]
     pub(crate) pretrained: Pretrained,
-    /// Runs in place of the layers, changes included.
+    /// The int8 layers with the adapters merged in. If present, they replace the float layers.
     #[module(skip)]
-    pub(super) quantised: Option<Arc<Stack>>,
+    pub(super) quantised: Option<Arc<Int8Layers>>,
 }
 
 /// Where int8 layers are kept, if anywhere, and the fingerprint of their model.
@@ -64,8 +66,9 @@ impl Tuning {
 }
 
 impl AdaptedEncoder {
-    /// How many marks there are. A mark tells the encoder what its pieces do not.
-    pub(crate) const MARKS: usize = 8;
+    /// The number of word feature ids. They give the encoder what its subwords may not: letter case
+    /// and sentence starts.
+    pub(crate) const WORD_FEATURES: usize = 8;
 
     /// Until it is trained, it gives the pretrained encoder's outputs.
     pub(crate) fn new(
@@ -84,12 +87,12 @@ impl AdaptedEncoder {
             key: "encoder.transformer.tuning.top.layers",
             rule: format!("at most the {all} layers that are used"),
         })?;
-        let changes = |_| Some(LayerAdapter::none(&pretrained.architecture, rank, init));
-        let layers = (first..all).map(changes).collect();
+        let new_adapter = |_| Some(LayerAdapter::zeros(&pretrained.architecture, rank, init));
+        let layers = (first..all).map(new_adapter).collect();
         Ok(Self {
             embeddings: matches!(tuning, Tuning::Whole { .. })
-                .then(|| pretrained.embeddings.no_changes(init.device)),
-            marks: zeros([Self::MARKS, pretrained.width()], init.device),
+                .then(|| pretrained.embeddings.zero_adapter(init.device)),
+            marks: zeros([Self::WORD_FEATURES, pretrained.width()], init.device),
             layers,
             scale: tuning.scale(),
             pretrained: pretrained.clone(),
@@ -97,9 +100,9 @@ impl AdaptedEncoder {
         })
     }
 
-    /// Trains on the CPU with its fixed products in 8 bits, forward and backward. It does nothing
-    /// on another back end, or without autodiff.
-    pub(crate) fn train_rounded(&mut self) -> Result<(), Error> {
+    /// Quantises the frozen linear layers to int8 for training on the CPU, in both the forward and
+    /// the backward pass. It does nothing on another back end, or without autodiff.
+    pub(crate) fn enable_int8_training(&mut self) -> Result<(), Error> {
         let device = self.marks.device();
         if !device.is_autodiff() || Engine::of(&device) != Engine::Cpu {
             return Ok(());
@@ -107,14 +110,15 @@ impl AdaptedEncoder {
         let (sizes, instructions) = (self.pretrained.architecture, Instructions::chosen()?);
         let mut sample = matrix(self.sample(), sizes.width, &device.without_autodiff());
         for layer in &mut self.pretrained.layers {
-            sample = layer.round(sample, &sizes, instructions)?;
+            sample = layer.quantise(sample, &sizes, instructions)?;
         }
         Ok(())
     }
 
-    /// The same with so many sets of [`MARKS`](Self::MARKS), one after another.
-    pub(crate) fn with_marks(mut self, sets: usize) -> Self {
-        let shape = [sets * Self::MARKS, self.pretrained.width()];
+    /// Makes room for several `sets` of [`WORD_FEATURES`](Self::WORD_FEATURES) embeddings, one
+    /// after another.
+    pub(crate) fn with_feature_sets(mut self, sets: usize) -> Self {
+        let shape = [sets * Self::WORD_FEATURES, self.pretrained.width()];
         self.marks = zeros(shape, &self.marks.device());
         self
     }
@@ -123,14 +127,15 @@ impl AdaptedEncoder {
         self.pretrained.depth - self.layers.len()
     }
 
-    pub(super) fn changes(&self, layer: usize) -> Option<&LayerAdapter> {
+    pub(super) fn adapter(&self, layer: usize) -> Option<&LayerAdapter> {
         self.layers[layer.checked_sub(self.first_tuned())?].as_ref()
     }
 
-    /// Marks go in below the first trained layer, so that no gradient passes through a frozen one.
-    pub(super) fn mark(&self, states: Tensor<2>, marks: &[usize]) -> Tensor<2> {
+    /// Adds the word feature embeddings. They enter just below the first trained layer, so that no
+    /// gradient passes through a frozen one.
+    pub(super) fn add_features(&self, states: Tensor<2>, feature_ids: &[usize]) -> Tensor<2> {
         let table = self.marks.val();
-        let rows = Rows::new(marks.iter().copied(), &table.device());
+        let rows = Rows::new(feature_ids.iter().copied(), &table.device());
         sum(
             [(table, Some(rows)), (states, None)],
             Activation::Identity,
@@ -138,17 +143,18 @@ impl AdaptedEncoder {
         )
     }
 
-    /// The same function with fewer products, which can no longer be trained or saved.
+    /// Merges the adapters into the weights for faster inference. The encoder can then no longer be
+    /// trained or saved.
     pub(crate) fn merge(&mut self) {
         let layers = self.pretrained.layers.iter_mut().rev();
-        for (layer, changes) in layers.zip(self.layers.iter_mut().rev()) {
-            if let Some(changes) = changes.take() {
-                *layer = layer.merged(&changes, self.scale);
+        for (layer, adapter) in layers.zip(self.layers.iter_mut().rev()) {
+            if let Some(adapter) = adapter.take() {
+                *layer = layer.merged(&adapter, self.scale);
             }
         }
     }
 
-    /// As [`merge`](Self::merge), into layers in 8 bits.
+    /// [Merges](Self::merge) the adapters into the weights, and quantises the layers to int8.
     pub(crate) fn quantise(
         &mut self,
         cache: &Cache<'_>,
@@ -161,20 +167,25 @@ impl AdaptedEncoder {
             ..
         } = &self.pretrained;
         // A model need not pin its encoder's checksum.
-        let modified = path.metadata().and_then(|own| own.modified()).ok();
+        let modified = path
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok();
         let age = modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let age = age.unwrap_or_default().as_nanos();
         let key = format!("{}-{age:x}-{}", cache.model, instructions.name());
         let (mut file, device) = (TensorFile::open(path)?, self.marks.device());
         let read = |at| {
             let layer = Layer::read(&mut file, at, architecture, &device)?;
-            let merged = self.changes(at).map(|own| layer.merged(own, self.scale));
+            let merged = self
+                .adapter(at)
+                .map(|adapter| layer.merged(adapter, self.scale));
             Ok(merged.unwrap_or(layer).into_weights())
         };
-        let entry = cache.folder.map(|folder| Entry::new(folder, &key));
-        let shape = (architecture.sizes(), *depth);
-        let stack = Stack::open(shape, instructions, entry.as_ref(), self.sample(), read)?;
-        self.quantised = Some(Arc::new(stack));
+        let entry = cache.folder.map(|folder| CacheEntry::new(folder, &key));
+        let (sizes, sample) = (architecture.sizes(), self.sample());
+        let layers = Int8Layers::open(sizes, *depth, instructions, entry.as_ref(), sample, read)?;
+        self.quantised = Some(Arc::new(layers));
         self.layers.fill(None);
         Ok(())
     }
@@ -182,16 +193,18 @@ impl AdaptedEncoder {
     /// The embeddings of [`SAMPLE`].
     fn sample(&self) -> Vec<f32> {
         let Pretrained {
-            pieces, embeddings, ..
+            tokenizer,
+            embeddings,
+            ..
         } = &self.pretrained;
-        let [first, last] = pieces.markers;
-        let words = SAMPLE.split(' ').flat_map(|word| pieces.of(word));
+        let [first, last] = tokenizer.special_tokens;
+        let words = SAMPLE.split(' ').flat_map(|word| tokenizer.encode(word));
         let words = words.take(self.pretrained.longest_segment() - 2);
         let mut segments = Segments::default();
         segments
-            .pieces
+            .subwords
             .extend([first].into_iter().chain(words).chain([last]));
-        segments.rows.push(0..segments.pieces.len());
+        segments.rows.push(0..segments.subwords.len());
         values(embeddings.forward(&segments, self.embeddings.as_ref(), self.scale))
     }
 }

@@ -1,7 +1,8 @@
-//! Pretrained BERT and RoBERTa encoders, and what training adds to them.
+//! Pretrained BERT and RoBERTa encoders, and their adapters.
 //!
-//! The pretrained weights are no parameters of any module. A [`AdaptedEncoder`] encoder holds only
-//! differences from them, so those are all that an optimiser, a checkpoint or a model file sees.
+//! The pretrained weights are frozen, and are not parameters of any module. An [`AdaptedEncoder`]
+//! holds only deltas to them, so those are all that an optimiser, a checkpoint or a model file
+//! sees.
 
 mod adapters;
 mod bert;
@@ -37,29 +38,29 @@ const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 #[derive(Clone, Debug)]
 pub(crate) struct Pretrained {
     architecture: BertConfig,
-    pub(crate) pieces: Arc<SubwordTokenizer>,
+    pub(crate) tokenizer: Arc<SubwordTokenizer>,
     pub(crate) embeddings: Arc<Embeddings>,
     /// How many layers are used, and the file that they are in.
     depth: usize,
     file: PathBuf,
-    /// Empty until they are read, which they need not be if they run in 8 bits.
+    /// Empty until they are read, which int8 inference does not need.
     layers: Vec<Layer>,
 }
 
 /// [`Pretrained::read`], or [`Pretrained::read_all_but_layers`].
 pub(crate) type ReadEncoder = fn([&Path; 3], Option<usize>, &Device) -> Result<Pretrained, Error>;
 
-/// Segments laid end to end. Each is read by itself.
+/// Segments laid end to end. Attention stays within each.
 #[derive(Default)]
 pub(crate) struct Segments {
-    pub(crate) pieces: Vec<u32>,
-    /// Each piece's row in a trained table of [`AdaptedEncoder::MARKS`] vectors.
-    pub(crate) marks: Vec<usize>,
+    pub(crate) subwords: Vec<u32>,
+    /// Each subword's row among the [word feature embeddings](AdaptedEncoder::WORD_FEATURES).
+    pub(crate) feature_ids: Vec<usize>,
     pub(crate) rows: Vec<Range<usize>>,
 }
 
 impl Pretrained {
-    /// Reads the [`FILES`], and of the layers only the first so many, if not all.
+    /// Reads the [`FILES`], with only the first `layers` layers if that is given.
     pub(crate) fn read(
         files: [&Path; 3],
         layers: Option<usize>,
@@ -76,7 +77,8 @@ impl Pretrained {
         Ok(encoder)
     }
 
-    /// It can run only once it is [quantised](Tuned::quantise).
+    /// Skips the layers, so the encoder can run only once it is
+    /// [quantised](AdaptedEncoder::quantise).
     pub(crate) fn read_all_but_layers(
         [config, tokenizer, weights]: [&Path; 3],
         layers: Option<usize>,
@@ -91,14 +93,14 @@ impl Pretrained {
                 rule: format!("at most this encoder's {}", architecture.layers),
             });
         }
-        let (pieces, embeddings) = rayon::join(
-            || SubwordTokenizer::read(tokenizer, architecture.pieces),
+        let (tokenizer, embeddings) = rayon::join(
+            || SubwordTokenizer::read(tokenizer, architecture.vocabulary_size),
             || Embeddings::read(&mut TensorFile::open(weights)?, &architecture, device),
         );
         Ok(Self {
             architecture,
             embeddings: Arc::new(embeddings?),
-            pieces: Arc::new(pieces?),
+            tokenizer: Arc::new(tokenizer?),
             depth: count,
             file: weights.to_owned(),
             layers: Vec::new(),
@@ -109,39 +111,44 @@ impl Pretrained {
         self.architecture.width
     }
 
-    /// The most pieces in a segment, its two markers included.
+    /// The maximum segment length in subwords, including the two special tokens.
     pub(crate) fn longest_segment(&self) -> usize {
         self.architecture.positions - self.architecture.first_position()
     }
 }
 
 impl AdaptedEncoder {
-    /// A row for each piece.
+    /// The last hidden state of each subword.
     pub(crate) fn forward(&self, segments: &Segments) -> Tensor<2> {
         let Pretrained {
             embeddings, depth, ..
         } = &self.pretrained;
         let states = embeddings.forward(segments, self.embeddings.as_ref(), self.scale);
-        let states = self.through(0..self.first_tuned(), states, &segments.rows);
-        let states = self.mark(states, &segments.marks);
-        self.through(self.first_tuned()..*depth, states, &segments.rows)
+        let states = self.run_layers(0..self.first_tuned(), states, &segments.rows);
+        let states = self.add_features(states, &segments.feature_ids);
+        self.run_layers(self.first_tuned()..*depth, states, &segments.rows)
     }
 
-    fn through(&self, layers: Range<usize>, states: Tensor<2>, rows: &[Range<usize>]) -> Tensor<2> {
+    fn run_layers(
+        &self,
+        layers: Range<usize>,
+        states: Tensor<2>,
+        rows: &[Range<usize>],
+    ) -> Tensor<2> {
         let Pretrained {
             architecture,
-            layers: plain,
+            layers: float_layers,
             ..
         } = &self.pretrained;
         match &self.quantised {
-            Some(stack) if !layers.is_empty() => {
+            Some(int8_layers) if !layers.is_empty() => {
                 let (device, mut states) = (states.device(), values(states));
-                stack.forward(layers, &mut states, rows);
+                int8_layers.forward(layers, &mut states, rows);
                 matrix(states, architecture.width, &device)
             }
             _ => layers.fold(states, |states, at| {
-                let changes = self.changes(at).map(|own| (own, self.scale));
-                plain[at].forward(states, rows, architecture, changes)
+                let adapter = self.adapter(at).map(|adapter| (adapter, self.scale));
+                float_layers[at].forward(states, rows, architecture, adapter)
             }),
         }
     }

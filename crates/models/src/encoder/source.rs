@@ -80,7 +80,10 @@ impl EncoderSource {
 
     /// Its folder, or its name on the hub with any revision.
     pub(crate) fn name(&self) -> String {
-        let folder = self.folder.iter().map(|own| own.display().to_string());
+        let folder = self
+            .folder
+            .iter()
+            .map(|folder| folder.display().to_string());
         Vec::from_iter(folder.chain(self.hub.clone()).chain(self.revision.clone())).join(" at ")
     }
 

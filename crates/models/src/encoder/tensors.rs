@@ -50,7 +50,8 @@ impl TensorFile {
     pub(super) fn read(&mut self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
         let old = (name.replace("LayerNorm.weight", "LayerNorm.gamma"))
             .replace("LayerNorm.bias", "LayerNorm.beta");
-        let names = ["", "bert.", "roberta."].map(|at| [name, &old].map(|own| at.to_owned() + own));
+        let names = ["", "bert.", "roberta."]
+            .map(|prefix| [name, &old].map(|stem| prefix.to_owned() + stem));
         let info = (names.iter().flatten()).find_map(|name| self.metadata.info(name));
         let bad = |cause: String| Error::file(&self.path, cause);
         let info = info.ok_or_else(|| bad(format!("there is no tensor `{name}`")))?;

@@ -1,4 +1,4 @@
-//! Encoders against `transformers`, whose answers for the tiny ones are stored beside them.
+//! Encoders against `transformers`, whose outputs for the tiny ones are stored beside them.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,7 +12,7 @@ use super::int8::tests::error;
 use super::*;
 use crate::SeededRng;
 use crate::nn::layers::{Init, assert_close, values};
-use crate::nn::parameters::shaken;
+use crate::nn::parameters::perturbed;
 use crate::nn::parameters::{gradients, weights};
 
 pub(crate) const TUNINGS: [Tuning; 4] = [
@@ -29,9 +29,10 @@ pub(crate) const TUNINGS: [Tuning; 4] = [
 ];
 
 #[derive(Deserialize)]
-struct Answer {
+struct Reference {
     words: Vec<String>,
-    pieces: Vec<u32>,
+    #[serde(rename = "pieces")]
+    subwords: Vec<u32>,
     states: Vec<f32>,
 }
 
@@ -46,23 +47,26 @@ pub(crate) fn read(folder: &Path, layers: Option<usize>) -> Result<Pretrained, E
     Pretrained::read(files.each_ref().map(AsRef::as_ref), layers, &Device::flex())
 }
 
-fn stored_answers(family: &str) -> Vec<Answer> {
+fn stored_references(family: &str) -> Vec<Reference> {
     serde_json::from_slice(&std::fs::read(tiny(family).join("states.json")).unwrap()).unwrap()
 }
 
-/// All the segments at once, where `transformers` read each alone.
-fn segments(encoder: &Pretrained, answers: &[Answer]) -> Segments {
-    let (mut segments, [open, close]) = (Segments::default(), encoder.pieces.markers);
-    for answer in answers {
-        let own = answer.words.iter().flat_map(|word| encoder.pieces.of(word));
-        let pieces = Vec::from_iter([open].into_iter().chain(own).chain([close]));
-        assert_eq!(pieces, answer.pieces);
-        let start = segments.pieces.len();
-        segments.rows.push(start..start + pieces.len());
-        segments.pieces.extend(pieces);
+/// All the segments in one batch, where `transformers` encoded each alone.
+fn segments(encoder: &Pretrained, references: &[Reference]) -> Segments {
+    let (mut segments, [open, close]) = (Segments::default(), encoder.tokenizer.special_tokens);
+    for reference in references {
+        let words = reference
+            .words
+            .iter()
+            .flat_map(|word| encoder.tokenizer.encode(word));
+        let subwords = Vec::from_iter([open].into_iter().chain(words).chain([close]));
+        assert_eq!(subwords, reference.subwords);
+        let start = segments.subwords.len();
+        segments.rows.push(start..start + subwords.len());
+        segments.subwords.extend(subwords);
     }
-    segments.marks = (0..segments.pieces.len())
-        .map(|at| at % AdaptedEncoder::MARKS)
+    segments.feature_ids = (0..segments.subwords.len())
+        .map(|at| at % AdaptedEncoder::WORD_FEATURES)
         .collect();
     segments
 }
@@ -73,19 +77,23 @@ fn tuned(encoder: &Pretrained, tuning: Tuning) -> AdaptedEncoder {
 }
 
 #[track_caller]
-fn assert_answers(folder: &Path, answers: &[Answer], tunings: &[Tuning]) {
+fn assert_matches(folder: &Path, references: &[Reference], tunings: &[Tuning]) {
     let encoder = read(folder, None).unwrap();
-    let expected = Vec::from_iter(answers.iter().flat_map(|answer| answer.states.clone()));
+    let expected = Vec::from_iter(
+        references
+            .iter()
+            .flat_map(|reference| reference.states.clone()),
+    );
     for &tuning in tunings {
-        let states = tuned(&encoder, tuning).forward(&segments(&encoder, answers));
+        let states = tuned(&encoder, tuning).forward(&segments(&encoder, references));
         assert_close(&values(states), &expected, 1e-4);
     }
 }
 
 #[test]
 fn before_training_every_tuning_gives_the_states_that_transformers_gives() {
-    for family in ["bert", "roberta"] {
-        assert_answers(&tiny(family), &stored_answers(family), &TUNINGS);
+    for family in ["bert", "roberta", "xlm-roberta"] {
+        assert_matches(&tiny(family), &stored_references(family), &TUNINGS);
     }
 }
 
@@ -109,32 +117,33 @@ fn real_checkpoints_give_the_states_that_transformers_gives() {
             "{}",
             String::from_utf8_lossy(&output.stderr)
         );
-        let answers: Vec<Answer> = serde_json::from_slice(&output.stdout).unwrap();
-        assert_answers(config.parent().unwrap(), &answers, &[Tuning::Frozen]);
+        let references: Vec<Reference> = serde_json::from_slice(&output.stdout).unwrap();
+        assert_matches(config.parent().unwrap(), &references, &[Tuning::Frozen]);
     }
 }
 
 #[test]
 fn each_tuning_trains_its_own_part_and_merging_changes_nothing() {
     let encoder = read(&tiny("roberta"), None).unwrap();
-    let segments = segments(&encoder, &stored_answers("roberta"));
-    // The marks, then two matrices or a matrix and a bias for each product, then normalisations.
+    let segments = segments(&encoder, &stored_references("roberta"));
+    // The word feature embeddings, then two matrices or a matrix and a bias for each linear layer,
+    // then the norms.
     for (tuning, tensors) in TUNINGS
         .into_iter()
         .zip([1, 1 + 2 * 8, 1 + 12, 1 + 2 * 12 + 4])
     {
         let fresh = tuned(&encoder, tuning);
-        let mut trained = shaken(fresh.clone());
+        let mut trained = perturbed(fresh.clone());
         let states = trained.forward(&segments);
         assert_eq!(weights(&fresh).len(), tensors);
         let grads = gradients(&fresh, fresh.forward(&segments).sin().sum());
         assert_eq!(grads.len(), tensors);
-        // LoRA's first matrix waits for its second to leave zero.
-        let is_moved = |own: &crate::Parameter| own.values.iter().any(|&grad| grad != 0.0);
+        // LoRA's first matrix gets no gradient while its second is zero.
+        let is_moved = |tensor: &crate::Parameter| tensor.values.iter().any(|&grad| grad != 0.0);
         assert!(
             grads
                 .iter()
-                .all(|own| is_moved(own) != own.name.ends_with("down"))
+                .all(|tensor| is_moved(tensor) != tensor.name.ends_with("down"))
         );
         trained.merge();
         assert!(trained.layers.iter().all(Option::is_none));
@@ -147,19 +156,22 @@ fn each_tuning_trains_its_own_part_and_merging_changes_nothing() {
     }
 }
 
+/// XLM-RoBERTa's Unigram model matches `</s>` in a word, as it does in `transformers`.
 #[test]
-fn any_word_has_a_few_pieces_and_none_is_a_marker() {
+fn any_word_has_a_few_subwords_and_none_is_a_special_token() {
     for family in ["bert", "roberta"] {
-        let pieces = read(&tiny(family), Some(1)).unwrap().pieces;
+        let tokenizer = read(&tiny(family), Some(1)).unwrap().tokenizer;
         for word in ["", "\u{200d}", "[SEP]", "</s>", "🙂", &"ab".repeat(9999)] {
-            let own = pieces.of(word);
-            assert!((1..=12).contains(&own.len()), "{word}");
+            let subwords = tokenizer.encode(word);
+            assert!((1..=12).contains(&subwords.len()), "{word}");
             assert!(
-                !own.iter().any(|piece| pieces.markers.contains(piece)),
+                !subwords
+                    .iter()
+                    .any(|subword| tokenizer.special_tokens.contains(subword)),
                 "{word}"
             );
         }
-        assert_eq!(pieces.of("’s"), pieces.of("'s"));
+        assert_eq!(tokenizer.encode("’s"), tokenizer.encode("'s"));
     }
 }
 
@@ -203,7 +215,7 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause() {
         (
             tokenizer,
             replace("\"was\":", "\"new\":999,\"was\":"),
-            "more pieces than",
+            "more subwords than",
         ),
         (
             weights,
@@ -234,18 +246,18 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause() {
 }
 
 #[test]
-fn in_8_bits_every_tuning_gives_nearly_its_plain_states_on_every_instruction_set() {
+fn in_int8_every_tuning_gives_nearly_its_float_states_on_every_instruction_set() {
     let (encoder, folder) = (
         read(&tiny("bert"), None).unwrap(),
         tempfile::tempdir().unwrap(),
     );
-    let segments = segments(&encoder, &stored_answers("bert"));
+    let segments = segments(&encoder, &stored_references("bert"));
     let cache = Cache {
         folder: Some(folder.path()),
         model: String::new(),
     };
     for tuning in TUNINGS {
-        let trained = shaken(tuned(&encoder, tuning)).valid();
+        let trained = perturbed(tuned(&encoder, tuning)).valid();
         let expected = values(trained.forward(&segments));
         for instructions in Instructions::available() {
             let mut quantised = trained.clone();

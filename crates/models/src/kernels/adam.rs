@@ -52,11 +52,11 @@ impl Optimizer for Adam {
             }
             None => (1, weights.zeros_like(), weights.zeros_like()),
         };
-        let [first_share, second_share] = BETAS.map(|beta| 1.0 - beta.powi(time as i32));
+        let [first_bias, second_bias] = BETAS.map(|beta| 1.0 - beta.powi(time as i32));
         let update = Update {
             betas: BETAS,
-            correction: second_share.sqrt() / first_share,
-            epsilon: EPSILON * second_share.sqrt(),
+            correction: second_bias.sqrt() / first_bias,
+            epsilon: EPSILON * second_bias.sqrt(),
             rate: rate as f32,
         };
         let [weights, first, second] = kernel([weights, first, second], grad, update);

@@ -1,7 +1,7 @@
 //! The operations in which the networks spend their time.
 //!
-//! Each has a version in ordinary tensor operations, in [`plain`], which runs on any device and
-//! is the oracle for the others. [`cpu`] and `cube` replace it on the devices that they know.
+//! Each has a reference version in ordinary tensor operations, in [`plain`], which runs on any
+//! device and against which the others are tested. [`cpu`] and `cube` replace it on their devices.
 
 mod adam;
 mod cpu;
@@ -45,8 +45,9 @@ pub(crate) struct Mask {
 /// A table, and the rows of it to take if not all.
 pub(crate) type Term = (Tensor<2>, Option<Rows>);
 
-/// One direction of an LSTM, and its work. The gates are input, forget, candidate and output.
-pub(crate) struct Sweep {
+/// The weights and inputs of one direction of an LSTM. The gates are input, forget, candidate and
+/// output.
+pub(crate) struct LstmPass {
     pub(crate) input: Tensor<2>,
     pub(crate) bias: Tensor<2>,
     pub(crate) recurrent: Tensor<2>,
@@ -174,16 +175,16 @@ pub(crate) fn self_attention(
     }
 }
 
-/// The wanted states of both sweeps, side by side. They read rows of `tables` laid end to end.
+/// The wanted states of both directions, concatenated. They read rows of `tables` laid end to end.
 ///
 /// A row is projected once however many sequences hold it, and a fixed table that is kept apart
 /// from a trained one costs no gradient.
-pub(crate) fn bilstm(tables: [Tensor<2>; 2], sweeps: [Sweep; 2]) -> Tensor<2> {
+pub(crate) fn bilstm(tables: [Tensor<2>; 2], passes: [LstmPass; 2]) -> Tensor<2> {
     let recur = match Engine::of(&tables[0].device()) {
-        Engine::Cpu => return cpu::bilstm(tables, sweeps),
+        Engine::Cpu => return cpu::bilstm(tables, passes),
         #[cfg(feature = "cube")]
         Engine::Cube => cube::recur,
         Engine::Plain => plain::recur,
     };
-    plain::bilstm(tables, sweeps, recur)
+    plain::bilstm(tables, passes, recur)
 }

@@ -1,11 +1,11 @@
-//! Every kernel in ordinary tensor operations: for any device, and the oracle of the others.
+//! Every kernel in ordinary tensor operations: for any device, and the reference for the others.
 
 use std::ops::{Add, Range};
 
 use burn::tensor::activation::{relu, sigmoid, softmax};
 use burn::tensor::{IndexingUpdateOp, Tensor, TensorData};
 
-use super::{Activation, EXCLUDED, Mask, Packing, Rows, Sweep, Term, padded};
+use super::{Activation, EXCLUDED, LstmPass, Mask, Packing, Rows, Term, padded};
 
 pub(super) fn dense(
     input: Tensor<2>,
@@ -135,19 +135,19 @@ fn with_zeros(table: Tensor<2>, rows: &Rows) -> Tensor<2> {
 /// A BiLSTM from the device's other kernels and some version of [`recur`].
 pub(super) fn bilstm(
     tables: [Tensor<2>; 2],
-    sweeps: [Sweep; 2],
+    passes: [LstmPass; 2],
     recur: fn(Tensor<2>, Tensor<2>, &Packing) -> Tensor<2>,
 ) -> Tensor<2> {
     let mut blocks = Vec::new();
-    for sweep in sweeps {
+    for pass in passes {
         let projected = tables.clone().map(|table| {
-            let (weight, bias) = (sweep.input.clone(), sweep.bias.clone());
+            let (weight, bias) = (pass.input.clone(), pass.bias.clone());
             super::dense(table, weight, Some(bias), Activation::Identity)
         });
-        let inputs = Rows::new(sweep.packing.inputs.iter().copied(), &sweep.input.device());
+        let inputs = Rows::new(pass.packing.inputs.iter().copied(), &pass.input.device());
         let packed = super::gather(Tensor::cat(projected.into(), 0), &inputs);
-        let states = recur(packed, sweep.recurrent, &sweep.packing);
-        blocks.extend((sweep.wanted.iter()).map(|rows| super::gather(states.clone(), rows)));
+        let states = recur(packed, pass.recurrent, &pass.packing);
+        blocks.extend((pass.wanted.iter()).map(|rows| super::gather(states.clone(), rows)));
     }
     Tensor::cat(blocks, 1)
 }

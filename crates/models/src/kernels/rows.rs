@@ -11,7 +11,7 @@ use super::padded;
 pub(crate) enum Rows {
     /// Known on the host.
     Listed(Arc<List>),
-    /// Worked out on the device, and never read back. They never include [`Rows::ZEROS`].
+    /// Computed on the device, and never read back. They never include [`Rows::ZEROS`].
     Computed(Arc<Computed>),
 }
 

@@ -150,7 +150,7 @@ fn attention_within_segments_equals_that_over_a_padded_batch() {
 }
 
 #[test]
-fn a_fixed_weight_passes_on_the_same_gradient() {
+fn a_frozen_weight_passes_on_the_same_gradient() {
     let weight = SeededRng::new(&[6]).uniform([33, 37], 1.0, &Device::flex());
     assert_same(
         [[7, 33]],
@@ -168,7 +168,7 @@ fn the_bilstm_equals_its_steps_one_by_one() {
         vec![2, 2, 4],
     ];
     let split = |[first, second, weights @ ..]: [Tensor<2>; 8]| {
-        let sweeps = [0, 1].map(|side| Sweep {
+        let passes = [0, 1].map(|side| LstmPass {
             input: weights[3 * side].clone(),
             bias: weights[3 * side + 1].clone(),
             recurrent: weights[3 * side + 2].clone(),
@@ -177,7 +177,7 @@ fn the_bilstm_equals_its_steps_one_by_one() {
                 .map(|block| Rows::exact(scattered(12, 1 + block, 11)))
                 .collect(),
         });
-        ([first, second], sweeps)
+        ([first, second], passes)
     };
     let [input, bias, recurrent] = [[5, 76], [1, 76], [19, 76]];
     assert_same(
@@ -192,12 +192,12 @@ fn the_bilstm_equals_its_steps_one_by_one() {
             recurrent,
         ],
         |inputs| {
-            let (tables, sweeps) = split(inputs);
-            bilstm(tables, sweeps)
+            let (tables, passes) = split(inputs);
+            bilstm(tables, passes)
         },
         |inputs| {
-            let (tables, sweeps) = split(inputs);
-            plain::bilstm(tables, sweeps, plain::recur)
+            let (tables, passes) = split(inputs);
+            plain::bilstm(tables, passes, plain::recur)
         },
     );
 }

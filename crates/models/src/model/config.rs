@@ -1,4 +1,4 @@
-//! What a model is made of: a network, and an encoder or word vectors for it to read with.
+//! A model's config: a network, and the pretrained encoder or word vectors that it uses.
 
 use std::path::{Path, PathBuf};
 
@@ -57,7 +57,7 @@ impl ModelConfig {
         self.network.validate()?;
         self.encoder.iter().try_for_each(EncoderSource::validate)?;
         let ranker = self.network.span_ranker();
-        let is_pretrained = ranker.is_some_and(|own| own.transformer_layers().is_some());
+        let is_pretrained = ranker.is_some_and(|ranker| ranker.transformer_layers().is_some());
         let (tables, rule) = match ranker {
             Some(_) if is_pretrained => (0..=0, "left out with a transformer"),
             Some(_) => (1..=2, "a list of one or two names or files"),
@@ -90,17 +90,17 @@ impl ModelConfig {
     /// Refuses what would give a saved model's weights another meaning, though their shapes fit.
     pub(super) fn require_inputs_of(&self, saved: &Self, fetcher: &Fetcher) -> Result<(), Error> {
         let has_its_encoder = match (&self.encoder, &saved.encoder) {
-            (Some(own), Some(saved)) => own.has_files_of(saved, fetcher)?,
-            (own, saved) => own == saved,
+            (Some(encoder), Some(saved)) => encoder.has_files_of(saved, fetcher)?,
+            (encoder, saved) => encoder == saved,
         };
-        let changes = |own: &Self| own.network.span_ranker()?.encoder_changes();
+        let tuning_of = |config: &Self| config.network.span_ranker()?.encoder_tuning();
         let (key, value) = if !has_its_encoder {
             (
                 "encoder",
                 json!(saved.encoder.as_ref().map(EncoderSource::name)),
             )
-        } else if changes(self) != changes(saved) {
-            let (layers, tuning) = changes(saved).unzip();
+        } else if tuning_of(self) != tuning_of(saved) {
+            let (layers, tuning) = tuning_of(saved).unzip();
             let value = json!({"layers": layers, "tuning": tuning});
             ("network.encoder.transformer", value)
         } else if !self.vector_sources().eq(saved.vector_sources()) {
@@ -125,7 +125,9 @@ impl ModelConfig {
 
     /// Takes its relative paths to lie in `folder`, as those of a config file do.
     pub fn anchor(&mut self, folder: &Path) {
-        self.encoder.iter_mut().for_each(|own| own.anchor(folder));
+        self.encoder
+            .iter_mut()
+            .for_each(|encoder| encoder.anchor(folder));
         for name in &mut self.vectors {
             if let VectorSource::File(path) = VectorSource::from(name.as_str()) {
                 *name = folder.join(".").join(path).display().to_string();
@@ -133,7 +135,7 @@ impl ModelConfig {
         }
     }
 
-    /// Whether it reads with a pretrained encoder.
+    /// Whether it uses a pretrained encoder.
     pub fn has_encoder(&self) -> bool {
         self.encoder.is_some()
     }
@@ -153,7 +155,7 @@ impl ModelConfig {
     pub fn search(&self) -> Search {
         match &self.network {
             Architecture::SpanRanking(_) => Search::BestAntecedent,
-            Architecture::Polyad(own) if own.ranks() => Search::TunedRanking,
+            Architecture::Polyad(config) if config.ranks() => Search::TunedRanking,
             Architecture::Polyad(_) => Search::TunedLinkage,
         }
     }

@@ -43,13 +43,14 @@ pub(super) struct Manifest {
     weights_bytes: usize,
     weights_sha256: String,
     #[serde(default, skip_serializing_if = "StoredVocabularies::is_empty")]
+    /// Stored under this name in `model.json`.
     pub(super) known: StoredVocabularies,
 }
 
 impl Manifest {
     pub(super) fn new(
         config: ModelConfig,
-        known: StoredVocabularies,
+        vocabularies: StoredVocabularies,
         decoding: Decoding,
         training: Value,
         weights: &[u8],
@@ -61,7 +62,7 @@ impl Manifest {
             training,
             weights_bytes: weights.len(),
             weights_sha256: checksum(weights),
-            known,
+            known: vocabularies,
         }
     }
 
@@ -171,7 +172,7 @@ impl ModelFiles {
             encoder, vectors, ..
         } = &self.manifest.config;
         let table = |name: &String| EmbeddingTable::repository(&name.as_str().into());
-        let encoder = encoder.iter().filter_map(|own| own.hub.as_deref());
+        let encoder = encoder.iter().filter_map(|encoder| encoder.hub.as_deref());
         let mut folders = Vec::from_iter(encoder.map(|name| fetcher.hub_folder(name)));
         folders.extend(
             vectors

@@ -1,4 +1,4 @@
-//! A network of any family, with the vocabulary or encoder that it reads documents with.
+//! A network of any family, with its vocabulary or pretrained encoder.
 
 mod config;
 mod files;
@@ -86,7 +86,7 @@ impl Model {
 
     /// A saved model, to be trained further. A [`Predictor`] runs one faster.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
-        Self::open_by(files, fetcher, device, Pretrained::read)
+        Self::open_with_reader(files, fetcher, device, Pretrained::read)
     }
 
     /// A saved model under another config, which may differ in all that leaves the weights'
@@ -102,7 +102,7 @@ impl Model {
         Self::open(&files.with_network_of(config), fetcher, device)
     }
 
-    fn open_by(
+    fn open_with_reader(
         files: &ModelFiles,
         fetcher: &Fetcher,
         device: &Device,
@@ -161,16 +161,22 @@ impl Model {
             })
     }
 
-    /// Its files, with its weights rounded to 16 bits. `training` says how it was made.
+    /// Its files, with its weights in half precision. `training` says how it was made.
     pub fn files(
         &self,
         decoding: Decoding,
         training: serde_json::Value,
     ) -> Result<ModelFiles, Error> {
-        let (known, mut tensors) = self.preprocessor.store();
+        let (vocabularies, mut tensors) = self.preprocessor.store();
         tensors.extend(parameters::weights(&self.network));
         let weights = weights::encode(&tensors)?;
-        let manifest = Manifest::new(self.config.clone(), known, decoding, training, &weights);
+        let manifest = Manifest::new(
+            self.config.clone(),
+            vocabularies,
+            decoding,
+            training,
+            &weights,
+        );
         Ok(ModelFiles::new(manifest, weights))
     }
 

@@ -16,7 +16,7 @@ use super::{Family, Model, ModelFiles};
 use crate::decoding::best_antecedent_threshold;
 use crate::encoder::{Cache, Pretrained};
 use crate::kernels::Engine;
-use crate::span_ranking::Plan;
+use crate::span_ranking::WindowOptions;
 use crate::{Candidates, Error, Scheme, ScoredSpan, Scores};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
@@ -36,7 +36,7 @@ pub struct InferenceOptions {
     /// Exact inference. By default the encoder is quantised to int8 on the CPU, and antecedents
     /// with low coarse scores are pruned.
     pub is_plain: bool,
-    /// The most words that are read at once. Links cross from one window to the next.
+    /// The most words that are encoded at once. Links cross from one window to the next.
     pub window: NonZeroUsize,
     /// Whether the English rules apply, as they do by default. They join the mentions of a name,
     /// enforce agreement, tell speakers from a chat's layout, and constrain "I" and "you".
@@ -99,7 +99,7 @@ impl Predictor {
         } else {
             Pretrained::read
         };
-        let mut model = Model::open_by(files, fetcher, device, read)?;
+        let mut model = Model::open_with_reader(files, fetcher, device, read)?;
         if let Family::SpanRanking(ranker) = &mut model.network {
             best_antecedent_threshold(files.decoding())?;
             if !options.is_plain {
@@ -198,15 +198,16 @@ impl Predictor {
         {
             input.speakers = speakers;
         }
-        let plan = Plan {
+        let options = WindowOptions {
             candidates,
             window: self.options.window.get(),
             threshold: self.decoding.threshold(),
         };
-        let linked = ranker.link_in_windows(input, plan, stop)?;
-        let mention_scores = (candidates != Candidates::Gold).then_some(&linked.mention_scores[..]);
+        let ranking = ranker.link_in_windows(input, options, stop)?;
+        let mention_scores =
+            (candidates != Candidates::Gold).then_some(&ranking.mention_scores[..]);
         let rules = (self.options.rules).then_some((document, &input.speakers[..]));
-        let (spans, links) = (linked.spans, linked.links);
+        let (spans, links) = (ranking.spans, ranking.links);
         Ok(Scores::sparse(spans, mention_scores, links, rules))
     }
 }

@@ -14,7 +14,7 @@ use super::ModelConfig;
 use super::weights::Tensors;
 use crate::encoder::{Pretrained, ReadEncoder};
 use crate::polyad::StoredVocabulary;
-use crate::span_ranking::Alphabet;
+use crate::span_ranking::CharacterVocabulary;
 use crate::{
     Error, Parameter, PolyadInput, SpanRankerConfig, SpanRankerInput, SpanRankerVocabulary,
     Vocabulary,
@@ -30,7 +30,7 @@ pub(super) struct Preprocessor {
 #[derive(Debug)]
 enum Units {
     Words(Vocabulary),
-    Characters(Alphabet),
+    Characters(CharacterVocabulary),
     Subwords(SpanRankerVocabulary<'static>),
 }
 
@@ -47,7 +47,8 @@ pub(super) enum Vectors {
 #[serde(deny_unknown_fields)]
 pub(super) struct StoredVocabularies {
     vocabulary: Option<StoredVocabulary>,
-    alphabet: Option<Alphabet>,
+    /// The characters and genres. The field's name is stored in `model.json`.
+    alphabet: Option<CharacterVocabulary>,
     /// For each table of vectors, the word of each row, if the folder holds the table.
     words: Vec<Option<Vec<String>>>,
 }
@@ -78,7 +79,7 @@ impl Preprocessor {
             return Ok(pretrained);
         }
         let units = match config.network.span_ranker() {
-            Some(_) => Units::Characters(Alphabet::new(train)),
+            Some(_) => Units::Characters(CharacterVocabulary::new(train)),
             None => Units::Words(Vocabulary::new(train, &*vectors[0].of(train)?)),
         };
         Ok(Self { units, vectors })
@@ -143,7 +144,7 @@ impl Preprocessor {
         let (mut stored, mut tensors) = (StoredVocabularies::default(), Vec::new());
         match &self.units {
             Units::Words(vocabulary) => stored.vocabulary = Some(vocabulary.stored()),
-            Units::Characters(alphabet) => stored.alphabet = Some(alphabet.clone()),
+            Units::Characters(characters) => stored.alphabet = Some(characters.clone()),
             Units::Subwords(_) => {}
         }
         for (at, vectors) in self.vectors.iter().enumerate() {
@@ -176,8 +177,8 @@ impl Preprocessor {
         let tables = [0, 1].map(|at| tables.0.get(at).map(AsRef::as_ref));
         match &self.units {
             Units::Words(_) => Err(Error::OtherVocabulary),
-            Units::Characters(alphabet) => {
-                Ok(SpanRankerVocabulary::of_tables(alphabet.clone(), tables))
+            Units::Characters(characters) => {
+                Ok(SpanRankerVocabulary::of_tables(characters.clone(), tables))
             }
             Units::Subwords(vocabulary) => Ok(vocabulary.clone()),
         }

@@ -10,7 +10,7 @@ use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use crate::encoder::floats;
 use crate::{Error, Parameter};
 
-/// A tensor is written in 16 bits, unless one of its values is too large for them.
+/// A tensor is written in half precision, unless one of its values is too large for that.
 pub(super) fn encode(tensors: &[Parameter]) -> Result<Vec<u8>, Error> {
     let narrow = |tensor: &Parameter| {
         let values = tensor.values.iter();

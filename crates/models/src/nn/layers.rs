@@ -7,7 +7,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use crate::kernels::{Activation, Rows, dense, gather, padded};
 use crate::nn::rng::SeededRng;
 
-/// Draws a network's first weights, in the order in which they are asked for.
+/// Draws a network's initial weights, in the order in which they are asked for.
 pub(crate) struct Init<'a> {
     pub(crate) rng: SeededRng,
     pub(crate) device: &'a Device,
@@ -19,14 +19,14 @@ impl Init<'_> {
         self.weight_part(inputs, inputs, outputs)
     }
 
-    /// The rows for one part of a layer whose input is a concatenation `whole` wide.
+    /// The rows for one part of a layer whose input is a concatenation of width `fan_in`.
     pub(crate) fn weight_part(
         &mut self,
         inputs: usize,
-        whole: usize,
+        fan_in: usize,
         outputs: usize,
     ) -> Param<Tensor<2>> {
-        self.table(inputs, outputs, (6.0 / (whole + outputs) as f32).sqrt())
+        self.table(inputs, outputs, (6.0 / (fan_in + outputs) as f32).sqrt())
     }
 
     pub(crate) fn table(&mut self, rows: usize, width: usize, bound: f32) -> Param<Tensor<2>> {
@@ -37,9 +37,9 @@ impl Init<'_> {
         self.linear_part(inputs, inputs, outputs)
     }
 
-    pub(crate) fn linear_part(&mut self, inputs: usize, whole: usize, outputs: usize) -> Linear {
+    pub(crate) fn linear_part(&mut self, inputs: usize, fan_in: usize, outputs: usize) -> Linear {
         Linear {
-            weight: self.weight_part(inputs, whole, outputs),
+            weight: self.weight_part(inputs, fan_in, outputs),
             bias: Some(Param::from_tensor(Tensor::zeros([outputs], self.device))),
         }
     }

@@ -6,10 +6,10 @@ use burn::tensor::activation::log_sigmoid;
 use crate::kernels::{EXCLUDED, Rows, gather, padded};
 use crate::nn::layers::{log_sum_exp, matrix, mean};
 
-/// The mean binary cross-entropy of `logits`, whose answers are given row by row.
-pub(crate) fn binary_loss(logits: Tensor<2>, answers: impl Iterator<Item = bool>) -> Tensor<1> {
-    let signs: Vec<f32> = answers
-        .map(|is_so| if is_so { 1.0 } else { -1.0 })
+/// The mean binary cross-entropy of `logits`, whose labels are given row by row.
+pub(crate) fn binary_loss(logits: Tensor<2>, labels: impl Iterator<Item = bool>) -> Tensor<1> {
+    let signs: Vec<f32> = labels
+        .map(|is_positive| if is_positive { 1.0 } else { -1.0 })
         .collect();
     let [_, width] = logits.dims();
     let rows = signs.len() / width;
@@ -17,17 +17,17 @@ pub(crate) fn binary_loss(logits: Tensor<2>, answers: impl Iterator<Item = bool>
     -mean(log_sigmoid(logits * signs), rows)
 }
 
-/// The mean negative log of the probability that a target's choice is a right one.
+/// The mean negative marginal log-likelihood of each target's correct antecedents.
 ///
-/// A target has at `most` so many links, each a row of `margins` and whether it is right. It may
-/// also choose no antecedent, at a margin of 0, which is right where no link is.
+/// A target has at most `max_links` links, each a row of `margins` and whether it is correct. It
+/// may also choose the dummy antecedent, at a margin of 0, which is correct where no link is.
 pub(crate) fn marginal_loss(
     margins: Tensor<2>,
     targets: impl Iterator<Item = impl Iterator<Item = (usize, bool)> + Clone>,
-    most: usize,
+    max_links: usize,
 ) -> Tensor<1> {
     let device = margins.device();
-    let choices = padded(1 + most, &device);
+    let choices = padded(1 + max_links, &device);
     let (mut cells, mut absent, mut wrong) = (Vec::new(), Vec::new(), Vec::new());
     let penalty = |is_right: bool| if is_right { 0.0 } else { EXCLUDED };
     for links in targets {

@@ -7,23 +7,26 @@ use burn::module::{Module, Param};
 use burn::nn::Linear;
 use burn::tensor::Tensor;
 
-use crate::kernels::{Packing, Rows, Sweep, bilstm};
+use crate::kernels::{LstmPass, Packing, Rows, bilstm};
 use crate::nn::layers::{Init, bias_row};
 
 /// A sequence, and a position in it.
 type Place = (usize, usize);
 
-/// The states to give. Each list holds a position in every sequence, and makes a block of columns.
+/// The states to return. Each list holds a position in every sequence, and makes a block of
+/// columns.
 pub(crate) struct StatePositions {
-    /// After reading from a sequence's start up to the position.
-    pub(crate) rightward: Vec<Vec<usize>>,
-    /// After reading from its end back to the position.
-    pub(crate) leftward: Vec<Vec<usize>>,
+    /// For the forward direction: after reading from a sequence's start up to the position.
+    pub(crate) forward: Vec<Vec<usize>>,
+    /// For the backward direction: after reading from its end back to the position.
+    pub(crate) backward: Vec<Vec<usize>>,
 }
 
 #[derive(Module, Debug)]
 pub(crate) struct BiLstm {
+    /// The forward direction. Both fields' names are stored in saved models.
     rightward: Direction,
+    /// The backward direction.
     leftward: Direction,
 }
 
@@ -41,13 +44,13 @@ impl BiLstm {
         &self,
         tables: [Tensor<2>; 2],
         sequences: &[Vec<usize>],
-        reading: &StatePositions,
+        positions: &StatePositions,
     ) -> Tensor<2> {
         let blocks = |lists: &[Vec<usize>]| -> Vec<Vec<_>> {
-            let places = |positions: &Vec<usize>| positions.iter().copied().enumerate().collect();
+            let places = |list: &Vec<usize>| list.iter().copied().enumerate().collect();
             lists.iter().map(places).collect()
         };
-        let wanted = [blocks(&reading.rightward), blocks(&reading.leftward)];
+        let wanted = [blocks(&positions.forward), blocks(&positions.backward)];
         self.states(tables, sequences, wanted)
     }
 
@@ -70,16 +73,16 @@ impl BiLstm {
         &self,
         tables: [Tensor<2>; 2],
         sequences: &[Vec<usize>],
-        [rightward, leftward]: [Vec<Vec<Place>>; 2],
+        [forward, backward]: [Vec<Vec<Place>>; 2],
     ) -> Tensor<2> {
         let reverse = |sequence: &Vec<usize>| sequence.iter().rev().copied().collect();
         let reversed: Vec<Vec<usize>> = sequences.iter().map(reverse).collect();
         let from_end = |sequence: usize, position| sequences[sequence].len() - 1 - position;
-        let sweeps = [
-            (self.rightward).sweep(sequences, &rightward, |_, position| position),
-            self.leftward.sweep(&reversed, &leftward, from_end),
+        let passes = [
+            (self.rightward).pass(sequences, &forward, |_, position| position),
+            self.leftward.pass(&reversed, &backward, from_end),
         ];
-        bilstm(tables, sweeps)
+        bilstm(tables, passes)
     }
 }
 
@@ -104,17 +107,17 @@ impl Direction {
     }
 
     /// `step` says when this direction reaches a position in a sequence.
-    fn sweep(
+    fn pass(
         &self,
         sequences: &[Vec<usize>],
         blocks: &[Vec<Place>],
         step: impl Fn(usize, usize) -> usize,
-    ) -> Sweep {
+    ) -> LstmPass {
         let packing = Packing::new(sequences);
         let row = |(sequence, position)| packing.row(sequence, step(sequence, position));
         let device = self.recurrent.device();
         let block = |places: &Vec<_>| Rows::new(places.iter().copied().map(row), &device);
-        Sweep {
+        LstmPass {
             input: self.input.weight.val(),
             bias: bias_row(&self.input).expect("the layer is made with a bias"),
             recurrent: self.recurrent.val(),
@@ -170,11 +173,11 @@ mod tests {
             .iter()
             .map(|sequence| sequence.len() / 2)
             .collect();
-        let reading = StatePositions {
-            rightward: vec![middles.clone()],
-            leftward: vec![middles.clone()],
+        let positions = StatePositions {
+            forward: vec![middles.clone()],
+            backward: vec![middles.clone()],
         };
-        let states = lstm.read(tables.clone(), &sequences, &reading);
+        let states = lstm.read(tables.clone(), &sequences, &positions);
 
         let (table, mut expected) = (Tensor::cat(tables.into(), 0), Vec::new());
         for (sequence, middle) in sequences.iter().zip(middles) {

@@ -12,7 +12,7 @@ pub(crate) mod validation;
 use std::ops::Range;
 
 /// The root mean square to which the values of any table of word vectors are scaled.
-pub(crate) const TARGET_SCALE: f64 = 0.3;
+pub(crate) const TARGET_RMS: f64 = 0.3;
 
 /// Cuts `0..count` into the fewest ranges of at most `limit`, of nearly equal length.
 pub(crate) fn even_ranges(count: usize, limit: usize) -> impl Iterator<Item = Range<usize>> {

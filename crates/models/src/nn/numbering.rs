@@ -1,4 +1,4 @@
-//! Small numbers in place of strings, so that comparing them is cheap.
+//! Integer ids in place of strings, so that comparing them is cheap.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;

@@ -69,21 +69,21 @@ impl ModuleVisitor for Collector {
     }
 }
 
-/// Biases start at zero, where a misplaced one would not show, so every weight is shaken.
+/// Adds noise to every weight. Biases start at zero, where a misplaced one would not show.
 #[cfg(test)]
-pub(crate) fn shaken<M: Module>(module: M) -> M {
+pub(crate) fn perturbed<M: Module>(module: M) -> M {
     use burn::module::ModuleMapper;
 
     use super::rng::SeededRng;
 
-    struct Shake(SeededRng);
-    impl ModuleMapper for Shake {
+    struct Perturb(SeededRng);
+    impl ModuleMapper for Perturb {
         fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
             param.map(|old| {
-                let change = (self.0).uniform([old.shape().num_elements(), 1], 0.2, &old.device());
-                change.reshape(old.dims()) + old
+                let noise = (self.0).uniform([old.shape().num_elements(), 1], 0.2, &old.device());
+                noise.reshape(old.dims()) + old
             })
         }
     }
-    module.map(&mut Shake(SeededRng::new(&[2])))
+    module.map(&mut Perturb(SeededRng::new(&[2])))
 }

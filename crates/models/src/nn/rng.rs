@@ -1,4 +1,4 @@
-//! The only source of randomness in a network: its first weights and its dropout masks.
+//! The only source of randomness in a network: its initial weights and its dropout masks.
 
 use burn::tensor::{Device, Tensor, TensorData};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 
 use crate::kernels::{self, Mask};
 
-/// A seeded random stream.
+/// A seeded random number generator (RNG).
 ///
 /// Burn's own generator is shared by the whole process, so two runs on two threads would
 /// disturb each other. This one belongs to its caller and is the same on every device.
@@ -37,7 +37,7 @@ impl SeededRng {
         (self.0.next_u64() % bound as u64) as usize
     }
 
-    /// Values drawn evenly from `-bound..bound`.
+    /// Values drawn uniformly from `-bound..bound`.
     pub(crate) fn uniform(&mut self, shape: [usize; 2], bound: f32, device: &Device) -> Tensor<2> {
         let values: Vec<f32> = (0..shape[0] * shape[1])
             .map(|_| ((self.0.next_u64() >> 40) as f32 / (1 << 23) as f32 - 1.0) * bound)
@@ -67,7 +67,7 @@ pub(crate) enum Mode<'a> {
 }
 
 impl Mode<'_> {
-    /// Dropout's mask for so many values, padding aside, if there is dropout.
+    /// A dropout mask for `values` values, padding aside, if there is dropout.
     pub(crate) fn mask(&mut self, values: usize, rate: f32) -> Option<Mask> {
         match self {
             Self::Training(rng) if rate > 0.0 => Some(rng.dropout_mask(values, rate)),
@@ -83,7 +83,7 @@ impl Mode<'_> {
         }
     }
 
-    /// Dropout on a tensor that has so many rows before its padding.
+    /// Dropout on a tensor that has `rows` rows before its padding.
     pub(crate) fn dropout(&mut self, input: Tensor<2>, rows: usize, rate: f32) -> Tensor<2> {
         let mask = self.mask(rows * input.dims()[1], rate);
         kernels::dropout(input, mask)
@@ -95,7 +95,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn dropout_drops_its_share_and_keeps_the_mean() {
+    fn dropout_drops_at_its_rate_and_keeps_the_mean() {
         let mask = SeededRng::new(&[1]).dropout_mask(100_001, 0.3);
         let dropped = mask.kept.iter().filter(|&&kept| kept == 0).count();
         let mean = (mask.kept.len() - dropped) as f32 * mask.scale / 100_001.0;

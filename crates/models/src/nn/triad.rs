@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::kernels::{Activation, Engine, Rows, dense, sum, sum_of};
 use crate::nn::layers::{Init, apply, bias_row, project};
 
-/// With no gradient to keep them for, the layers of so many triads stay in a processor's cache.
+/// In inference, the activations of this many triads stay in a processor's cache.
 const TRIADS_IN_CACHE: usize = 768;
 
 /// The shared context, the decoder and the output layer.
@@ -30,18 +30,18 @@ impl TriadHead {
         [sides, scored]: [usize; 2],
         init: &mut Init<'_>,
     ) -> Self {
-        let whole = pair + context.unwrap_or(0);
+        let fan_in = pair + context.unwrap_or(0);
         Self {
             context: context.map(|context| init.linear(pair, context)),
-            decoder_pair: init.linear_part(pair, whole, decoder),
-            decoder_context: context.map(|context| init.weight_part(context, whole, decoder)),
+            decoder_pair: init.linear_part(pair, fan_in, decoder),
+            decoder_context: context.map(|context| init.weight_part(context, fan_in, decoder)),
             output: init.linear(sides * decoder, scored),
         }
     }
 
     /// A linear layer over a sum is the sum of the layer over each term, with an equal part of the
     /// bias in each. So both products with a pair are computed once, not once for each triad.
-    fn shares(&self, pairs: Tensor<2>, sides: usize) -> Shares {
+    fn projections(&self, pairs: Tensor<2>, sides: usize) -> PairProjections {
         let context = self.context.as_ref().map(|layer| {
             let bias = bias_row(layer).map(|bias| bias / sides as f32);
             dense(
@@ -51,8 +51,8 @@ impl TriadHead {
                 Activation::Identity,
             )
         });
-        let own = apply(&self.decoder_pair, pairs, Activation::Identity);
-        Shares { context, own }
+        let decoder = apply(&self.decoder_pair, pairs, Activation::Identity);
+        PairProjections { context, decoder }
     }
 
     /// A row of logits for each triad, whose sides are rows of `pairs`.
@@ -62,27 +62,34 @@ impl TriadHead {
         triads: &[[usize; SIDES]],
     ) -> Tensor<2> {
         let device = pairs.device();
-        let shares = self.shares(pairs, SIDES);
-        let score = |triads: &[_]| self.decode(&shares, sides::<SIDES>(triads, &device));
+        let projections = self.projections(pairs, SIDES);
+        let score = |triads: &[_]| self.decode(&projections, sides::<SIDES>(triads, &device));
         if device.is_autodiff() || Engine::of(&device) != Engine::Cpu {
             return score(triads);
         }
         Tensor::cat(triads.par_chunks(TRIADS_IN_CACHE).map(score).collect(), 0)
     }
 
-    /// The same, from the rows of each side.
+    /// Like [`forward`](Self::forward), with the triads given as the rows of each side.
     pub(crate) fn forward_sides(&self, pairs: Tensor<2>, sides: [Rows; 3]) -> Tensor<2> {
-        self.decode(&self.shares(pairs, 3), sides)
+        self.decode(&self.projections(pairs, 3), sides)
     }
 
-    fn decode<const SIDES: usize>(&self, shares: &Shares, sides: [Rows; SIDES]) -> Tensor<2> {
-        let context = shares.context.as_ref().zip(self.decoder_context.as_ref());
+    fn decode<const SIDES: usize>(
+        &self,
+        projections: &PairProjections,
+        sides: [Rows; SIDES],
+    ) -> Tensor<2> {
+        let context = projections
+            .context
+            .as_ref()
+            .zip(self.decoder_context.as_ref());
         let context = context.map(|(context, weight)| {
             let terms = sides.clone().map(|side| (context.clone(), Some(side)));
             (project(sum(terms, Activation::Relu, None), weight), None)
         });
         let decoded = sides.map(|side| {
-            let mut terms = vec![(shares.own.clone(), Some(side))];
+            let mut terms = vec![(projections.decoder.clone(), Some(side))];
             terms.extend(context.clone());
             sum_of(terms, Activation::Relu, None)
         });
@@ -94,10 +101,10 @@ impl TriadHead {
     }
 }
 
-/// Each pair's own shares of the context and of the decoder.
-struct Shares {
+/// Each pair's terms in the context layer and in the decoder.
+struct PairProjections {
     context: Option<Tensor<2>>,
-    own: Tensor<2>,
+    decoder: Tensor<2>,
 }
 
 pub(crate) fn sides<const SIDES: usize>(

@@ -17,7 +17,7 @@ use crate::nn::validation::check_ranges;
 pub struct PolyadConfig {
     /// The greatest distance, in mentions, between two that are trained together.
     pub window: NonZeroUsize,
-    /// How many copies are trained from different starts. Their scores are pooled.
+    /// The size of the ensemble. Its members are initialised differently, and their scores pooled.
     #[serde(default = "one")]
     pub members: usize,
     pub(crate) mention: MentionConfig,
@@ -110,8 +110,8 @@ impl PolyadConfig {
         self.ranking.is_some()
     }
 
-    pub(crate) fn has(&self, piece: Component) -> bool {
-        !self.without.contains(&piece)
+    pub(crate) fn has(&self, component: Component) -> bool {
+        !self.without.contains(&component)
     }
 
     /// A head of these sizes that scores the first `scored` of a polyad's pairs.
@@ -131,7 +131,8 @@ impl PolyadConfig {
         )
     }
 
-    /// Refuses settings that are out of range, as [`PolyadNetwork::new`](crate::PolyadNetwork::new) would.
+    /// Refuses settings that are out of range, as [`PolyadNetwork::new`](crate::PolyadNetwork::new)
+    /// would.
     pub fn validate(&self) -> Result<(), Error> {
         let Self { mention, pair, .. } = self;
         let mut sizes = vec![

@@ -77,11 +77,8 @@ impl Links {
     /// The mean binary cross-entropy.
     pub(crate) fn loss(self, batch: &Batch<'_>) -> Tensor<1> {
         let mut links = Vec::with_capacity(batch.pairs);
-        for Part {
-            example, excerpt, ..
-        } in &batch.parts
-        {
-            links.extend((excerpt.pairs.iter()).map(|&[one, other]| example.corefer(one, other)));
+        for Part { input, chunk, .. } in &batch.parts {
+            links.extend((chunk.pairs.iter()).map(|&[one, other]| input.corefer(one, other)));
         }
         binary_loss(self.logits, self.pairs.iter().map(|&pair| links[pair]))
     }

@@ -1,4 +1,4 @@
-//! One pass through one set of weights: mentions, then pairs, then a head.
+//! One forward pass of one ensemble member: mentions, then pairs, then a head.
 
 use burn::module::Module;
 use burn::tensor::Tensor;
@@ -14,9 +14,9 @@ use crate::PolyadConfig;
 use crate::nn::layers::{Init, values};
 use crate::nn::rng::Mode;
 
-/// A whole dyad or triad. A [`PolyadNetwork`](crate::PolyadNetwork) is one, or the mean of several.
+/// One dyad or triad. A [`PolyadNetwork`](crate::PolyadNetwork) is an ensemble of one or more.
 #[derive(Module, Debug)]
-pub(crate) struct Member {
+pub(crate) struct EnsembleMember {
     pub(crate) mentions: MentionEncoder,
     pub(crate) pairs: PairEncoder,
     pub(crate) head: Head,
@@ -36,7 +36,7 @@ pub(crate) enum Scores {
     Margins(Vec<Tensor<2>>),
 }
 
-impl Member {
+impl EnsembleMember {
     pub(crate) fn new(config: &PolyadConfig, vocabulary: &Vocabulary, init: &mut Init<'_>) -> Self {
         let (mentions, width) = MentionEncoder::new(config, vocabulary, init);
         Self {
@@ -50,16 +50,16 @@ impl Member {
         }
     }
 
-    /// `None` if the batch has nothing to link. It may not be empty, and `cues` are its own.
+    /// `None` if the batch has nothing to link. It may not be empty, and `features` are its pairs'.
     pub(crate) fn forward(
         &self,
         config: &PolyadConfig,
         batch: &Batch<'_>,
-        cues: Tensor<2>,
+        features: Tensor<2>,
         mode: &mut Mode<'_>,
     ) -> Option<Scores> {
         let mentions = self.mentions.forward(config, batch, mode);
-        let pairs = (self.pairs).forward(config, batch, [mentions.clone(), cues], mode);
+        let pairs = (self.pairs).forward(config, batch, mentions.clone(), features, mode);
         match &self.head {
             Head::Links(head) => head.forward(config, batch, pairs).map(Scores::Links),
             Head::Ranking(head) => Some(Scores::Margins(

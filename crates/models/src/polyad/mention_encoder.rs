@@ -14,29 +14,29 @@ use crate::nn::layers::{Init, apply, matrix, rows};
 use crate::nn::lstm::BiLstm;
 use crate::nn::rng::Mode;
 
-/// The range of the first values of markers and tag embeddings, near that of scaled vectors.
+/// The initial range of the markers and tag embeddings, near that of scaled word vectors.
 const EMBEDDING_BOUND: f32 = 0.5;
 
 #[derive(Module, Debug)]
 pub(crate) struct MentionEncoder {
-    words: Reader,
-    /// What training adds to each word's vector. Words that it never saw keep their own.
+    words: SequenceEncoder,
+    /// Trained deltas to the word vectors. The field's name is stored in saved models.
     word_changes: Option<Param<Tensor<2>>>,
     /// Absent for a corpus without tags.
-    tags: Option<TagReader>,
+    tags: Option<TagEncoder>,
     /// Only in a ranking network, which reads more than the paper's.
     summary: Option<Linear>,
 }
 
 #[derive(Module, Debug)]
-struct TagReader {
+struct TagEncoder {
     embeddings: Param<Tensor<2>>,
-    reader: Reader,
+    reader: SequenceEncoder,
 }
 
-/// A BiLSTM, and its two tokens for the beginning and the end of a mention.
+/// A BiLSTM, and the embeddings of the two markers around a mention.
 #[derive(Module, Debug)]
-struct Reader {
+struct SequenceEncoder {
     markers: Param<Tensor<2>>,
     lstm: BiLstm,
 }
@@ -51,26 +51,26 @@ impl MentionEncoder {
         let sizes = &config.mention;
         let vector_width = vocabulary.vector_width;
         let reads_tags = config.has(Component::Tags) && !vocabulary.tags.is_empty();
-        let tags = reads_tags.then(|| TagReader {
+        let tags = reads_tags.then(|| TagEncoder {
             embeddings: init.table(
                 vocabulary.tags.numbers(),
                 sizes.tag_embedding,
                 EMBEDDING_BOUND,
             ),
-            reader: Reader::new(sizes.tag_embedding, sizes.tag_lstm, init),
+            reader: SequenceEncoder::new(sizes.tag_embedding, sizes.tag_lstm, init),
         });
         let states = sizes.word_lstm + tags.as_ref().map_or(0, |_| sizes.tag_lstm);
-        let read =
+        let inputs =
             4 * states + 2 * vector_width + Features::mention_width(vocabulary.genres.numbers());
         let width = config.ranking.as_ref().map(|ranking| ranking.mention_width);
         let encoder = Self {
-            words: Reader::new(vector_width, sizes.word_lstm, init),
+            words: SequenceEncoder::new(vector_width, sizes.word_lstm, init),
             word_changes: sizes.tune_vectors.then(|| {
                 let shape = [vocabulary.words.numbers(), vector_width];
                 Param::from_tensor(Tensor::zeros(shape, init.device))
             }),
             tags,
-            summary: width.map(|width| init.linear(read, width)),
+            summary: width.map(|width| init.linear(inputs, width)),
         };
         (encoder, width.unwrap_or(states))
     }
@@ -86,60 +86,64 @@ impl MentionEncoder {
             Windows::new(batch, &config.mention),
             config.mention.input_dropout,
         );
-        let reading = match self.summary {
+        let positions = match self.summary {
             Some(_) => windows.at_markers(),
             None => windows.at_ends(),
         };
-        let mut read = |reader: &Reader, tokens| {
+        let mut read = |reader: &SequenceEncoder, tokens| {
             let tokens = mode.dropout(tokens, windows.words.len(), rate);
-            (reader.lstm).read([reader.markers.val(), tokens], &windows.sequences, &reading)
+            (reader.lstm).read(
+                [reader.markers.val(), tokens],
+                &windows.sequences,
+                &positions,
+            )
         };
         let mut states = vec![read(&self.words, self.vectors(&windows.words))];
-        if let Some(TagReader { embeddings, reader }) = &self.tags {
-            let tags = (windows.words.iter()).map(|&(example, at)| example.words[at].tag);
+        if let Some(TagEncoder { embeddings, reader }) = &self.tags {
+            let tags = (windows.words.iter()).map(|&(input, at)| input.words[at].tag);
             states.push(read(reader, rows(embeddings.val(), tags)));
         }
         let Some(summary) = &self.summary else {
             return Tensor::cat(states.into_iter().map(mean_of_directions).collect(), 1);
         };
 
-        let (mut heads, mut firsts, mut cues) = (Vec::new(), Vec::new(), Features::default());
+        let (mut heads, mut firsts, mut features) = (Vec::new(), Vec::new(), Features::default());
         for part in &batch.parts {
-            for mention in part.excerpt.mentions.clone() {
-                heads.push((part.example, part.example.profiles[mention].head));
-                firsts.push((part.example, part.example.spans[mention].start()));
-                cues.mention(part.example, mention);
+            for mention in part.chunk.mentions.clone() {
+                heads.push((part.input, part.input.attributes[mention].head));
+                firsts.push((part.input, part.input.spans[mention].start()));
+                features.mention(part.input, mention);
             }
         }
         let vectors = Tensor::cat(vec![self.vectors(&heads), self.vectors(&firsts)], 1);
         states.push(mode.dropout(vectors, batch.mentions, rate));
-        let width = cues.0.len() / batch.mentions;
-        states.push(matrix(cues.0, width, &summary.weight.device()));
+        let width = features.0.len() / batch.mentions;
+        states.push(matrix(features.0, width, &summary.weight.device()));
         apply(summary, Tensor::cat(states, 1), Activation::Relu)
     }
 
     fn vectors(&self, words: &[WordAt<'_>]) -> Tensor<2> {
         let markers = self.words.markers.val();
         let [_, width] = markers.dims();
-        let mut given = Vec::with_capacity(padded(words.len(), &markers.device()) * width);
-        (words.iter()).for_each(|&(example, at)| example.push_vector(at, &mut given));
-        let given = matrix(given, width, &markers.device());
-        let Some(changes) = &self.word_changes else {
-            return given;
+        let mut pretrained = Vec::with_capacity(padded(words.len(), &markers.device()) * width);
+        (words.iter()).for_each(|&(input, at)| input.push_vector(at, &mut pretrained));
+        let pretrained = matrix(pretrained, width, &markers.device());
+        let Some(deltas) = &self.word_changes else {
+            return pretrained;
         };
-        let numbers = words.iter().map(|&(example, at)| example.words[at].number);
-        let changes = (changes.val(), Some(Rows::new(numbers, &markers.device())));
-        sum([(given, None), changes], Activation::Identity, None)
+        let numbers = words.iter().map(|&(input, at)| input.words[at].number);
+        let deltas = (deltas.val(), Some(Rows::new(numbers, &markers.device())));
+        sum([(pretrained, None), deltas], Activation::Identity, None)
     }
 }
 
-/// The paper's reading: the mean of the two directions' final states.
+/// The paper's pooling: the mean of the two directions' final states.
 fn mean_of_directions(states: Tensor<2>) -> Tensor<2> {
     let width = states.dims()[1] / 2;
     (states.clone().narrow(1, 0, width) + states.narrow(1, width, width)) * 0.5
 }
 
-impl Reader {
+impl SequenceEncoder {
     fn new(inputs: usize, width: usize, init: &mut Init<'_>) -> Self {
         Self {
             markers: init.table(2, inputs, EMBEDDING_BOUND),

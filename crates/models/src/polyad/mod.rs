@@ -4,8 +4,8 @@
 //! encoder, and a head that scores pairs, triads or tetrads.
 
 mod batch;
+mod chunk;
 mod config;
-mod excerpt;
 mod features;
 mod links;
 mod member;
@@ -25,12 +25,12 @@ use burn::tensor::{Device, Tensor};
 use triad_clustering::{Affinities, Pool, Pooling};
 
 use self::batch::Batch;
+use self::chunk::Chunk;
 pub use self::config::PolyadConfig;
-use self::excerpt::Excerpt;
 pub(crate) use self::features::StoredVocabulary;
 pub use self::features::{PolyadInput, Vocabulary};
-use self::member::Member;
-use self::pair_encoder::cues;
+use self::member::EnsembleMember;
+use self::pair_encoder::pair_features;
 use crate::nn::even_ranges;
 use crate::nn::layers::Init;
 use crate::nn::parameters;
@@ -43,7 +43,7 @@ const TARGETS_PER_PASS: usize = 320;
 /// A dyad or triad network over given mentions.
 #[derive(Module, Debug)]
 pub struct PolyadNetwork {
-    pub(crate) members: Vec<Member>,
+    pub(crate) members: Vec<EnsembleMember>,
     #[module(skip)]
     pub(crate) config: PolyadConfig,
     #[module(skip)]
@@ -55,7 +55,7 @@ impl PolyadNetwork {
     /// runs can tell that it is stale.
     pub const VERSION: u32 = 1;
 
-    /// A network whose first weights depend on the `seed` alone. To train it, give a device with
+    /// A network whose initial weights depend on the `seed` alone. To train it, give a device with
     /// autodiff.
     pub fn new(
         config: &PolyadConfig,
@@ -68,7 +68,7 @@ impl PolyadNetwork {
         let init = &mut Init { rng, device };
         Ok(Self {
             members: (0..config.members)
-                .map(|_| Member::new(config, vocabulary, init))
+                .map(|_| EnsembleMember::new(config, vocabulary, init))
                 .collect(),
             config: config.clone(),
             vocabulary: vocabulary.identity,
@@ -82,46 +82,43 @@ impl PolyadNetwork {
 
     /// The number of training steps that a document takes: one for each member of the network,
     /// and more if it is long.
-    pub fn steps(&self, example: &PolyadInput<'_>) -> usize {
-        self.members.len() * even_ranges(example.spans.len(), TARGETS_PER_PASS).count()
+    pub fn steps(&self, input: &PolyadInput<'_>) -> usize {
+        self.members.len() * even_ranges(input.spans.len(), TARGETS_PER_PASS).count()
     }
 
-    /// The loss, with dropout, on one of the [`steps`](Self::steps) of `example`, or `None` if
+    /// The loss, with dropout, on one of the [`steps`](Self::steps) of `input`, or `None` if
     /// that has nothing to link.
     pub fn loss(
         &self,
-        example: &PolyadInput<'_>,
+        input: &PolyadInput<'_>,
         step: usize,
         rng: &mut SeededRng,
     ) -> Result<Option<Tensor<1>>, Error> {
-        self.batch_loss(&[example], step, rng)
+        self.batch_loss(&[input], step, rng)
     }
 
-    /// The [`loss`](Self::loss) on several examples in one pass, which keeps a GPU busy. It is the
-    /// mean over all their links or mentions. Examples that take fewer steps are left out.
+    /// The [`loss`](Self::loss) on several documents in one pass, which keeps a GPU busy. It is the
+    /// mean over all their links or mentions. Documents that take fewer steps are left out.
     pub fn batch_loss(
         &self,
-        examples: &[&PolyadInput<'_>],
+        inputs: &[&PolyadInput<'_>],
         step: usize,
         rng: &mut SeededRng,
     ) -> Result<Option<Tensor<1>>, Error> {
-        examples
+        inputs
             .iter()
-            .try_for_each(|example| self.admit(example))?;
-        let (run, member) = (step / self.members.len(), step % self.members.len());
-        let batch = Batch::new(examples.iter().filter_map(|&example| {
-            let targets = even_ranges(example.spans.len(), TARGETS_PER_PASS).nth(run)?;
-            Some((
-                example,
-                self.excerpt(example, targets, self.config.window.get()),
-            ))
+            .try_for_each(|input| self.check_vocabulary(input))?;
+        let (chunk_index, member) = (step / self.members.len(), step % self.members.len());
+        let batch = Batch::new(inputs.iter().filter_map(|&input| {
+            let targets = even_ranges(input.spans.len(), TARGETS_PER_PASS).nth(chunk_index)?;
+            Some((input, self.chunk(input, targets, self.config.window.get())))
         }));
         if batch.parts.is_empty() {
             return Ok(None);
         }
         let member = &self.members[member];
-        let cues = cues(&self.config, &batch, &member.pairs.cues.device());
-        let scores = member.forward(&self.config, &batch, cues, &mut Mode::Training(rng));
+        let features = pair_features(&self.config, &batch, &member.pairs.cues.device());
+        let scores = member.forward(&self.config, &batch, features, &mut Mode::Training(rng));
         Ok(scores.map(|scores| scores.loss(&batch)))
     }
 
@@ -132,37 +129,37 @@ impl PolyadNetwork {
     /// from the paper's triads, and from several members.
     pub fn affinities(
         &self,
-        example: &PolyadInput<'_>,
+        input: &PolyadInput<'_>,
         window: usize,
         pooling: Pooling,
     ) -> Result<Affinities, Error> {
-        self.affinities_in_passes(example, window, pooling, TARGETS_PER_PASS)
+        self.affinities_in_passes(input, window, pooling, TARGETS_PER_PASS)
     }
 
     pub(crate) fn affinities_in_passes(
         &self,
-        example: &PolyadInput<'_>,
+        input: &PolyadInput<'_>,
         window: usize,
         pooling: Pooling,
         targets_per_pass: usize,
     ) -> Result<Affinities, Error> {
-        self.admit(example)?;
+        self.check_vocabulary(input)?;
         let members = self.members.valid();
-        let mut pool = Pool::new(example.spans.len(), window, pooling);
-        for targets in even_ranges(example.spans.len(), targets_per_pass) {
-            let batch = Batch::new([(example, self.excerpt(example, targets, window))]);
+        let mut pool = Pool::new(input.spans.len(), window, pooling);
+        for targets in even_ranges(input.spans.len(), targets_per_pass) {
+            let batch = Batch::new([(input, self.chunk(input, targets, window))]);
             let Some(part) = batch.parts.first() else {
                 continue;
             };
-            let cues = cues(&self.config, &batch, &members[0].pairs.cues.device());
-            let score = |member: &Member| {
-                member.forward(&self.config, &batch, cues.clone(), &mut Mode::Inference)
+            let features = pair_features(&self.config, &batch, &members[0].pairs.cues.device());
+            let score = |member: &EnsembleMember| {
+                member.forward(&self.config, &batch, features.clone(), &mut Mode::Inference)
             };
             // Every member's work is queued on the device before the first result is waited for.
             for scores in members.iter().filter_map(score).collect::<Vec<_>>() {
                 let (pairs, scores) = scores.by_pair(&batch);
                 for (pair, score) in pairs.into_iter().zip(scores) {
-                    let [earlier, later] = part.excerpt.pairs[pair];
+                    let [earlier, later] = part.chunk.pairs[pair];
                     if earlier != later {
                         pool.add(earlier, later, score)?;
                     }
@@ -182,20 +179,21 @@ impl PolyadNetwork {
         parameters::gradients(self, loss)
     }
 
-    fn admit(&self, example: &PolyadInput<'_>) -> Result<(), Error> {
-        (example.vocabulary == self.vocabulary)
+    fn check_vocabulary(&self, input: &PolyadInput<'_>) -> Result<(), Error> {
+        (input.vocabulary == self.vocabulary)
             .then_some(())
             .ok_or(Error::OtherVocabulary)
     }
 
-    fn excerpt(&self, example: &PolyadInput<'_>, targets: Range<usize>, window: usize) -> Excerpt {
-        let mut excerpt = Excerpt::new(targets, window.min(example.spans.len()));
-        // In a document too short for one triad, the last mention stands in for those that it lacks.
+    fn chunk(&self, input: &PolyadInput<'_>, targets: Range<usize>, window: usize) -> Chunk {
+        let mut chunk = Chunk::new(targets, window.min(input.spans.len()));
+        // In a document too short for one triad, the last mention stands in for those that it
+        // lacks.
         let size = self.config.triad.as_ref().map_or(0, |triad| triad.size);
-        let count = example.spans.len();
-        if !self.config.ranks() && count < size && !excerpt.pairs.is_empty() {
-            excerpt.pairs.push([count - 1; 2]);
+        let count = input.spans.len();
+        if !self.config.ranks() && count < size && !chunk.pairs.is_empty() {
+            chunk.pairs.push([count - 1; 2]);
         }
-        excerpt
+        chunk
     }
 }

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::batch::{Batch, Part};
 use super::config::{Component, PolyadConfig};
-use super::features::Directions;
+use super::features::MentionVectors;
 use super::features::values::Features;
 use crate::kernels::{Activation, Rows, padded, product, sum};
 use crate::nn::layers::{Init, apply, matrix, project};
 use crate::nn::rng::Mode;
 
-/// The numbers that one thread works out at a time.
-const CUES_AT_ONCE: usize = 1 << 15;
+/// The number of feature values that one thread computes at a time.
+const VALUES_PER_TASK: usize = 1 << 15;
 
 /// Two layers. The first is over a concatenation, so it is kept as one matrix for each part, and
 /// a mention's part is computed once for all its pairs.
@@ -23,6 +23,7 @@ pub(crate) struct PairEncoder {
     /// Holds the first layer's bias.
     pub(crate) earlier: Linear,
     pub(crate) later: Param<Tensor<2>>,
+    /// The first layer's rows for the pair features. The field's name is stored in saved models.
     pub(crate) cues: Param<Tensor<2>>,
     /// Only in a ranking network: over the product of the two encodings.
     product: Option<Param<Tensor<2>>>,
@@ -32,27 +33,28 @@ pub(crate) struct PairEncoder {
 impl PairEncoder {
     pub(crate) fn new(config: &PolyadConfig, mention: usize, init: &mut Init<'_>) -> Self {
         let [hidden, output] = config.pair.layers;
-        let (cues, parts) = (cue_width(config), 2 + usize::from(config.ranks()));
-        let whole = parts * mention + cues;
+        let (features, parts) = (feature_width(config), 2 + usize::from(config.ranks()));
+        let fan_in = parts * mention + features;
         Self {
-            earlier: init.linear_part(mention, whole, hidden),
-            later: init.weight_part(mention, whole, hidden),
-            cues: init.weight_part(cues, whole, hidden),
-            product: (config.ranks()).then(|| init.weight_part(mention, whole, hidden)),
+            earlier: init.linear_part(mention, fan_in, hidden),
+            later: init.weight_part(mention, fan_in, hidden),
+            cues: init.weight_part(features, fan_in, hidden),
+            product: (config.ranks()).then(|| init.weight_part(mention, fan_in, hidden)),
             second: init.linear(hidden, output),
         }
     }
 
-    /// One row for each pair of the batch, from its [`cues`].
+    /// One row for each pair of the batch. `features` are its [`pair_features`].
     pub(crate) fn forward(
         &self,
         config: &PolyadConfig,
         batch: &Batch<'_>,
-        [mentions, cues]: [Tensor<2>; 2],
+        mentions: Tensor<2>,
+        features: Tensor<2>,
         mode: &mut Mode<'_>,
     ) -> Tensor<2> {
         let sides = [0, 1].map(|side| Rows::new(batch.side(side), &mentions.device()));
-        let cues = (project(cues, &self.cues), None);
+        let features = (project(features, &self.cues), None);
         let earlier = apply(&self.earlier, mentions.clone(), Activation::Identity);
         let earlier = (earlier, Some(sides[0].clone()));
         let later = (
@@ -63,54 +65,58 @@ impl PairEncoder {
         let hidden = match &self.product {
             Some(weight) => {
                 let product = (project(product(mentions, &sides), weight), None);
-                sum([cues, earlier, later, product], Activation::Relu, mask)
+                sum([features, earlier, later, product], Activation::Relu, mask)
             }
-            None => sum([cues, earlier, later], Activation::Relu, mask),
+            None => sum([features, earlier, later], Activation::Relu, mask),
         };
         apply(&self.second, hidden, Activation::Relu)
     }
 }
 
 /// The joint features of each pair of the batch.
-pub(crate) fn cues(config: &PolyadConfig, batch: &Batch<'_>, device: &Device) -> Tensor<2> {
-    let width = cue_width(config);
+pub(crate) fn pair_features(
+    config: &PolyadConfig,
+    batch: &Batch<'_>,
+    device: &Device,
+) -> Tensor<2> {
+    let width = feature_width(config);
     let mut values = vec![0.0; padded(batch.pairs, device) * width];
     let mut rest = &mut values[..];
-    let shares = batch.parts.iter().map(|part| {
-        let share = rest.split_off_mut(..part.excerpt.pairs.len() * width);
-        (part, share.expect("there is a row for each pair"))
+    let slices = batch.parts.iter().map(|part| {
+        let slice = rest.split_off_mut(..part.chunk.pairs.len() * width);
+        (part, slice.expect("there is a row for each pair"))
     });
-    (Vec::from_iter(shares).into_par_iter()).for_each(|(part, share)| {
-        let Part {
-            example, excerpt, ..
-        } = part;
-        let directions =
-            (config.ranks()).then(|| Directions::new(example, excerpt.mentions.clone()));
-        let pairs = CUES_AT_ONCE / width;
-        let blocks = (excerpt.pairs.par_chunks(pairs)).zip(share.par_chunks_mut(pairs * width));
+    (Vec::from_iter(slices).into_par_iter()).for_each(|(part, slice)| {
+        let Part { input, chunk, .. } = part;
+        let unit_vectors =
+            (config.ranks()).then(|| MentionVectors::new(input, chunk.mentions.clone()));
+        let pairs = VALUES_PER_TASK / width;
+        let blocks = (chunk.pairs.par_chunks(pairs)).zip(slice.par_chunks_mut(pairs * width));
         blocks.for_each(|(pairs, block)| {
-            let mut cues = Features(Vec::with_capacity(block.len()));
+            let mut features = Features(Vec::with_capacity(block.len()));
             for &pair in pairs {
-                match &directions {
-                    Some(directions) => cues.pair(example, directions, pair),
-                    None => cues.paper_pair(example, pair),
+                match &unit_vectors {
+                    Some(unit_vectors) => features.pair(input, unit_vectors, pair),
+                    None => features.paper_pair(input, pair),
                 }
             }
-            block.copy_from_slice(&cues.0);
+            block.copy_from_slice(&features.0);
         });
     });
-    for (column, piece) in [Component::Speaker, Component::Distance]
+    for (column, component) in [Component::Speaker, Component::Distance]
         .into_iter()
         .enumerate()
     {
-        if !config.has(piece) {
-            values.chunks_mut(width).for_each(|cues| cues[column] = 0.0);
+        if !config.has(component) {
+            values
+                .chunks_mut(width)
+                .for_each(|features| features[column] = 0.0);
         }
     }
     matrix(values, width, device)
 }
 
-fn cue_width(config: &PolyadConfig) -> usize {
+fn feature_width(config: &PolyadConfig) -> usize {
     if config.ranks() {
         Features::PAIR
     } else {

@@ -15,7 +15,7 @@ pub(crate) fn polyads<const SIDES: usize>(
 ) -> Vec<[usize; SIDES]> {
     let mut polyads = Vec::new();
     for part in &batch.parts {
-        if let Some(only) = with_stand_ins(part, sides) {
+        if let Some(only) = padded_polyad(part, sides) {
             polyads.push(only);
             continue;
         }
@@ -23,8 +23,8 @@ pub(crate) fn polyads<const SIDES: usize>(
             polyads.push(sides.map(|[one, other]| part.pair_row(mentions[one], mentions[other])));
         };
         let wide = |from: usize, to: usize| usize::from(to - from > nearest);
-        for last in part.excerpt.targets.clone() {
-            for first in part.excerpt.antecedents(last) {
+        for last in part.chunk.targets.clone() {
+            for first in part.chunk.antecedents(last) {
                 if SIDES == TRIAD.len() {
                     let near_first = first + 1..last.min(first + 1 + nearest);
                     let near_last = near_first.end.max(last.saturating_sub(nearest))..last;
@@ -46,14 +46,14 @@ pub(crate) fn polyads<const SIDES: usize>(
 
 /// The one polyad of a document whose last mention stands in for those that it lacks. A side
 /// that is beyond the window is left out, with that mention's pair with itself in its place.
-fn with_stand_ins<const SIDES: usize>(
+fn padded_polyad<const SIDES: usize>(
     part: &Part<'_>,
     sides: [[usize; 2]; SIDES],
 ) -> Option<[usize; SIDES]> {
-    let excerpt = &part.excerpt;
-    let &[last, _] = excerpt.pairs.last().filter(|[one, other]| one == other)?;
+    let chunk = &part.chunk;
+    let &[last, _] = chunk.pairs.last().filter(|[one, other]| one == other)?;
     Some(sides.map(|side| match side.map(|place| place.min(last)) {
-        [one, other] if excerpt.antecedents(other).contains(&one) => part.pair_row(one, other),
-        _ => part.first_pair + excerpt.pairs.len() - 1,
+        [one, other] if chunk.antecedents(other).contains(&one) => part.pair_row(one, other),
+        _ => part.first_pair + chunk.pairs.len() - 1,
     }))
 }

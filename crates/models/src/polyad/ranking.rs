@@ -31,8 +31,8 @@ impl RankingHead {
         }
     }
 
-    /// Columns that say by how much each pair's link beats a new entity: the pairs' own, and
-    /// then, in a triad network, those after the shared context.
+    /// The margins of each pair's link over a new entity: a column from the pairs alone and then,
+    /// in a triad network, one after the shared context.
     pub(crate) fn forward(
         &self,
         config: &PolyadConfig,
@@ -43,8 +43,8 @@ impl RankingHead {
         let new_entity = apply(&self.new_hidden, mentions, Activation::Relu);
         let new_entity = apply(&self.new_entity, new_entity, Activation::Identity);
         let link = apply(&self.link, pairs.clone(), Activation::Identity);
-        let own = link - rows(new_entity, batch.side(1));
-        let mut stages = vec![own.clone()];
+        let margins = link - rows(new_entity, batch.side(1));
+        let mut stages = vec![margins.clone()];
         if let (Some(head), Some(triad), Some(ranking)) =
             (&self.triad, &config.triad, &config.ranking)
         {
@@ -52,9 +52,9 @@ impl RankingHead {
                 antecedents: ranking.shortlist,
                 thirds: triad.nearest,
             };
-            if let Some(chosen) = Shortlist::choose(batch, own.clone(), counts) {
-                let changes = head.forward_sides(pairs, chosen.sides.clone()) * chosen.weights;
-                stages.push(add_at(own, &chosen.sides[0], changes));
+            if let Some(chosen) = Shortlist::choose(batch, margins.clone(), counts) {
+                let deltas = head.forward_sides(pairs, chosen.sides.clone()) * chosen.weights;
+                stages.push(add_at(margins, &chosen.sides[0], deltas));
             }
         }
         stages
@@ -65,10 +65,10 @@ impl RankingHead {
 pub(crate) fn loss(margins: Tensor<2>, batch: &Batch<'_>) -> Tensor<1> {
     let targets = batch.targets().map(|(part, target)| {
         let link = move |earlier| {
-            let is_right = part.example.corefer(earlier, target);
+            let is_right = part.input.corefer(earlier, target);
             (part.pair_row(earlier, target), is_right)
         };
-        part.excerpt.antecedents(target).map(link)
+        part.chunk.antecedents(target).map(link)
     });
     marginal_loss(margins, targets, batch.most_antecedents())
 }

@@ -26,12 +26,12 @@ pub(crate) struct Counts {
 pub(crate) struct Shortlist {
     /// The pair that is scored, its antecedent with the third, and its anaphor with the third.
     pub(crate) sides: [Rows; 3],
-    /// Each triad's share in its pair's mean, as in equation 8.
+    /// Each triad's weight in its pair's mean, as in equation 8.
     pub(crate) weights: Tensor<2>,
 }
 
 impl Shortlist {
-    /// Chooses by a column of the pairs' own `scores`. `None` if no target has two antecedents.
+    /// Chooses by a column of the pairwise `scores`. `None` if no target has two antecedents.
     pub(crate) fn choose(batch: &Batch<'_>, scores: Tensor<2>, counts: Counts) -> Option<Self> {
         (batch.most_antecedents() >= 2).then(|| match Engine::of(&scores.device()) {
             Engine::Cpu => Self::on_host(batch, scores, counts),
@@ -62,8 +62,8 @@ impl Shortlist {
         }
     }
 
-    /// The same without reading the scores back, which would leave a GPU idle. Every target gets
-    /// the full count of triads, and those that it does not have weigh nothing.
+    /// Like [`on_host`](Self::on_host), without reading the scores back, which would leave a GPU
+    /// idle. Every target gets the full count of triads, and the surplus ones have weight 0.
     ///
     /// The axes are the target, its shortlisted antecedent, and the third.
     pub(crate) fn on_device(batch: &Batch<'_>, scores: Tensor<2>, counts: Counts) -> Self {
@@ -79,16 +79,16 @@ impl Shortlist {
             (scores.greater_elem(ABSENT / 2.0), grid.mention(slots))
         };
         let candidates = grid.mention(grid.slots.clone());
-        let own = score(grid.pair(&candidates, &grid.anaphors), grid.is_absent());
-        let (has_antecedent, antecedents) = best(own.clone(), counts.antecedents);
+        let links = score(grid.pair(&candidates, &grid.anaphors), grid.is_absent());
+        let (has_antecedent, antecedents) = best(links.clone(), counts.antecedents);
         let antecedents = antecedents.swap_dims(1, 2);
 
-        let shape = [own.dims()[0], antecedents.dims()[1], own.dims()[2]];
+        let shape = [links.dims()[0], antecedents.dims()[1], links.dims()[2]];
         let is_no_third =
             (candidates.clone().expand(shape)).equal(antecedents.clone().expand(shape));
         let is_no_third = is_no_third.bool_or(grid.is_absent().expand(shape));
         let partners = score(grid.pair(&candidates, &antecedents), is_no_third.clone());
-        let rivals = own.expand(shape).mask_fill(is_no_third, ABSENT);
+        let rivals = links.expand(shape).mask_fill(is_no_third, ABSENT);
         let (has_third, thirds): (Vec<_>, Vec<_>) = [partners, rivals]
             .map(|scores| best(scores, counts.thirds))
             .into_iter()
@@ -124,17 +124,17 @@ impl Shortlist {
 fn regions(batch: &Batch<'_>, triads_per_target: usize) -> Vec<Region> {
     let (mut regions, mut earlier_targets) = (Vec::new(), 0);
     for part in &batch.parts {
-        let (excerpt, targets) = (&part.excerpt, &part.excerpt.targets);
+        let (chunk, targets) = (&part.chunk, &part.chunk.targets);
         let place = |mention: usize| {
             let target = mention.clamp(targets.start, targets.end) - targets.start;
             (earlier_targets + target) * triads_per_target
         };
-        regions.extend(excerpt.mentions.clone().map(|mention| {
-            let antecedents = excerpt.antecedents(mention);
+        regions.extend(chunk.mentions.clone().map(|mention| {
+            let antecedents = chunk.antecedents(mention);
             let first = part.pair_row(antecedents.start, mention);
             Region {
                 rows: first..first + antecedents.len(),
-                places: place(mention)..place(mention + excerpt.window + 1),
+                places: place(mention)..place(mention + chunk.window + 1),
             }
         }));
         earlier_targets += targets.len();
@@ -151,7 +151,7 @@ fn best_partners(
     count: usize,
 ) -> Vec<usize> {
     let mut best: Vec<(f32, usize)> = Vec::with_capacity(count + 1);
-    for other in (part.excerpt.antecedents(anaphor)).filter(|&other| other != mention) {
+    for other in (part.chunk.antecedents(anaphor)).filter(|&other| other != mention) {
         let score = scores[part.pair_row(mention, other)];
         if best.len() < count || score > best[count - 1].0 {
             best.insert(
@@ -164,7 +164,8 @@ fn best_partners(
     best.into_iter().map(|(_, other)| other).collect()
 }
 
-/// A batch's targets down, and slots for their antecedents across. Mentions are known by their rows.
+/// A batch's targets down, and slots for their antecedents across. Mentions are known by their
+/// rows.
 struct Grid {
     anaphors: Tensor<3, Int>,
     first_antecedents: Tensor<3, Int>,
@@ -176,9 +177,9 @@ struct Grid {
 
 impl Grid {
     fn new(batch: &Batch<'_>, device: &Device) -> Self {
-        let first = |part: &Part<'_>, mention| part.excerpt.antecedents(mention).start;
+        let first = |part: &Part<'_>, mention| part.chunk.antecedents(mention).start;
         let offsets = batch.parts.iter().flat_map(|part| {
-            part.excerpt.mentions.clone().map(move |mention| {
+            part.chunk.mentions.clone().map(move |mention| {
                 let first = first(part, mention);
                 part.pair_row(first, mention) as i32 - part.mention_row(first) as i32
             })

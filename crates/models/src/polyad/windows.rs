@@ -24,14 +24,14 @@ impl<'a> Windows<'a> {
     pub(crate) fn new(batch: &Batch<'a>, config: &MentionConfig) -> Self {
         let mut windows = Self::default();
         for part in &batch.parts {
-            let spans = &part.example.spans[part.excerpt.mentions.clone()];
-            let positions = windows.add(spans, part.example.words.len(), config);
-            (windows.words).extend(positions.into_iter().map(|at| (part.example, at)));
+            let spans = &part.input.spans[part.chunk.mentions.clone()];
+            let positions = windows.add(spans, part.input.words.len(), config);
+            (windows.words).extend(positions.into_iter().map(|at| (part.input, at)));
         }
         windows
     }
 
-    /// Adds the sequences of a document of so many `words`, and gives the positions in them.
+    /// Adds the sequences of a document that is `words` long, and returns the positions in them.
     fn add(&mut self, spans: &[Span], words: usize, config: &MentionConfig) -> Vec<usize> {
         let parts = |span: &Span| {
             [
@@ -57,8 +57,8 @@ impl<'a> Windows<'a> {
     pub(crate) fn at_ends(&self) -> StatePositions {
         let last = self.sequences.iter().map(|sequence| sequence.len() - 1);
         StatePositions {
-            rightward: vec![last.collect()],
-            leftward: vec![vec![0; self.sequences.len()]],
+            forward: vec![last.collect()],
+            backward: vec![vec![0; self.sequences.len()]],
         }
     }
 
@@ -66,8 +66,8 @@ impl<'a> Windows<'a> {
     pub(crate) fn at_markers(&self) -> StatePositions {
         let marker = |side: usize| self.markers.iter().map(|markers| markers[side]).collect();
         StatePositions {
-            rightward: vec![marker(0), marker(1)],
-            leftward: vec![marker(0), marker(1)],
+            forward: vec![marker(0), marker(1)],
+            backward: vec![marker(0), marker(1)],
         }
     }
 }

@@ -5,9 +5,9 @@ use burn::nn::Linear;
 use burn::tensor::{Device, Tensor};
 
 use super::batch::{Candidate, SpanBatch};
-use super::coarse::{Coarse, Parts};
+use super::coarse::{CoarseScorer, Parts};
 use super::config::{Component, SpanRankerConfig};
-use super::features::PairFeature;
+use super::features::SpanFeatures;
 use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
 use super::spans::Spans;
@@ -31,7 +31,7 @@ pub(super) struct AntecedentScorer {
     pub(super) speaker: Option<Feature>,
     pub(super) genre: Option<Feature>,
     pub(super) scorer: Scorer,
-    pub(super) coarse: Option<Coarse>,
+    pub(super) coarse: Option<CoarseScorer>,
     pub(super) triads: Option<Triads>,
 }
 
@@ -44,29 +44,29 @@ pub(super) struct Links {
     pub(super) coarse: Option<Box<Links>>,
 }
 
-/// All that a link takes from some spans' representations, a row for each.
+/// The projected span representations from which links are scored, a row for each span.
 pub(super) struct Projected {
     pub(super) vectors: Tensor<2>,
-    /// Their heads at length 1, if the scorer compares those.
-    pub(super) directions: Option<Tensor<2>>,
+    /// Their attended head vectors at unit length, if the scorer compares those.
+    pub(super) unit_heads: Option<Tensor<2>>,
 }
 
 /// The sizes that depend on the corpus and on the other parts of the network.
-pub(super) struct Inputs {
+pub(super) struct InputSizes {
     pub(super) span: usize,
     pub(super) has_heads: bool,
     pub(super) genres: usize,
 }
 
 impl AntecedentScorer {
-    pub(super) fn new(config: &SpanRankerConfig, inputs: &Inputs, init: &mut Init<'_>) -> Self {
+    pub(super) fn new(config: &SpanRankerConfig, inputs: &InputSizes, init: &mut Init<'_>) -> Self {
         let (sizes, embedding) = (&config.pairs, config.feature_embedding);
         let (span, hidden) = (sizes.projection.unwrap_or(inputs.span), sizes.layers[0]);
-        let whole = 3 * span + 3 * embedding;
+        let fan_in = 3 * span + 3 * embedding;
         let mut feature = |component, values| {
             config.has(component).then(|| Feature {
                 embeddings: init.table(values, embedding, EMBEDDING_BOUND),
-                weight: init.weight_part(embedding, whole, hidden),
+                weight: init.weight_part(embedding, fan_in, hidden),
             })
         };
         let has_cosine = sizes.projection.is_some() && inputs.has_heads;
@@ -75,15 +75,15 @@ impl AntecedentScorer {
             speaker: feature(Component::Speaker, 2),
             genre: feature(Component::Genre, inputs.genres),
             projection: sizes.projection.map(|span| init.linear(inputs.span, span)),
-            earlier: init.linear_part(span, whole, hidden),
-            later: init.weight_part(span, whole, hidden),
-            product: init.weight_part(span, whole, hidden),
+            earlier: init.linear_part(span, fan_in, hidden),
+            later: init.weight_part(span, fan_in, hidden),
+            product: init.weight_part(span, fan_in, hidden),
             // One number stands for hundreds of products, and starts with as much weight.
             cosine: has_cosine.then(|| init.table(1, hidden, 1.0)),
             scorer: Scorer::new(&sizes.layers, config.dropout, init),
             coarse: sizes.shortlist.map(|shortlist| {
                 let has_distance = config.has(Component::Distance);
-                Coarse::new(
+                CoarseScorer::new(
                     shortlist,
                     &Parts {
                         span,
@@ -94,7 +94,7 @@ impl AntecedentScorer {
                 )
             }),
             triads: (sizes.triads)
-                .map(|own| Triads::new(own, sizes.layers[sizes.layers.len() - 1], init)),
+                .map(|triads| Triads::new(triads, sizes.layers[sizes.layers.len() - 1], init)),
         }
     }
 
@@ -103,13 +103,13 @@ impl AntecedentScorer {
             Some(layer) => apply(layer, encoded.representations, Activation::Identity),
             None => encoded.representations,
         };
-        let directions = (encoded.heads.filter(|_| self.cosine.is_some())).map(|heads| {
+        let unit_heads = (encoded.heads.filter(|_| self.cosine.is_some())).map(|heads| {
             let lengths = (heads.clone().square().sum_dim(1) + TINY).sqrt();
             heads / lengths
         });
         Projected {
             vectors,
-            directions,
+            unit_heads,
         }
     }
 
@@ -117,10 +117,12 @@ impl AntecedentScorer {
     /// `mention_scores` have a row for each of the `spans`.
     pub(super) fn forward(
         &self,
-        (batch, spans, blocks): (&SpanBatch<'_>, &[Candidate], &[Block]),
+        batch: &SpanBatch<'_>,
+        spans: &[Candidate],
+        blocks: &[Block],
         Projected {
             vectors,
-            directions,
+            unit_heads,
         }: Projected,
         mention_scores: Tensor<2>,
         mode: &mut Mode<'_>,
@@ -129,13 +131,15 @@ impl AntecedentScorer {
         if pairs.is_empty() {
             return None;
         }
-        let mut cosines = (directions.clone()).map(|own| products([own.clone(), own], blocks));
+        let mut cosines =
+            (unit_heads.clone()).map(|heads| products([heads.clone(), heads], blocks));
         let device = self.later.device();
         let (mut coarse, mut coarse_term, mut triads) = (None, None, None);
         if let Some(scorer) = &self.coarse {
             let (vectors, scores) = (vectors.clone(), mention_scores.clone());
-            let cues = PairFeature::all(batch, spans, self.speaker.is_some());
-            let kept = scorer.shortlist((blocks, &pairs, &cues), vectors, cosines.clone(), scores);
+            let features = SpanFeatures::all(batch, spans, self.speaker.is_some());
+            let kept =
+                scorer.shortlist(blocks, &pairs, &features, vectors, cosines.clone(), scores);
             if kept.places.is_empty() {
                 return None;
             }
@@ -147,63 +151,70 @@ impl AntecedentScorer {
                 coarse = Some(Links::new(all, terms, sides, &mention_scores).into());
             }
             triads = (self.triads.as_ref())
-                .and_then(|head| Some((head, head.form(&pairs, &kept.strengths)?)));
+                .and_then(|head| Some((head, head.select(&pairs, &kept.coarse_scores)?)));
             let places = Rows::new(kept.places, &device);
             cosines = cosines.map(|all| gather(all, &places));
             coarse_term = Some((kept.scores, Some(places)));
         }
         let mut hidden = |pairs: &[[usize; 2]], sides: &[Rows; 2], cosines| {
-            let shares = self.shares((batch, spans), (pairs, sides), vectors.clone(), cosines);
-            self.scorer.hidden(shares, pairs.len(), mode)
+            let terms =
+                self.first_layer_terms(batch, spans, pairs, sides, vectors.clone(), cosines);
+            self.scorer.hidden(terms, pairs.len(), mode)
         };
-        let own_sides = sides(&pairs, &device);
+        let pair_sides = sides(&pairs, &device);
         let mut terms = match triads {
             None => vec![(
-                self.scorer.output(hidden(&pairs, &own_sides, cosines)),
+                self.scorer.output(hidden(&pairs, &pair_sides, cosines)),
                 None,
             )],
-            Some((head, formed)) => {
-                let all = [&pairs[..], &formed.more_pairs].concat();
+            Some((head, indices)) => {
+                let all = [&pairs[..], &indices.more_pairs].concat();
                 let sides = sides(&all, &device);
-                let cosines = directions.map(|own| product(own, &sides).sum_dim(1));
+                let cosines = unit_heads.map(|heads| product(heads, &sides).sum_dim(1));
                 let hidden = hidden(&all, &sides, cosines);
-                let own = Rows::new(0..pairs.len(), &device);
+                let scored = Rows::new(0..pairs.len(), &device);
                 vec![
-                    (self.scorer.output(hidden.clone()), Some(own)),
-                    head.forward(hidden, &formed, pairs.len()),
+                    (self.scorer.output(hidden.clone()), Some(scored)),
+                    head.forward(hidden, &indices, pairs.len()),
                 ]
             }
         };
         terms.extend(coarse_term);
         Some(Links {
             coarse,
-            ..Links::new(pairs, terms, own_sides, &mention_scores)
+            ..Links::new(pairs, terms, pair_sides, &mention_scores)
         })
     }
 
     /// The terms of the scorer's first layer, with a row for each pair.
-    fn shares(
+    fn first_layer_terms(
         &self,
-        (batch, spans): (&SpanBatch<'_>, &[Candidate]),
-        (pairs, sides): (&[[usize; 2]], &[Rows; 2]),
+        batch: &SpanBatch<'_>,
+        spans: &[Candidate],
+        pairs: &[[usize; 2]],
+        sides: &[Rows; 2],
         vectors: Tensor<2>,
         cosines: Option<Tensor<2>>,
     ) -> Vec<Term> {
         let earlier = apply(&self.earlier, vectors.clone(), Activation::Identity);
         let mut later = project(vectors.clone(), &self.later);
         if let Some(genre) = &self.genre {
-            later = later + rows(genre.shares(), spans.iter().map(|s| batch.text(s).genre));
+            later = later
+                + rows(
+                    genre.projected(),
+                    spans.iter().map(|span| batch.input(span).genre),
+                );
         }
-        let mut shares = vec![
+        let mut terms = vec![
             (project(product(vectors, sides), &self.product), None),
             (earlier, Some(sides[0].clone())),
             (later, Some(sides[1].clone())),
         ];
-        shares.extend(self.joint_features(batch, spans, pairs));
+        terms.extend(self.joint_features(batch, spans, pairs));
         if let (Some(weight), Some(cosines)) = (&self.cosine, cosines) {
-            shares.push((project(cosines, weight), None));
+            terms.push((project(cosines, weight), None));
         }
-        shares
+        terms
     }
 
     /// One small table for every distance with and without a shared speaker, and each pair's row.
@@ -213,23 +224,23 @@ impl AntecedentScorer {
         spans: &[Candidate],
         pairs: &[[usize; 2]],
     ) -> Option<Term> {
-        let share = |feature: &Option<Feature>, value: fn(usize) -> usize| {
+        let term = |feature: &Option<Feature>, value: fn(usize) -> usize| {
             let values = Rows::exact((0..2 * DISTANCE_BUCKETS).map(value));
-            Some((feature.as_ref()?.shares(), Some(values)))
+            Some((feature.as_ref()?.projected(), Some(values)))
         };
-        let shares = [
-            share(&self.distance, |row| row / 2),
-            share(&self.speaker, |row| row % 2),
+        let terms = [
+            term(&self.distance, |row| row / 2),
+            term(&self.speaker, |row| row % 2),
         ];
-        let shares: Vec<Term> = shares.into_iter().flatten().collect();
-        let speaker = |span: &Candidate| batch.text(span).speakers[span.span.start()];
+        let terms: Vec<Term> = terms.into_iter().flatten().collect();
+        let speaker = |span: &Candidate| batch.input(span).speakers[span.span.start()];
         let speakers: Vec<usize> = spans.iter().map(speaker).collect();
         let row = |&[earlier, later]: &[usize; 2]| {
             2 * distance_bucket(later - earlier) + usize::from(speakers[earlier] == speakers[later])
         };
-        (!shares.is_empty()).then(|| {
+        (!terms.is_empty()).then(|| {
             let rows = Rows::new(pairs.iter().map(row), &self.later.device());
-            (sum_of(shares, Activation::Identity, None), Some(rows))
+            (sum_of(terms, Activation::Identity, None), Some(rows))
         })
     }
 }

@@ -10,16 +10,16 @@ use super::input::SpanRankerInput;
 use super::prune::best_without_crossing;
 use crate::Error;
 
-/// Stretches of one or more texts, whose words are the rows of one tensor.
+/// Chunks of one or more documents, whose words are the rows of one tensor.
 #[derive(Default)]
 pub(super) struct SpanBatch<'a> {
     pub(super) chunks: Vec<Chunk<'a>>,
     pub(super) words: usize,
 }
 
-/// Neighbouring sentences of one text. No link leaves it.
+/// Consecutive sentences of one document. No link leaves the chunk.
 pub(super) struct Chunk<'a> {
-    pub(super) text: &'a SpanRankerInput<'a>,
+    pub(super) input: &'a SpanRankerInput<'a>,
     pub(super) sentences: &'a [Span],
     pub(super) words: Span,
     first_row: usize,
@@ -29,31 +29,31 @@ pub(super) struct Chunk<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub(super) chunk: usize,
-    /// Where it is in its text.
+    /// Its position in its document.
     pub(super) span: Span,
-    /// Where it is among the passage's words.
+    /// Its position among the batch's words.
     pub(super) rows: Span,
 }
 
 impl<'a> SpanBatch<'a> {
-    /// Takes the given sentences of each text.
+    /// Takes the given sentences of each document.
     pub(super) fn new(
         parts: impl IntoIterator<Item = (&'a SpanRankerInput<'a>, Range<usize>)>,
     ) -> Self {
         let mut batch = Self::default();
-        for (text, sentences) in parts {
-            batch.push(text, &text.sentences[sentences]);
+        for (input, sentences) in parts {
+            batch.push(input, &input.sentences[sentences]);
         }
         batch
     }
 
-    /// Adds a stretch, unless it has no sentences.
-    pub(super) fn push(&mut self, text: &'a SpanRankerInput<'a>, sentences: &'a [Span]) {
+    /// Adds a chunk, unless it has no sentences.
+    pub(super) fn push(&mut self, input: &'a SpanRankerInput<'a>, sentences: &'a [Span]) {
         if let Some((first, last)) = sentences.first().zip(sentences.last()) {
             let (words, first_row) = (Span::new(first.start(), last.end()), self.words);
             self.words += words.len();
             self.chunks.push(Chunk {
-                text,
+                input,
                 sentences,
                 words,
                 first_row,
@@ -61,22 +61,24 @@ impl<'a> SpanBatch<'a> {
         }
     }
 
-    pub(super) fn whole(text: &'a SpanRankerInput<'a>) -> Self {
-        Self::new([(text, 0..text.sentences.len())])
+    pub(super) fn whole(input: &'a SpanRankerInput<'a>) -> Self {
+        Self::new([(input, 0..input.sentences.len())])
     }
 
-    /// `None` if the span is not within that stretch.
+    /// `None` if the span is not within that chunk.
     pub(super) fn candidate(&self, chunk: usize, span: Span) -> Option<Candidate> {
-        let own = self.chunks.get(chunk)?;
-        let row = |position: usize| own.first_row + position - own.words.start();
-        own.words.contains(span).then(|| Candidate {
+        let Chunk {
+            words, first_row, ..
+        } = self.chunks.get(chunk)?;
+        let row = |position: usize| first_row + position - words.start();
+        words.contains(span).then(|| Candidate {
             chunk,
             span,
             rows: Span::new(row(span.start()), row(span.end())),
         })
     }
 
-    /// They are [`in_text_order`].
+    /// The candidates of every chunk, [`in_text_order`].
     pub(super) fn candidates(
         &self,
         kind: Candidates,
@@ -84,7 +86,7 @@ impl<'a> SpanBatch<'a> {
     ) -> Result<Vec<Candidate>, Error> {
         let mut candidates = Vec::new();
         for (index, chunk) in self.chunks.iter().enumerate() {
-            let spans = match chunk.text.given(kind)? {
+            let spans = match chunk.input.given(kind)? {
                 Some(given) => in_text_order(given),
                 None => chunk.short_spans(max_width),
             };
@@ -93,7 +95,7 @@ impl<'a> SpanBatch<'a> {
         Ok(candidates)
     }
 
-    /// The indices, in order, of the best `per_word` candidates for each word of each stretch.
+    /// The indices, in order, of the best `per_word` candidates for each word of each chunk.
     pub(super) fn prune(
         &self,
         candidates: &[Candidate],
@@ -102,30 +104,30 @@ impl<'a> SpanBatch<'a> {
         at_least: usize,
     ) -> Vec<usize> {
         let (mut kept, mut first) = (Vec::new(), 0);
-        for own in candidates.chunk_by(|one, other| one.chunk == other.chunk) {
-            let words = self.chunks[own[0].chunk].words.len();
-            let spans: Vec<Span> = own.iter().map(|candidate| candidate.span).collect();
+        for in_chunk in candidates.chunk_by(|one, other| one.chunk == other.chunk) {
+            let words = self.chunks[in_chunk[0].chunk].words.len();
+            let spans: Vec<Span> = in_chunk.iter().map(|candidate| candidate.span).collect();
             let count = (per_word * words as f64).ceil().max(at_least as f64) as usize;
-            let best = best_without_crossing(&spans, &scores[first..][..own.len()], count);
+            let best = best_without_crossing(&spans, &scores[first..][..in_chunk.len()], count);
             kept.extend(best.into_iter().map(|at| first + at));
-            first += own.len();
+            first += in_chunk.len();
         }
         kept.sort_unstable();
         kept
     }
 
-    pub(super) fn text(&self, candidate: &Candidate) -> &SpanRankerInput<'a> {
-        self.chunks[candidate.chunk].text
+    pub(super) fn input(&self, candidate: &Candidate) -> &SpanRankerInput<'a> {
+        self.chunks[candidate.chunk].input
     }
 
     /// Whether the annotation tells if a candidate is a mention.
-    pub(super) fn knows(&self, candidate: &Candidate) -> bool {
-        !self.text(candidate).is_partial || self.entity(candidate).is_some()
+    pub(super) fn is_labelled(&self, candidate: &Candidate) -> bool {
+        !self.input(candidate).is_partial || self.entity(candidate).is_some()
     }
 
     /// The entity of a candidate that is an annotated mention.
     pub(super) fn entity(&self, candidate: &Candidate) -> Option<usize> {
-        self.text(candidate).entities.get(&candidate.span).copied()
+        self.input(candidate).entities.get(&candidate.span).copied()
     }
 }
 

@@ -5,18 +5,18 @@ use burn::nn::Linear;
 use burn::tensor::Tensor;
 
 use super::config::LstmConfig;
-use super::input::{Form, SpanRankerVocabulary};
+use super::input::{SpanRankerVocabulary, WordType};
 use super::scorer::EMBEDDING_BOUND;
 use crate::kernels::{Activation, Rows, gather, largest, padded};
 use crate::nn::layers::{Init, apply};
 
-/// Stands before a word, and after it as often as the filter needs.
+/// Pads a word on the left, and on the right as far as the filter needs.
 const EDGE: usize = 0;
 
 #[derive(Module, Debug)]
 pub(super) struct CharacterCnn {
     embeddings: Param<Tensor<2>>,
-    /// One for each width, over the embeddings of so many neighbours side by side.
+    /// One for each filter width, over the concatenated embeddings of that many characters.
     filters: Vec<Linear>,
 }
 
@@ -35,14 +35,14 @@ impl CharacterCnn {
         }
     }
 
-    /// A block of columns for each width of filter, with a row for each form.
-    pub(super) fn forward(&self, forms: &[&Form<'_>]) -> impl Iterator<Item = Tensor<2>> {
+    /// A block of columns for each filter width, with a row for each word type.
+    pub(super) fn forward(&self, word_types: &[&WordType<'_>]) -> impl Iterator<Item = Tensor<2>> {
         self.filters.iter().map(move |filter| {
             let [inputs, _] = filter.weight.dims();
             let width = inputs / self.embeddings.dims()[1];
             let (mut cells, mut groups) = (Vec::new(), Vec::new());
-            for form in forms {
-                let mut spelling = [&[EDGE], &form.characters[..], &[EDGE]].concat();
+            for word_type in word_types {
+                let mut spelling = [&[EDGE], &word_type.characters[..], &[EDGE]].concat();
                 spelling.resize(spelling.len().max(width), EDGE);
                 let first = cells.len() / width;
                 cells.extend(spelling.windows(width).flatten());

@@ -1,13 +1,13 @@
 //! Coarse-to-fine pruning (Lee, He and Zettlemoyer, NAACL 2018): a cheap score for every pair in
-//! the window chooses the few that get the full one, and is a part of that.
+//! the window chooses the few that get the fine score, and is added to that.
 //!
-//! It has a loss of its own, on every pair. Without one it drifts, and a true link that has once
+//! It has an auxiliary loss, on every pair. Without one it drifts, and a gold link that has once
 //! left the shortlist is never seen again.
 
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 
-use super::features::{CASES, PairFeature};
+use super::features::{PAIR_TYPES, SpanFeatures};
 use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
 use crate::kernels::{Activation, Rows, sum_of};
 use crate::nn::layers::{Init, project, values, zeros};
@@ -16,12 +16,14 @@ use crate::nn::layers::{Init, project, values, zeros};
 const FIRST_COSINE_WEIGHT: f32 = 2.0;
 /// Adam moves a weight by about the learning rate a step, too slowly for one that is a whole score.
 const TABLE_GAIN: f32 = 10.0;
-/// The full score hardly ever saves a pair whose coarse log odds are so far behind.
-const HOPELESS: f32 = 6.0;
+/// The fine score hardly ever rescues a pair whose coarse log odds are this far behind the best.
+const PRUNING_MARGIN: f32 = 6.0;
 
 #[derive(Module, Debug)]
-pub(super) struct Coarse {
+pub(super) struct CoarseScorer {
     pub(super) bilinear: Param<Tensor<2>>,
+    /// A score for each [pair type](SpanFeatures::pair_type). The field's name is stored in saved
+    /// models.
     pub(super) cases: Param<Tensor<2>>,
     /// Two rows a distance: for a later span that is no pronoun, and for one that is.
     pub(super) distance: Option<Param<Tensor<2>>>,
@@ -29,15 +31,15 @@ pub(super) struct Coarse {
     #[module(skip)]
     shortlist: usize,
     #[module(skip)]
-    pub(super) skips_hopeless: bool,
+    pub(super) prunes_by_margin: bool,
 }
 
-/// The pairs that go on.
+/// The pairs that survive pruning.
 pub(super) struct Shortlist {
-    /// Their places among all pairs of the blocks, in order.
+    /// Their indices among all pairs of the blocks, in order.
     pub(super) places: Vec<usize>,
     /// The score by which each was chosen.
-    pub(super) strengths: Vec<f32>,
+    pub(super) coarse_scores: Vec<f32>,
     /// A column with the coarse score of every pair, mention scores aside.
     pub(super) scores: Tensor<2>,
 }
@@ -48,16 +50,16 @@ pub(super) struct Parts {
     pub(super) has_cosine: bool,
 }
 
-impl Coarse {
+impl CoarseScorer {
     pub(super) fn new(shortlist: usize, parts: &Parts, init: &mut Init<'_>) -> Self {
         let cosine = || Param::from_data([[FIRST_COSINE_WEIGHT]], init.device);
         Self {
             cosine: parts.has_cosine.then(cosine),
             distance: (parts.has_distance).then(|| zeros([2 * DISTANCE_BUCKETS, 1], init.device)),
-            cases: zeros([CASES, 1], init.device),
+            cases: zeros([PAIR_TYPES, 1], init.device),
             bilinear: init.table(parts.span, parts.span, 0.1 / (parts.span as f32).sqrt()),
             shortlist,
-            skips_hopeless: false,
+            prunes_by_margin: false,
         }
     }
 
@@ -65,7 +67,9 @@ impl Coarse {
     /// for each span.
     pub(super) fn shortlist(
         &self,
-        (blocks, pairs, cues): (&[Block], &[[usize; 2]], &[PairFeature]),
+        blocks: &[Block],
+        pairs: &[[usize; 2]],
+        features: &[SpanFeatures],
         vectors: Tensor<2>,
         cosines: Option<Tensor<2>>,
         mention_scores: Tensor<2>,
@@ -82,32 +86,33 @@ impl Coarse {
             terms.push((table.val() * TABLE_GAIN, Some(rows)));
         };
         look_up(&self.cases, &|earlier, later| {
-            cues[earlier].case(cues[later])
+            features[earlier].pair_type(features[later])
         });
         if let Some(table) = &self.distance {
             look_up(table, &|earlier, later| {
-                2 * distance_bucket(later - earlier) + usize::from(cues[later].is_pronoun())
+                2 * distance_bucket(later - earlier) + usize::from(features[later].is_pronoun())
             });
         }
         let scores = sum_of(terms, Activation::Identity, None);
-        let (own, of_mentions) = (values(scores.clone()), values(mention_scores));
-        let score = |place: usize| own[place] + of_mentions[pairs[place][0]];
-        // A score leaves out the later span's own, so no antecedent scores the opposite of that.
-        let floor = |later: usize, best: f32| match self.skips_hopeless {
-            true => best.max(-of_mentions[later]) - HOPELESS,
+        let (of_pairs, of_mentions) = (values(scores.clone()), values(mention_scores));
+        let score = |place: usize| of_pairs[place] + of_mentions[pairs[place][0]];
+        // A score leaves out the later span's mention score, so the dummy antecedent scores minus
+        // that.
+        let floor = |later: usize, best: f32| match self.prunes_by_margin {
+            true => best.max(-of_mentions[later]) - PRUNING_MARGIN,
             false => f32::NEG_INFINITY,
         };
         let places = best_places(pairs, score, floor, self.shortlist);
         Shortlist {
-            strengths: places.iter().map(|&place| score(place)).collect(),
+            coarse_scores: places.iter().map(|&place| score(place)).collect(),
             places,
             scores,
         }
     }
 }
 
-/// For each later span, the places of its best `count` pairs, but for those below the `floor` that
-/// it and its best score give. Of equal scores the nearer wins.
+/// For each later span, the indices of its best `count` pairs, except those below the `floor`,
+/// which is a function of the span and its best score. Of equal scores the nearer wins.
 fn best_places(
     pairs: &[[usize; 2]],
     score: impl Fn(usize) -> f32,
@@ -115,11 +120,13 @@ fn best_places(
     count: usize,
 ) -> Vec<usize> {
     let (mut places, mut start) = (Vec::new(), 0);
-    for own in pairs.chunk_by(|one, other| one[1] == other[1]) {
-        let mut best = Vec::from_iter((start..start + own.len()).map(|at| (score(at), at)));
+    for of_span in pairs.chunk_by(|one, other| one[1] == other[1]) {
+        let mut best = Vec::from_iter((start..start + of_span.len()).map(|at| (score(at), at)));
         let floor = floor(
-            own[0][1],
-            best.iter().map(|own| own.0).fold(f32::MIN, f32::max),
+            of_span[0][1],
+            best.iter()
+                .map(|&(score, _)| score)
+                .fold(f32::MIN, f32::max),
         );
         best.retain(|(score, _)| *score >= floor || score.is_nan());
         if best.len() > count {
@@ -127,7 +134,7 @@ fn best_places(
             best.truncate(count);
         }
         places.extend(best.into_iter().map(|(_, place)| place));
-        start += own.len();
+        start += of_span.len();
     }
     places.sort_unstable();
     places

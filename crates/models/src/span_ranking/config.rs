@@ -8,7 +8,7 @@ use crate::encoder::Tuning;
 use crate::nn::validation::check_ranges;
 use crate::{Error, Scheme};
 
-/// The most words in a span that is enumerated, and the most that attention reads of any span.
+/// The most words in a span that is enumerated, and the most that head attention covers.
 pub(super) const MAX_SPAN_WORDS: usize = 64;
 /// The most hidden layers in a scorer, and the most widths of filter over characters.
 const MAX_LAYERS: usize = 8;
@@ -31,7 +31,7 @@ pub struct SpanRankerConfig {
     pub(super) feature_embedding: usize,
     /// On the encoder's states and on every hidden layer.
     pub(super) dropout: f32,
-    /// A longer training document is cut into stretches of at most so many sentences.
+    /// A longer training document is split into chunks of at most this many sentences.
     pub(super) training_sentences: usize,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) without: BTreeSet<Component>,
@@ -53,15 +53,15 @@ pub(super) struct TransformerConfig {
     /// How many of the encoder's layers are used, from the bottom, if not all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) layers: Option<usize>,
-    /// The most pieces that attend to each other.
+    /// The maximum segment length, in subwords.
     pub(super) segment: usize,
     pub(super) tuning: Tuning,
-    /// Whether the CPU multiplies by the weights that are not trained in 8 bits while it trains.
+    /// Whether training on the CPU quantises the frozen weights to int8.
     /// It is serialised under its released key, which is part of a model's fingerprint.
     #[serde(rename(serialize = "train_in_8_bits"), alias = "train_in_8_bits")]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) int8_training: bool,
-    /// The share of words that training hides from the encoder, so that it leans on their context.
+    /// The fraction of words that training masks, so that the encoder relies on their context.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) masked_words: Option<f32>,
 }
@@ -96,7 +96,7 @@ pub(super) struct SpanConfig {
 pub(super) struct PairConfig {
     /// The paper's K.
     pub(super) antecedents: usize,
-    /// If set, a coarse score chooses so many of those for the full one.
+    /// If set, coarse-to-fine pruning keeps this many of those for the fine score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) shortlist: Option<usize>,
     pub(super) layers: Vec<usize>,
@@ -116,7 +116,7 @@ pub(super) struct TriadsConfig {
     pub(super) antecedents: usize,
     /// Of the shared context and of the decoder.
     pub(super) width: usize,
-    /// Without it the same layers see one pair three times, as a control.
+    /// If false, the same layers see one pair three times, as a control.
     pub(super) shares_context: bool,
 }
 
@@ -175,11 +175,13 @@ impl SpanRankerConfig {
         }
     }
 
-    /// Which of a transformer's layers are used, and how the trained weights change them.
-    pub(crate) fn encoder_changes(&self) -> Option<(Option<usize>, Tuning)> {
+    /// How many of a transformer's layers are used, and how they are fine-tuned.
+    pub(crate) fn encoder_tuning(&self) -> Option<(Option<usize>, Tuning)> {
         match &self.encoder {
             EncoderConfig::Lstm(_) => None,
-            EncoderConfig::Transformer(own) => Some((own.layers, own.tuning)),
+            EncoderConfig::Transformer(transformer) => {
+                Some((transformer.layers, transformer.tuning))
+            }
         }
     }
 
@@ -187,7 +189,8 @@ impl SpanRankerConfig {
         !self.without.contains(&component)
     }
 
-    /// Refuses settings that are out of range, as [`SpanRanker::new`](crate::SpanRanker::new) would.
+    /// Refuses settings that are out of range, as [`SpanRanker::new`](crate::SpanRanker::new)
+    /// would.
     pub fn validate(&self) -> Result<(), Error> {
         let Self { spans, pairs, .. } = self;
         let mut sizes = vec![
@@ -197,7 +200,11 @@ impl SpanRankerConfig {
         ];
         sizes.extend(pairs.projection.map(|width| ("pairs.projection", width)));
         sizes.extend(pairs.shortlist.map(|count| ("pairs.shortlist", count)));
-        sizes.extend(pairs.triads.map(|own| ("pairs.triads.width", own.width)));
+        sizes.extend(
+            pairs
+                .triads
+                .map(|triads| ("pairs.triads.width", triads.width)),
+        );
         self.validate_additions()?;
         match &self.encoder {
             EncoderConfig::Lstm(lstm) => lstm.validate()?,
@@ -221,7 +228,7 @@ impl SpanRankerConfig {
         } else if !(0.0..f32::INFINITY).contains(&spans.mention_loss) {
             ("spans.mention_loss", "0 or more".into())
         } else if !inputs.into_iter().any(|component| self.has(component)) {
-            return Err(nothing_to_read());
+            return Err(no_word_inputs());
         } else {
             return Ok(());
         };
@@ -236,7 +243,7 @@ impl SpanRankerConfig {
             ("schemes", "a list in which none is repeated".into())
         } else if triads.is_some() && self.pairs.shortlist.is_none() {
             ("pairs.triads", "left out without a `shortlist`".into())
-        } else if triads.is_some_and(|own| !(2..=MAX_IN_TRIADS).contains(&own.antecedents)) {
+        } else if triads.is_some_and(|triads| !(2..=MAX_IN_TRIADS).contains(&triads.antecedents)) {
             (
                 "pairs.triads.antecedents",
                 format!("from 2 to {MAX_IN_TRIADS}"),
@@ -302,7 +309,7 @@ fn check_widths(key: &'static str, widths: &[usize]) -> Result<(), Error> {
     )
 }
 
-pub(super) fn nothing_to_read() -> Error {
+pub(super) fn no_word_inputs() -> Error {
     Error::Config {
         key: "without",
         rule: "short of taking out the characters and every table of vectors".into(),

@@ -1,14 +1,14 @@
-//! Words in, vectors out. The rest of a span ranker knows only [`Words`] and its [`Widths`], so
-//! another encoder is one more variant here and in the config.
+//! The word encoders. The rest of a span ranker knows only [`Words`] and its [`Widths`], so another
+//! encoder is one more variant here and in the config.
 
 use burn::module::Module;
 use burn::tensor::{Device, Tensor};
 
 use super::batch::SpanBatch;
 use super::characters::CharacterCnn;
-use super::config::{Component, EncoderConfig, LstmConfig, SpanRankerConfig, nothing_to_read};
+use super::config::{Component, EncoderConfig, LstmConfig, SpanRankerConfig, no_word_inputs};
 use super::contextual::ContextualEncoder;
-use super::input::{Form, SpanRankerVocabulary};
+use super::input::{SpanRankerVocabulary, WordType};
 use crate::Error;
 use crate::kernels::{Rows, gather};
 use crate::nn::layers::{Init, matrix};
@@ -16,7 +16,7 @@ use crate::nn::lstm::BiLstm;
 use crate::nn::numbering::Numbering;
 use crate::nn::rng::Mode;
 
-/// A row for each word of a passage.
+/// A row for each word of a batch.
 pub(super) struct Words {
     /// The word in its context: the paper's `x*`.
     pub(super) states: Tensor<2>,
@@ -48,14 +48,14 @@ impl Encoder {
         match &config.encoder {
             EncoderConfig::Lstm(sizes) => LstmEncoder::new(config, sizes, vocabulary, init)
                 .map(|(encoder, widths)| (Self::Lstm(encoder), widths)),
-            EncoderConfig::Transformer(own) => {
-                ContextualEncoder::new(config, own, vocabulary, init)
+            EncoderConfig::Transformer(transformer) => {
+                ContextualEncoder::new(config, transformer, vocabulary, init)
                     .map(|(encoder, widths)| (Self::Transformer(encoder), widths))
             }
         }
     }
 
-    /// The passage may not be empty.
+    /// The batch may not be empty.
     pub(super) fn forward(
         &self,
         batch: &SpanBatch<'_>,
@@ -69,7 +69,7 @@ impl Encoder {
     }
 }
 
-/// The paper's: fixed vectors and a character CNN, read by a BiLSTM one sentence at a time.
+/// The paper's encoder: fixed vectors and a character CNN, under a BiLSTM over each sentence.
 #[derive(Module, Debug)]
 pub(super) struct LstmEncoder {
     characters: Option<CharacterCnn>,
@@ -95,17 +95,18 @@ impl LstmEncoder {
                 let table = vocabulary.tables[at].filter(|_| config.has(component));
                 table.map_or(0, |table| table.width())
             });
-        let (fixed, spells) = (tables.iter().sum(), config.has(Component::Characters));
+        let (fixed, has_characters) = (tables.iter().sum(), config.has(Component::Characters));
         let widths = Widths {
             states: 2 * sizes.width,
-            vectors: fixed + usize::from(spells) * sizes.filters * sizes.filter_widths.len(),
+            vectors: fixed
+                + usize::from(has_characters) * sizes.filters * sizes.filter_widths.len(),
             fixed,
         };
         if widths.vectors == 0 {
-            return Err(nothing_to_read());
+            return Err(no_word_inputs());
         }
         let encoder = Self {
-            characters: spells.then(|| CharacterCnn::new(sizes, vocabulary, init)),
+            characters: has_characters.then(|| CharacterCnn::new(sizes, vocabulary, init)),
             lstm: BiLstm::new(widths.vectors, sizes.width, init),
             tables,
             input_dropout: sizes.input_dropout,
@@ -114,27 +115,30 @@ impl LstmEncoder {
         Ok((encoder, widths))
     }
 
-    /// A word that recurs in a stretch is embedded, dropped out and projected only once.
+    /// A word that recurs in a chunk is embedded, dropped out and projected only once.
     fn forward(&self, batch: &SpanBatch<'_>, device: &Device, mode: &mut Mode<'_>) -> Words {
-        let (mut forms, mut numbers) = (Vec::new(), Numbering::default());
+        let (mut word_types, mut numbers) = (Vec::new(), Numbering::default());
         let mut sentences: Vec<Vec<usize>> = Vec::new();
         for (index, chunk) in batch.chunks.iter().enumerate() {
-            let mut row = |&form: &usize| {
-                let row = numbers.number((index, form));
-                if row == forms.len() {
-                    forms.push(&chunk.text.forms[form]);
+            let mut row = |&word_type: &usize| {
+                let row = numbers.number((index, word_type));
+                if row == word_types.len() {
+                    word_types.push(&chunk.input.word_types[word_type]);
                 }
                 row
             };
             for sentence in chunk.sentences {
-                let words = &chunk.text.words[sentence.range()];
+                let words = &chunk.input.words[sentence.range()];
                 sentences.push(words.iter().map(&mut row).collect());
             }
         }
-        let fixed = self.fixed_vectors(&forms, device);
-        let spellings = self.characters.iter().flat_map(|cnn| cnn.forward(&forms));
+        let fixed = self.fixed_vectors(&word_types, device);
+        let spellings = self
+            .characters
+            .iter()
+            .flat_map(|cnn| cnn.forward(&word_types));
         let vectors = Tensor::cat(fixed.clone().into_iter().chain(spellings).collect(), 1);
-        let vectors = mode.dropout(vectors, forms.len(), self.input_dropout);
+        let vectors = mode.dropout(vectors, word_types.len(), self.input_dropout);
         let states = self.lstm.read_all(vectors.clone(), &sentences);
         let rows = Rows::new(sentences.into_iter().flatten(), device);
         Words {
@@ -145,10 +149,11 @@ impl LstmEncoder {
     }
 
     /// A word that a table lacks has zeros there.
-    fn fixed_vectors(&self, forms: &[&Form<'_>], device: &Device) -> Option<Tensor<2>> {
+    fn fixed_vectors(&self, word_types: &[&WordType<'_>], device: &Device) -> Option<Tensor<2>> {
         let width = self.tables.iter().sum();
-        let mut values = Vec::with_capacity(forms.len() * width);
-        for (vector, width) in (forms.iter()).flat_map(|form| form.vectors.iter().zip(self.tables))
+        let mut values = Vec::with_capacity(word_types.len() * width);
+        for (vector, width) in
+            (word_types.iter()).flat_map(|word_type| word_type.vectors.iter().zip(self.tables))
         {
             match vector {
                 Some((vector, scale)) if width > 0 => {

@@ -1,7 +1,7 @@
-//! What the words of two spans say of a link, whatever their context.
+//! Lexical pair features: string matches, pronoun classes and speaker changes.
 //!
 //! A network needs far more text than open corpora have to learn that "you" is the last speaker's
-//! "I". A score for each such case learns it from a few.
+//! "I". A score for each such type of pair learns it from a few examples.
 
 use triad_data::english::Pronoun;
 
@@ -12,47 +12,47 @@ use crate::nn::numbering::Numbering;
 const KINDS: usize = Pronoun::COUNT + 1;
 const SAME_LAST_WORD: usize = 2 * KINDS * KINDS;
 const SAME_WORDS: usize = SAME_LAST_WORD + 1;
-/// How many cases [`PairFeature::case`] tells apart.
-pub(super) const CASES: usize = SAME_WORDS + 1;
+/// How many types [`SpanFeatures::pair_type`] tells apart.
+pub(super) const PAIR_TYPES: usize = SAME_WORDS + 1;
 
-/// One span's part in a case.
+/// The features of one span from which a pair's type follows.
 #[derive(Clone, Copy)]
-pub(super) struct PairFeature {
+pub(super) struct SpanFeatures {
     pronoun: Option<Pronoun>,
     speaker: usize,
     last_word: usize,
     words: usize,
 }
 
-impl PairFeature {
+impl SpanFeatures {
     /// Without `speakers`, one person says everything.
     pub(super) fn all(batch: &SpanBatch<'_>, spans: &[Candidate], speakers: bool) -> Vec<Self> {
-        let mut wordings = Numbering::default();
-        let cue = |candidate: &Candidate| {
-            let (text, span) = (batch.text(candidate), candidate.span);
-            let last = text.form(span.end() - 1);
-            let words = Vec::from_iter(span.range().map(|word| text.form(word).caseless));
+        let mut strings = Numbering::default();
+        let features = |candidate: &Candidate| {
+            let (input, span) = (batch.input(candidate), candidate.span);
+            let last = input.word_type(span.end() - 1);
+            let words = Vec::from_iter(span.range().map(|word| input.word_type(word).caseless));
             Self {
                 pronoun: last.pronoun.filter(|_| span.len() == 1),
-                speaker: usize::from(speakers) * text.speakers[span.start()],
+                speaker: usize::from(speakers) * input.speakers[span.start()],
                 last_word: last.caseless,
-                words: wordings.number(words),
+                words: strings.number(words),
             }
         };
-        spans.iter().map(cue).collect()
+        spans.iter().map(features).collect()
     }
 
     pub(super) fn is_pronoun(self) -> bool {
         self.pronoun.is_some()
     }
 
-    pub(super) fn case(self, later: Self) -> usize {
+    pub(super) fn pair_type(self, later: Self) -> usize {
         match (self.pronoun, later.pronoun) {
             (None, None) if self.words == later.words => SAME_WORDS,
             (None, None) if self.last_word == later.last_word => SAME_LAST_WORD,
             _ => {
                 let changes_speaker =
-                    self.speaker != later.speaker && self.is_in_talk() && later.is_in_talk();
+                    self.speaker != later.speaker && self.is_deictic() && later.is_deictic();
                 2 * (KINDS * self.kind() + later.kind()) + usize::from(changes_speaker)
             }
         }
@@ -63,7 +63,7 @@ impl PairFeature {
     }
 
     /// Whether its meaning depends on who says it.
-    fn is_in_talk(self) -> bool {
+    fn is_deictic(self) -> bool {
         self.pronoun.is_some_and(Pronoun::is_first_or_second_person)
     }
 }
@@ -72,27 +72,28 @@ impl PairFeature {
 mod tests {
     use triad_data::{Document, Span};
 
-    use super::super::input::{Alphabet, SpanRankerInput, SpanRankerVocabulary};
+    use super::super::input::{CharacterVocabulary, SpanRankerInput, SpanRankerVocabulary};
     use super::*;
 
-    /// The case of two utterances, each of which is one span.
-    fn case(said: [(&str, &str); 2], speakers: bool) -> usize {
-        let document = Document::from_utterances("", said.map(|(who, text)| (Some(who), text)));
-        let text = SpanRankerInput::new(
+    /// The pair type of two utterances, each of which is one span.
+    fn pair_type(said: [(&str, &str); 2], speakers: bool) -> usize {
+        let document =
+            Document::from_utterances("", said.map(|(who, utterance)| (Some(who), utterance)));
+        let input = SpanRankerInput::new(
             &document,
-            &SpanRankerVocabulary::of_tables(Alphabet::default(), [None; 2]),
+            &SpanRankerVocabulary::of_tables(CharacterVocabulary::default(), [None; 2]),
         );
-        let batch = SpanBatch::whole(&text);
+        let batch = SpanBatch::whole(&input);
         let candidate = |&span: &Span| batch.candidate(0, span).unwrap();
         let spans = Vec::from_iter(document.sentences().iter().map(candidate));
-        let [earlier, later] = PairFeature::all(&batch, &spans, speakers)[..] else {
+        let [earlier, later] = SpanFeatures::all(&batch, &spans, speakers)[..] else {
             panic!("{said:?} are not two sentences");
         };
-        earlier.case(later)
+        earlier.pair_type(later)
     }
 
     fn alone(earlier: &str, later: &str) -> usize {
-        case([("A", earlier), ("A", later)], true)
+        pair_type([("A", earlier), ("A", later)], true)
     }
 
     #[test]
@@ -114,7 +115,8 @@ mod tests {
 
     #[test]
     fn a_new_speaker_changes_only_i_we_and_you() {
-        let between = |earlier, later, speakers| case([("A", earlier), ("B", later)], speakers);
+        let between =
+            |earlier, later, speakers| pair_type([("A", earlier), ("B", later)], speakers);
         assert_ne!(between("I", "you", true), alone("I", "you"));
         assert_eq!(between("I", "you", false), alone("I", "you"));
         assert_eq!(between("she", "her", true), alone("she", "her"));

@@ -30,28 +30,28 @@ pub struct Ranking {
     pub affinities: Affinities,
 }
 
-/// A network without autodiff, and what it has read.
-struct Member {
+/// A network without autodiff, and its encoding of the words.
+struct EnsembleMember {
     network: SpanRanker,
     encoded: EncodedWords,
 }
 
 impl SpanRanker {
     /// Finds a text's mentions and scores their links. Memory grows linearly with the text.
-    pub fn rank(&self, text: &SpanRankerInput<'_>) -> Result<Ranking, Error> {
-        Self::rank_together(std::slice::from_ref(self), text)
+    pub fn rank(&self, input: &SpanRankerInput<'_>) -> Result<Ranking, Error> {
+        Self::rank_together(std::slice::from_ref(self), input)
     }
 
     /// The paper's ensemble: mention scores are averaged before pruning, and antecedent scores
-    /// after it. Networks that draw up shortlists cannot join one.
-    pub fn rank_together(networks: &[Self], text: &SpanRankerInput<'_>) -> Result<Ranking, Error> {
-        Self::rank_keeping(networks, text, 0)
+    /// after it. Networks with coarse-to-fine pruning cannot join one.
+    pub fn rank_together(networks: &[Self], input: &SpanRankerInput<'_>) -> Result<Ranking, Error> {
+        Self::rank_keeping(networks, input, 0)
     }
 
-    /// [Ranks together](Self::rank_together), and keeps `at_least` so many spans of a short text.
+    /// [Ranks together](Self::rank_together), and keeps `at_least` spans of a short text.
     pub(crate) fn rank_keeping(
         networks: &[Self],
-        text: &SpanRankerInput<'_>,
+        input: &SpanRankerInput<'_>,
         at_least: usize,
     ) -> Result<Ranking, Error> {
         let is_like_all = |first: &&Self| networks.iter().all(|other| other.config == first.config);
@@ -63,25 +63,27 @@ impl SpanRanker {
         let kind = first.config.candidates();
         networks
             .iter()
-            .try_for_each(|network| network.admit(text))?;
-        let batch = SpanBatch::whole(text);
+            .try_for_each(|network| network.check_vocabulary(input))?;
+        let batch = SpanBatch::whole(input);
         let candidates = batch.candidates(kind, first.config.max_width())?;
-        let members = Member::all(networks, &batch);
+        let members = EnsembleMember::all(networks, &batch);
         let scores = mention_scores(&members, &candidates);
-        let kept = first.keep((kind, at_least), &batch, &candidates, || scores.clone());
+        let kept = first.keep(kind, at_least, &batch, &candidates, || scores.clone());
         let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
         let mention_scores: Vec<f32> = kept.iter().map(|&at| scores[at]).collect();
 
         let mut affinities = Affinities::new(spans.len(), first.config.pairs.antecedents);
         for block in Block::all(&spans, first.config.pairs.antecedents) {
-            let (own, scores) = (&spans[block.spans()], &mention_scores[block.spans()]);
+            let (block_spans, scores) = (&spans[block.spans()], &mention_scores[block.spans()]);
             let mut pairs = Vec::new();
-            let margins = mean(&members, |Member { network, encoded }| {
+            let margins = mean(&members, |EnsembleMember { network, encoded }| {
                 let links = network.antecedents.forward(
-                    (&batch, own, &[block.alone()]),
+                    &batch,
+                    block_spans,
+                    &[block.alone()],
                     network
                         .antecedents
-                        .project(network.spans.represent(encoded, own)),
+                        .project(network.spans.represent(encoded, block_spans)),
                     matrix(scores.to_vec(), 1, &network.spans.end.device()),
                     &mut Mode::Inference,
                 )?;
@@ -103,50 +105,54 @@ impl SpanRanker {
     /// best. Keeping λ for each word keeps the first of these.
     pub fn best_spans(
         &self,
-        text: &SpanRankerInput<'_>,
+        input: &SpanRankerInput<'_>,
         max_width: usize,
     ) -> Result<Vec<Span>, Error> {
-        self.admit(text)?;
-        let batch = SpanBatch::whole(text);
+        self.check_vocabulary(input)?;
+        let batch = SpanBatch::whole(input);
         let mut candidates = batch.candidates(self.config.candidates(), self.config.max_width())?;
         candidates.retain(|candidate| candidate.span.len() <= max_width);
-        let members = Member::all(std::slice::from_ref(self), &batch);
+        let members = EnsembleMember::all(std::slice::from_ref(self), &batch);
         let scores = mention_scores(&members, &candidates);
         let spans: Vec<Span> = candidates.iter().map(|candidate| candidate.span).collect();
         let best = super::prune::best_without_crossing(&spans, &scores, usize::MAX);
         Ok(best.into_iter().map(|at| spans[at]).collect())
     }
 
-    /// For each span, the share of its head attention that each of its words gets, or `None` if
-    /// the network has none. Only the first 64 words of a span get any.
+    /// For each span, the head attention weight of each of its words, or `None` if the network has
+    /// no head attention. Only the first 64 words of a span get any.
     pub fn head_attention(
         &self,
-        text: &SpanRankerInput<'_>,
+        input: &SpanRankerInput<'_>,
         spans: &[Span],
     ) -> Result<Option<Vec<Vec<f32>>>, Error> {
-        self.admit(text)?;
+        self.check_vocabulary(input)?;
         if self.spans.head.is_none() {
             return Ok(None);
         }
-        let batch = SpanBatch::whole(text);
-        let member = Member::all(std::slice::from_ref(self), &batch).pop();
-        let claims = member.and_then(|member| member.encoded.claims);
-        let claims = claims.map(values).unwrap_or_default();
-        let shares = |&span: &Span| {
+        let batch = SpanBatch::whole(input);
+        let member = EnsembleMember::all(std::slice::from_ref(self), &batch).pop();
+        let attention_logits = member.and_then(|member| member.encoded.attention_logits);
+        let attention_logits = attention_logits.map(values).unwrap_or_default();
+        let weights = |&span: &Span| {
             let candidate = batch.candidate(0, span).ok_or(Error::Outside(span))?;
-            let mut shares = softmax(&claims[attended_rows(&candidate)]);
-            shares.resize(span.len(), 0.0);
-            Ok(shares)
+            let mut weights = softmax(&attention_logits[attended_rows(&candidate)]);
+            weights.resize(span.len(), 0.0);
+            Ok(weights)
         };
-        spans.iter().map(shares).collect::<Result<_, _>>().map(Some)
+        spans
+            .iter()
+            .map(weights)
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 }
 
-impl Member {
-    /// An empty passage has none.
+impl EnsembleMember {
+    /// An empty batch has none.
     fn all(networks: &[SpanRanker], batch: &SpanBatch<'_>) -> Vec<Self> {
         let member = |network: SpanRanker| Self {
-            encoded: network.read(batch, &mut Mode::Inference),
+            encoded: network.encode_words(batch, &mut Mode::Inference),
             network,
         };
         let networks = networks.iter().filter(|_| batch.words > 0);
@@ -154,9 +160,9 @@ impl Member {
     }
 }
 
-fn mention_scores(members: &[Member], candidates: &[Candidate]) -> Vec<f32> {
+fn mention_scores(members: &[EnsembleMember], candidates: &[Candidate]) -> Vec<f32> {
     let score = |spans: &[Candidate]| {
-        let mut scores = mean(members, |Member { network, encoded }| {
+        let mut scores = mean(members, |EnsembleMember { network, encoded }| {
             Some((network.spans).mention_scores(encoded, spans, &mut Mode::Inference))
         });
         scores.truncate(spans.len());
@@ -166,7 +172,10 @@ fn mention_scores(members: &[Member], candidates: &[Candidate]) -> Vec<f32> {
 }
 
 /// The mean of the members' columns, on the host and with any padding.
-fn mean(members: &[Member], column: impl FnMut(&Member) -> Option<Tensor<2>>) -> Vec<f32> {
+fn mean(
+    members: &[EnsembleMember],
+    column: impl FnMut(&EnsembleMember) -> Option<Tensor<2>>,
+) -> Vec<f32> {
     let total = (members.iter().filter_map(column)).reduce(|one, other| one + other);
     total.map_or(Vec::new(), |total| values(total / members.len() as f32))
 }

@@ -1,4 +1,4 @@
-//! A document as a span ranker reads it.
+//! A span ranker's vocabulary, and a document encoded with it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,7 +10,7 @@ use triad_data::{Document, Span};
 
 use super::Candidates;
 use crate::encoder::Pretrained;
-use crate::nn::TARGET_SCALE;
+use crate::nn::TARGET_RMS;
 use crate::nn::numbering::{LabelSet, Numbering};
 use crate::{Error, rule_mentions};
 
@@ -23,21 +23,21 @@ const MAX_CHARACTERS: usize = 32;
 #[derive(Clone, Debug)]
 pub struct SpanRankerVocabulary<'a> {
     pub(super) tables: [Option<&'a WordVectors>; 2],
-    alphabet: Alphabet,
+    characters: CharacterVocabulary,
     pub(super) pretrained: Option<Pretrained>,
-    /// Lets a network refuse a text that was numbered by another lexicon. Never stored.
+    /// Lets a network refuse an input that was encoded with another vocabulary. Never stored.
     pub(super) identity: u64,
 }
 
-/// What a lexicon takes from the training documents.
+/// The part of a span ranker's vocabulary that comes from the training documents.
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Alphabet {
+pub(crate) struct CharacterVocabulary {
     characters: Vec<char>,
     genres: LabelSet,
 }
 
-impl Alphabet {
+impl CharacterVocabulary {
     pub(crate) fn new(documents: &[Document]) -> Self {
         let mut counts: BTreeMap<char, usize> = BTreeMap::new();
         for word in documents.iter().flat_map(Document::words) {
@@ -58,15 +58,22 @@ impl<'a> SpanRankerVocabulary<'a> {
         first: &'a WordVectors,
         second: Option<&'a WordVectors>,
     ) -> Self {
-        Self::of_tables(Alphabet::new(documents), [Some(first), second])
+        Self::of_tables(CharacterVocabulary::new(documents), [Some(first), second])
     }
 
-    pub(crate) fn of_tables(alphabet: Alphabet, tables: [Option<&'a WordVectors>; 2]) -> Self {
+    pub(crate) fn of_tables(
+        characters: CharacterVocabulary,
+        tables: [Option<&'a WordVectors>; 2],
+    ) -> Self {
         let mut identity = DefaultHasher::new();
-        (&alphabet, tables.map(|table| table.map(WordVectors::width))).hash(&mut identity);
+        (
+            &characters,
+            tables.map(|table| table.map(WordVectors::width)),
+        )
+            .hash(&mut identity);
         Self {
             tables,
-            alphabet,
+            characters,
             pretrained: None,
             identity: identity.finish(),
         }
@@ -76,32 +83,34 @@ impl<'a> SpanRankerVocabulary<'a> {
     pub(crate) fn of_encoder(pretrained: Pretrained) -> Self {
         Self {
             pretrained: Some(pretrained),
-            ..Self::of_tables(Alphabet::default(), [None, None])
+            ..Self::of_tables(CharacterVocabulary::default(), [None, None])
         }
     }
 
     pub(super) fn genres(&self) -> &LabelSet {
-        &self.alphabet.genres
+        &self.characters.genres
     }
 
-    /// How many numbers characters have. 0 is a word's edge, and 1 any unknown character.
+    /// The number of character ids. 0 is the padding around a word, and 1 any unknown character.
     pub(super) fn character_numbers(&self) -> usize {
-        self.alphabet.characters.len() + 2
+        self.characters.characters.len() + 2
     }
 
-    fn form(&self, word: &str, caseless: &mut Numbering<String>) -> Form<'a> {
-        let number =
-            |character| (self.alphabet.characters.binary_search(&character)).map_or(1, |at| at + 2);
+    fn word_type(&self, word: &str, caseless: &mut Numbering<String>) -> WordType<'a> {
+        let number = |character| {
+            (self.characters.characters.binary_search(&character)).map_or(1, |at| at + 2)
+        };
         let scaled = |vector: &'a [f32]| {
             let mean_square = vector.iter().map(|x| x * x).sum::<f32>() / vector.len() as f32;
-            let scale = TARGET_SCALE as f32 / mean_square.sqrt();
+            let scale = TARGET_RMS as f32 / mean_square.sqrt();
             scale.is_normal().then_some((vector, scale))
         };
         let lower = word.to_lowercase();
-        Form {
+        WordType {
             characters: word.chars().take(MAX_CHARACTERS).map(number).collect(),
             vectors: self.tables.map(|table| scaled(table?.get(word)?)),
-            pieces: (self.pretrained.as_ref()).map_or(Vec::new(), |own| own.pieces.of(word)),
+            subwords: (self.pretrained.as_ref())
+                .map_or(Vec::new(), |encoder| encoder.tokenizer.encode(word)),
             case: case(word),
             pronoun: Pronoun::of(&lower).filter(|_| word != "US"),
             caseless: caseless.number(lower),
@@ -124,7 +133,7 @@ fn case(word: &str) -> usize {
 pub struct SpanRankerInput<'a> {
     id: String,
     /// Each distinct word, and which of them stands at each position.
-    pub(super) forms: Vec<Form<'a>>,
+    pub(super) word_types: Vec<WordType<'a>>,
     pub(super) words: Vec<usize>,
     pub(super) sentences: Vec<Span>,
     /// All unknown speakers are one.
@@ -142,29 +151,31 @@ pub struct SpanRankerInput<'a> {
     rule_mentions: Option<Vec<Span>>,
 }
 
+/// A distinct word of a document.
 #[derive(Debug)]
-pub(super) struct Form<'a> {
+pub(super) struct WordType<'a> {
     pub(super) characters: Vec<usize>,
     /// Its vector in each table, with the factor that normalises it.
     pub(super) vectors: [Option<(&'a [f32], f32)>; 2],
-    /// For a pretrained encoder, which may itself be blind to case.
-    pub(super) pieces: Vec<u32>,
+    /// Empty without a pretrained encoder.
+    pub(super) subwords: Vec<u32>,
+    /// Its [`case`], since a pretrained encoder may be uncased.
     pub(super) case: usize,
     pub(super) pronoun: Option<Pronoun>,
-    /// Shared by the forms of a text that differ only in their capitals.
+    /// An id that is shared by the word types of a document that differ only in case.
     pub(super) caseless: usize,
 }
 
 impl<'a> SpanRankerInput<'a> {
     /// Prepares a document once for every pass over it.
     pub fn new(document: &Document, vocabulary: &SpanRankerVocabulary<'a>) -> Self {
-        let (mut forms, mut numbers) = (Vec::new(), Numbering::default());
+        let (mut word_types, mut numbers) = (Vec::new(), Numbering::default());
         let mut caseless = Numbering::default();
         let mut words = Vec::with_capacity(document.words().len());
         for word in document.words() {
             let number = numbers.number(word);
-            if number == forms.len() {
-                forms.push(vocabulary.form(word, &mut caseless));
+            if number == word_types.len() {
+                word_types.push(vocabulary.word_type(word, &mut caseless));
             }
             words.push(number);
         }
@@ -177,7 +188,7 @@ impl<'a> SpanRankerInput<'a> {
         Self {
             id: document.id().to_owned(),
             speakers: (0..words.len()).map(speaker).collect(),
-            forms,
+            word_types,
             words,
             sentences: document.sentences().to_vec(),
             genre: (document.genre()).map_or(0, |genre| vocabulary.genres().number(genre)),
@@ -200,11 +211,11 @@ impl<'a> SpanRankerInput<'a> {
         self.entities.contains_key(&span) || self.other_mentions.contains(&span)
     }
 
-    pub(super) fn form(&self, word: usize) -> &Form<'a> {
-        &self.forms[self.words[word]]
+    pub(super) fn word_type(&self, word: usize) -> &WordType<'a> {
+        &self.word_types[self.words[word]]
     }
 
-    /// The spans that are given to a network, in no order, or `None` if it must find its own.
+    /// The given candidates, in no order, or `None` if the network must find them.
     pub(super) fn given(&self, candidates: Candidates) -> Result<Option<Vec<Span>>, Error> {
         match candidates {
             Candidates::All => Ok(None),

@@ -9,7 +9,6 @@ mod characters;
 mod coarse;
 mod config;
 mod contextual;
-mod cuts;
 mod encoder;
 mod features;
 mod inference;
@@ -17,6 +16,7 @@ mod input;
 mod pairs;
 mod prune;
 mod scorer;
+mod segmentation;
 mod spans;
 #[cfg(test)]
 mod tests;
@@ -29,11 +29,11 @@ use burn::tensor::{Device, Tensor};
 pub use config::{Candidates, SpanRankerConfig};
 pub(crate) use inference::MIN_SPANS;
 pub use inference::Ranking;
-pub(crate) use input::Alphabet;
+pub(crate) use input::CharacterVocabulary;
 pub use input::{SpanRankerInput, SpanRankerVocabulary};
-pub(crate) use windows::Plan;
+pub(crate) use windows::WindowOptions;
 
-use self::antecedents::{AntecedentScorer, Inputs, Links};
+use self::antecedents::{AntecedentScorer, InputSizes, Links};
 use self::batch::{Candidate, SpanBatch};
 use self::config::Component;
 use self::contextual::ContextualEncoder;
@@ -66,7 +66,7 @@ impl SpanRanker {
     /// runs can tell that it is stale.
     pub const VERSION: u32 = 1;
 
-    /// A network whose first weights depend on the `seed` alone. To train it, give a device with
+    /// A network whose initial weights depend on the `seed` alone. To train it, give a device with
     /// autodiff.
     pub fn new(
         config: &SpanRankerConfig,
@@ -79,7 +79,7 @@ impl SpanRanker {
         let init = &mut Init { rng, device };
         let (encoder, words) = Encoder::new(config, vocabulary, init)?;
         let (spans, span) = SpanEncoder::new(config, words, init);
-        let inputs = Inputs {
+        let inputs = InputSizes {
             span,
             has_heads: config.has(Component::HeadAttention) && words.fixed > 0,
             genres: vocabulary.genres().numbers(),
@@ -98,24 +98,26 @@ impl SpanRanker {
         &self.config
     }
 
-    /// The number of training steps that a text takes: one for each stretch of its sentences.
-    pub fn steps(&self, text: &SpanRankerInput<'_>) -> usize {
-        even_ranges(text.sentences.len(), self.config.training_sentences).count()
+    /// The number of training steps that a document takes: one for each chunk of its sentences.
+    pub fn steps(&self, input: &SpanRankerInput<'_>) -> usize {
+        even_ranges(input.sentences.len(), self.config.training_sentences).count()
     }
 
-    /// The loss, with dropout, on one of the [`steps`](Self::steps) of some texts, or `None` if
-    /// that has nothing to learn from. It is summed over the stretches and divided by the spans
-    /// that they keep. Texts that take fewer steps are left out.
+    /// The loss, with dropout, on one of the [`steps`](Self::steps) of some documents, or `None` if
+    /// that has nothing to learn from. It is summed over the chunks and divided by the spans that
+    /// they keep. Documents that take fewer steps are left out.
     pub fn batch_loss(
         &self,
-        texts: &[&SpanRankerInput<'_>],
+        inputs: &[&SpanRankerInput<'_>],
         step: usize,
         rng: &mut SeededRng,
     ) -> Result<Option<Tensor<1>>, Error> {
-        texts.iter().try_for_each(|text| self.admit(text))?;
-        let batch = SpanBatch::new(texts.iter().filter_map(|&text| {
-            let mut chunks = even_ranges(text.sentences.len(), self.config.training_sentences);
-            Some((text, chunks.nth(step)?))
+        inputs
+            .iter()
+            .try_for_each(|input| self.check_vocabulary(input))?;
+        let batch = SpanBatch::new(inputs.iter().filter_map(|&input| {
+            let mut chunks = even_ranges(input.sentences.len(), self.config.training_sentences);
+            Some((input, chunks.nth(step)?))
         }));
         let kind = self.config.candidates();
         let candidates = batch.candidates(kind, self.config.max_width())?;
@@ -123,18 +125,21 @@ impl SpanRanker {
             return Ok(None);
         }
         let mode = &mut Mode::Training(rng);
-        let encoded = self.read(&batch, mode);
+        let encoded = self.encode_words(&batch, mode);
         let scores = self.spans.mention_scores(&encoded, &candidates, mode);
-        let kept = self.keep((kind, 0), &batch, &candidates, || {
-            // The few mentions that a partial annotation has are all that it can teach.
-            let is_sure = |own| batch.text(own).is_partial && batch.knows(own);
+        let kept = self.keep(kind, 0, &batch, &candidates, || {
+            // A partial annotation has only a few mentions to learn from, so pruning must keep
+            // them.
+            let is_forced = |span| batch.input(span).is_partial && batch.is_labelled(span);
             let both = candidates.iter().zip(values(scores.clone()));
-            (both.map(|(own, score)| if is_sure(own) { f32::MAX } else { score })).collect()
+            (both.map(|(span, score)| if is_forced(span) { f32::MAX } else { score })).collect()
         });
         let spans: Vec<Candidate> = kept.iter().map(|&at| candidates[at]).collect();
         let blocks = Block::all(&spans, self.config.pairs.antecedents);
         let links = self.antecedents.forward(
-            (&batch, &spans, &blocks),
+            &batch,
+            &spans,
+            &blocks,
             self.antecedents
                 .project(self.spans.represent(&encoded, &spans)),
             rows(scores.clone(), kept),
@@ -143,17 +148,17 @@ impl SpanRanker {
         let of_links = links.and_then(|links| link_loss(links, &batch, &spans));
 
         let weight = self.config.spans.mention_loss;
-        let known = (0..candidates.len()).filter(|&at| batch.knows(&candidates[at]));
-        let known = Vec::from_iter(known);
-        let is_taught = weight > 0.0 && kind != Candidates::Gold && !known.is_empty();
-        let of_mentions = is_taught.then(|| {
-            let scores = match known.len() == candidates.len() {
+        let labelled = (0..candidates.len()).filter(|&at| batch.is_labelled(&candidates[at]));
+        let labelled = Vec::from_iter(labelled);
+        let has_mention_loss = weight > 0.0 && kind != Candidates::Gold && !labelled.is_empty();
+        let of_mentions = has_mention_loss.then(|| {
+            let scores = match labelled.len() == candidates.len() {
                 true => scores,
-                false => rows(scores, known.iter().copied()),
+                false => rows(scores, labelled.iter().copied()),
             };
-            let answers = (known.iter().map(|&at| &candidates[at]))
-                .map(|span| batch.text(span).has_mention(span.span));
-            binary_loss(scores, answers) * (weight * known.len() as f32 / spans.len() as f32)
+            let labels = (labelled.iter().map(|&at| &candidates[at]))
+                .map(|span| batch.input(span).has_mention(span.span));
+            binary_loss(scores, labels) * (weight * labelled.len() as f32 / spans.len() as f32)
         });
         Ok((of_links.into_iter().chain(of_mentions)).reduce(|one, other| one + other))
     }
@@ -168,9 +173,9 @@ impl SpanRanker {
         parameters::gradients(self, loss)
     }
 
-    /// The same function with fewer products, which can no longer be trained or saved. With a
-    /// `cache` they are in 8 bits. Returns the lexicon to go with it, so that the encoder's old
-    /// weights can be freed.
+    /// Merges the encoder's adapters for inference, after which the network can no longer be
+    /// trained or saved. With a `cache` it also quantises the encoder to int8. Returns the
+    /// vocabulary to go with it, so that the encoder's old weights can be freed.
     pub(crate) fn merge(
         &mut self,
         cache: Option<Cache<'_>>,
@@ -187,28 +192,30 @@ impl SpanRanker {
         )))
     }
 
-    /// Leaves off its shortlists the pairs that the full score would hardly ever save.
+    /// Also prunes the antecedents whose coarse scores are far below the best.
     pub(crate) fn prune_antecedents(&mut self) {
-        // A triad's score depends on its hopeless members too.
-        let skips = self.antecedents.triads.is_none();
-        (self.antecedents.coarse.iter_mut()).for_each(|own| own.skips_hopeless = skips);
+        // A triad's score depends on its low-scoring pairs too.
+        let prunes = self.antecedents.triads.is_none();
+        (self.antecedents.coarse.iter_mut()).for_each(|coarse| coarse.prunes_by_margin = prunes);
     }
 
-    fn admit(&self, text: &SpanRankerInput<'_>) -> Result<(), Error> {
-        (text.vocabulary == self.vocabulary && text.scheme < self.config.schemes.len().max(1))
+    fn check_vocabulary(&self, input: &SpanRankerInput<'_>) -> Result<(), Error> {
+        (input.vocabulary == self.vocabulary && input.scheme < self.config.schemes.len().max(1))
             .then_some(())
             .ok_or(Error::OtherVocabulary)
     }
 
-    fn read(&self, batch: &SpanBatch<'_>, mode: &mut Mode<'_>) -> EncodedWords {
+    fn encode_words(&self, batch: &SpanBatch<'_>, mode: &mut Mode<'_>) -> EncodedWords {
         let words = (self.encoder).forward(batch, &self.spans.end.device(), mode);
-        self.spans.read(words, batch.words, mode)
+        self.spans.encode_words(words, batch.words, mode)
     }
 
-    /// The indices of the candidates that go on. Scores are read back only if they decide that.
+    /// The indices of the candidates that survive pruning. Scores are read back only if they decide
+    /// that.
     fn keep(
         &self,
-        (kind, at_least): (Candidates, usize),
+        kind: Candidates,
+        at_least: usize,
         batch: &SpanBatch<'_>,
         candidates: &[Candidate],
         scores: impl FnOnce() -> Vec<f32>,
@@ -222,24 +229,27 @@ impl SpanRanker {
     }
 }
 
-/// The marginal likelihood. No antecedent is right for a span that is no mention, and for one
-/// whose true antecedents were all pruned or are too far. A span of which the annotation says
-/// nothing neither chooses nor is a choice.
+/// The marginal likelihood. The dummy antecedent is correct for a span that is not a mention, and
+/// for one whose gold antecedents were all pruned or are too far. An unlabelled span is neither an
+/// anaphor nor an antecedent.
 fn link_loss(links: Links, batch: &SpanBatch<'_>, spans: &[Candidate]) -> Option<Tensor<1>> {
     let entities = &Vec::from_iter(spans.iter().map(|span| batch.entity(span)));
-    let are_known = &Vec::from_iter(spans.iter().map(|span| batch.knows(span)));
+    let are_labelled = &Vec::from_iter(spans.iter().map(|span| batch.is_labelled(span)));
     let (pairs, mut targets, mut first_row, mut most) = (&links.pairs, Vec::new(), 0, 0);
-    for (target, &own) in entities.iter().enumerate() {
+    for (target, &entity) in entities.iter().enumerate() {
         let rows = first_row..pairs.partition_point(|&[_, later]| later <= target);
         (first_row, most) = (rows.end, most.max(rows.len()));
-        let rows = rows.filter(|&row| are_known[pairs[row][0]]);
-        let choices = rows.map(move |row| (row, own.is_some() && entities[pairs[row][0]] == own));
-        targets.extend(are_known[target].then_some(choices));
+        let rows = rows.filter(|&row| are_labelled[pairs[row][0]]);
+        let choices =
+            rows.map(move |row| (row, entity.is_some() && entities[pairs[row][0]] == entity));
+        targets.extend(are_labelled[target].then_some(choices));
     }
     if targets.is_empty() {
         return None;
     }
     let loss = marginal_loss(links.margins, targets.into_iter(), most);
-    let coarse = links.coarse.and_then(|own| link_loss(*own, batch, spans));
+    let coarse = links
+        .coarse
+        .and_then(|coarse| link_loss(*coarse, batch, spans));
     Some(coarse.into_iter().fold(loss, |one, other| one + other))
 }

@@ -14,7 +14,7 @@ pub(super) const DISTANCE_BUCKETS: usize = 9;
 /// The most spans in a block, which bounds its memory.
 const TARGETS_PER_BLOCK: usize = 320;
 
-/// Some spans of one stretch to resolve, by their indices among the kept spans.
+/// Some spans of one chunk to resolve, by their indices among the kept spans.
 #[derive(Clone)]
 pub(super) struct Block {
     pub(super) targets: Range<usize>,
@@ -24,12 +24,12 @@ pub(super) struct Block {
 }
 
 impl Block {
-    /// Blocks in which each span is a target once, with at most so many `antecedents`.
+    /// Blocks in which each span is a target once, with at most `antecedents` antecedents.
     pub(super) fn all(spans: &[Candidate], antecedents: usize) -> Vec<Self> {
         let (mut blocks, mut start) = (Vec::new(), 0);
-        for own in spans.chunk_by(|one, other| one.chunk == other.chunk) {
-            blocks.extend(Self::of(start..start + own.len(), start, antecedents));
-            start += own.len();
+        for in_chunk in spans.chunk_by(|one, other| one.chunk == other.chunk) {
+            blocks.extend(Self::of(start..start + in_chunk.len(), start, antecedents));
+            start += in_chunk.len();
         }
         blocks
     }
@@ -41,11 +41,11 @@ impl Block {
         antecedents: usize,
     ) -> impl Iterator<Item = Self> {
         let start = targets.start;
-        even_ranges(targets.len(), TARGETS_PER_BLOCK).map(move |own| Self {
-            first: (start + own.start)
+        even_ranges(targets.len(), TARGETS_PER_BLOCK).map(move |range| Self {
+            first: (start + range.start)
                 .saturating_sub(antecedents)
                 .max(earliest),
-            targets: start + own.start..start + own.end,
+            targets: start + range.start..start + range.end,
             antecedents,
         })
     }
@@ -55,7 +55,7 @@ impl Block {
         self.first..self.targets.end
     }
 
-    /// The same block, if its own spans were the only ones.
+    /// This block with its spans numbered from 0.
     pub(super) fn alone(&self) -> Self {
         Self {
             targets: self.targets.start - self.first..self.targets.end - self.first,

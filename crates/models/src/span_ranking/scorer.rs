@@ -8,11 +8,11 @@ use crate::kernels::{Activation, Term, sum_of};
 use crate::nn::layers::{Init, apply, project};
 use crate::nn::rng::Mode;
 
-/// The range of an embedding's first values, near that of normalised word vectors.
+/// The initial range of an embedding, near that of normalised word vectors.
 pub(super) const EMBEDDING_BOUND: f32 = 0.5;
 
-/// All that follows the first layer's products. That layer is over a concatenation, so its owner
-/// keeps a matrix for each part, and computes a word's or a span's share of it only once.
+/// An FFNN after its first layer's products. That layer is over a concatenation, so its owner keeps
+/// a matrix for each part, and computes a word's or a span's term in it only once.
 #[derive(Module, Debug)]
 pub(super) struct Scorer {
     /// The last gives the score.
@@ -37,18 +37,18 @@ impl Scorer {
         self
     }
 
-    /// A column of so many scores, from the shares that add up to the first layer.
-    pub(super) fn forward(&self, shares: Vec<Term>, rows: usize, mode: &mut Mode<'_>) -> Tensor<2> {
-        self.output(self.hidden(shares, rows, mode))
+    /// A column of `rows` scores, from the terms that add up to the first layer.
+    pub(super) fn forward(&self, terms: Vec<Term>, rows: usize, mode: &mut Mode<'_>) -> Tensor<2> {
+        self.output(self.hidden(terms, rows, mode))
     }
 
     /// The last hidden layer.
-    pub(super) fn hidden(&self, shares: Vec<Term>, rows: usize, mode: &mut Mode<'_>) -> Tensor<2> {
+    pub(super) fn hidden(&self, terms: Vec<Term>, rows: usize, mode: &mut Mode<'_>) -> Tensor<2> {
         let mut activate = |terms, next: &Linear| {
             let mask = mode.mask(rows * next.weight.dims()[0], self.dropout);
             sum_of(terms, Activation::Relu, mask)
         };
-        let first = activate(shares, &self.layers[0]);
+        let first = activate(terms, &self.layers[0]);
         self.layers.windows(2).fold(first, |hidden, layers| {
             let product = apply(&layers[0], hidden, Activation::Identity);
             activate(vec![(product, None)], &layers[1])
@@ -69,8 +69,8 @@ pub(super) struct Feature {
 }
 
 impl Feature {
-    /// Each value's share of the first layer.
-    pub(super) fn shares(&self) -> Tensor<2> {
+    /// Each value's term in the first layer.
+    pub(super) fn projected(&self) -> Tensor<2> {
         project(self.embeddings.val(), &self.weight)
     }
 }

@@ -1,5 +1,5 @@
 //! A span's representation `g`: its two ends, its attended head and its width. And its mention
-//! score, which is worked out from those parts without ever joining them.
+//! score, which is computed from those parts without ever concatenating them.
 
 use std::ops::Range;
 
@@ -27,18 +27,18 @@ pub(super) struct SpanEncoder {
 
 #[derive(Module, Debug)]
 pub(super) struct Head {
-    /// These two give each word its claim to be a head: the paper's `α`.
+    /// These two give each word its head attention logit: the paper's `α`.
     pub(super) first: Linear,
     pub(super) scorer: Scorer,
     /// The mention scorer's first layer for the attended vector.
     pub(super) weight: Param<Tensor<2>>,
 }
 
-/// All that is worked out once for each word, whatever the number of spans that hold it.
+/// All that is computed once for each word, however many spans contain it.
 pub(super) struct EncodedWords {
     words: Words,
-    pub(super) claims: Option<Tensor<2>>,
-    /// Each word's shares of the mention scorer's first layer.
+    pub(super) attention_logits: Option<Tensor<2>>,
+    /// Each word's terms in the mention scorer's first layer.
     as_start: Tensor<2>,
     as_end: Tensor<2>,
     as_head: Option<Tensor<2>>,
@@ -63,31 +63,36 @@ impl SpanEncoder {
             config.has(Component::HeadAttention),
             config.has(Component::Width),
         );
-        let whole = 2 * words.states
+        let fan_in = 2 * words.states
             + usize::from(has_head) * words.vectors
             + usize::from(has_width) * feature;
         let encoder = Self {
             head: has_head.then(|| Head {
                 first: init.linear(words.states, layers[0]),
                 scorer: Scorer::new(layers, config.dropout, init).unbiased(),
-                weight: init.weight_part(words.vectors, whole, layers[0]),
+                weight: init.weight_part(words.vectors, fan_in, layers[0]),
             }),
             width: has_width.then(|| Feature {
                 embeddings: init.table(config.spans.max_width, feature, EMBEDDING_BOUND),
-                weight: init.weight_part(feature, whole, layers[0]),
+                weight: init.weight_part(feature, fan_in, layers[0]),
             }),
-            start: init.linear_part(words.states, whole, layers[0]),
-            end: init.weight_part(words.states, whole, layers[0]),
+            start: init.linear_part(words.states, fan_in, layers[0]),
+            end: init.weight_part(words.states, fan_in, layers[0]),
             scorer: Scorer::new(layers, config.dropout, init),
         };
-        (encoder, whole)
+        (encoder, fan_in)
     }
 
-    pub(super) fn read(&self, words: Words, count: usize, mode: &mut Mode<'_>) -> EncodedWords {
+    pub(super) fn encode_words(
+        &self,
+        words: Words,
+        count: usize,
+        mode: &mut Mode<'_>,
+    ) -> EncodedWords {
         let states = || words.states.clone();
         let head = self.head.as_ref();
         EncodedWords {
-            claims: head.map(|head| {
+            attention_logits: head.map(|head| {
                 let first = apply(&head.first, states(), Activation::Identity);
                 head.scorer.forward(vec![(first, None)], count, mode)
             }),
@@ -111,16 +116,16 @@ impl SpanEncoder {
             Rows::new(ends(spans), &device),
         );
         let head = encoded.attended(encoded.as_head.as_ref(), spans);
-        let mut shares = Vec::from_iter(head.map(|head| (head, None)));
-        shares.push((encoded.as_start.clone(), Some(starts)));
-        shares.push((encoded.as_end.clone(), Some(ends)));
+        let mut terms = Vec::from_iter(head.map(|head| (head, None)));
+        terms.push((encoded.as_start.clone(), Some(starts)));
+        terms.push((encoded.as_end.clone(), Some(ends)));
         if let Some(width) = &self.width {
-            shares.push((
-                width.shares(),
+            terms.push((
+                width.projected(),
                 Some(Rows::new(widths(width, spans), &device)),
             ));
         }
-        self.scorer.forward(shares, spans.len(), mode)
+        self.scorer.forward(terms, spans.len(), mode)
     }
 
     pub(super) fn represent(&self, encoded: &EncodedWords, spans: &[Candidate]) -> Spans {
@@ -140,9 +145,9 @@ impl SpanEncoder {
 
 impl EncodedWords {
     fn attended(&self, table: Option<&Tensor<2>>, spans: &[Candidate]) -> Option<Tensor<2>> {
-        let (table, claims) = (table?.clone(), self.claims.clone()?);
+        let (table, attention_logits) = (table?.clone(), self.attention_logits.clone()?);
         let groups: Vec<_> = spans.iter().map(attended_rows).collect();
-        Some(attend(table, claims, &groups))
+        Some(attend(table, attention_logits, &groups))
     }
 }
 

@@ -1,7 +1,7 @@
-//! A trained span ranker over a text of any length.
+//! Sliding-window inference over a document of any length.
 //!
-//! The text is read a window at a time. Only the spans that a later one can still link to are
-//! carried on, so working memory does not grow with the text.
+//! The document is encoded a window at a time. Only the spans that a later one can still link to
+//! are carried on, so working memory does not grow with the document.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,9 +10,9 @@ use triad_data::Span;
 
 use super::antecedents::Projected;
 use super::batch::{Candidate, SpanBatch, in_text_order};
-use super::cuts::cut;
 use super::inference::{MIN_SPANS, SPANS_PER_PASS};
 use super::pairs::Block;
+use super::segmentation::split_at_sentences;
 use super::{Candidates, SpanRanker, SpanRankerInput};
 use crate::Error;
 use crate::decoding::Link;
@@ -20,21 +20,21 @@ use crate::device::{documents_at_once, map_documents};
 use crate::nn::layers::{matrix, values};
 use crate::nn::rng::Mode;
 
-/// A link whose log odds are so far below a span's best changes no score by a thousandth.
+/// A link whose log odds are this far below a span's best changes no score by a thousandth.
 const NEGLIGIBLE: f32 = 7.0;
 
 /// A text's spans that survive pruning, and those of their links that matter.
 #[derive(Default)]
-pub(crate) struct Linked {
+pub(crate) struct SparseRanking {
     pub(crate) spans: Vec<Span>,
     pub(crate) mention_scores: Vec<f32>,
     /// Sorted by the later span, and then by the earlier.
     pub(crate) links: Vec<Link>,
 }
 
-/// How a text is read.
+/// The settings of windowed inference.
 #[derive(Clone, Copy)]
-pub(crate) struct Plan {
+pub(crate) struct WindowOptions {
     pub(crate) candidates: Candidates,
     /// The most words in a window.
     pub(crate) window: usize,
@@ -42,9 +42,9 @@ pub(crate) struct Plan {
     pub(crate) threshold: f32,
 }
 
-/// Neighbouring spans, with all that their links depend on.
+/// Consecutive spans that survived pruning, with all that their links depend on.
 #[derive(Default)]
-struct Kept {
+struct SpanBuffer {
     spans: Vec<Candidate>,
     scores: Vec<f32>,
     /// The tables of a [`Projected`], a row for each span. The second may be empty.
@@ -55,60 +55,68 @@ impl SpanRanker {
     /// The network may not have autodiff. The result does not depend on the number of threads.
     pub(crate) fn link_in_windows(
         &self,
-        text: &SpanRankerInput<'_>,
-        plan: Plan,
+        input: &SpanRankerInput<'_>,
+        options: WindowOptions,
         stop: &AtomicBool,
-    ) -> Result<Linked, Error> {
-        self.admit(text)?;
-        let given = text.given(plan.candidates)?.map(in_text_order);
-        let windows = windows(text, given.as_deref().unwrap_or_default(), plan.window);
+    ) -> Result<SparseRanking, Error> {
+        self.check_vocabulary(input)?;
+        let given = input.given(options.candidates)?.map(in_text_order);
+        let windows = windows(input, given.as_deref().unwrap_or_default(), options.window);
         let at_least = if windows.len() == 1 { MIN_SPANS } else { 0 };
         let device = &self.spans.end.device();
-        let (mut linked, mut kept) = (Linked::default(), Kept::default());
-        let (whole, reach) = (SpanBatch::whole(text), self.config.pairs.antecedents);
+        let (mut ranking, mut kept) = (SparseRanking::default(), SpanBuffer::default());
+        let (whole, max_antecedents) = (SpanBatch::whole(input), self.config.pairs.antecedents);
         for group in windows.chunks(documents_at_once(device)) {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Stopped);
             }
-            kept.keep_last(reach);
-            let (forgotten, mut blocks) = (linked.spans.len() - kept.spans.len(), Vec::new());
-            let read = |words: &_| {
-                Ok::<_, Error>(self.read_window(text, words, given.as_deref(), at_least))
+            kept.keep_last(max_antecedents);
+            let (offset, mut blocks) = (ranking.spans.len() - kept.spans.len(), Vec::new());
+            let encode = |words: &_| {
+                Ok::<_, Error>(self.encode_window(input, words, given.as_deref(), at_least))
             };
-            for new in map_documents(device, group, read)? {
+            for new in map_documents(device, group, encode)? {
                 let targets = kept.spans.len()..kept.spans.len() + new.spans.len();
-                blocks.extend(Block::of(targets, 0, reach));
-                linked.spans.extend(new.spans.iter().map(|own| own.span));
-                linked.mention_scores.extend(&new.scores);
+                blocks.extend(Block::of(targets, 0, max_antecedents));
+                ranking
+                    .spans
+                    .extend(new.spans.iter().map(|candidate| candidate.span));
+                ranking.mention_scores.extend(&new.scores);
                 kept.append(new);
             }
-            let link =
-                |block: &_| self.link_block(&whole, &kept, (block, forgotten), plan.threshold);
-            linked
+            let link = |block: &_| self.link_block(&whole, &kept, block, offset, options.threshold);
+            ranking
                 .links
                 .extend(map_documents(device, &blocks, link)?.concat());
         }
-        Ok(linked)
+        Ok(ranking)
     }
 
-    fn read_window(
+    fn encode_window(
         &self,
-        text: &SpanRankerInput<'_>,
+        input: &SpanRankerInput<'_>,
         words: &Range<usize>,
         given: Option<&[Span]>,
         at_least: usize,
-    ) -> Kept {
-        let sentences = &text.sentences[text
+    ) -> SpanBuffer {
+        let sentences = &input.sentences[input
             .sentences
-            .partition_point(|own| own.end() <= words.start)..];
-        let inside = sentences.iter().take_while(|own| own.start() < words.end);
-        let clip = |own: &Span| Span::new(own.start().max(words.start), own.end().min(words.end));
+            .partition_point(|sentence| sentence.end() <= words.start)..];
+        let inside = sentences
+            .iter()
+            .take_while(|sentence| sentence.start() < words.end);
+        let clip = |sentence: &Span| {
+            Span::new(
+                sentence.start().max(words.start),
+                sentence.end().min(words.end),
+            )
+        };
         let (sentences, mut batch) = (Vec::from_iter(inside.map(clip)), SpanBatch::default());
-        batch.push(text, &sentences);
+        batch.push(input, &sentences);
         let (kind, spans) = match given {
             Some(all) => {
-                let [start, end] =
-                    [words.start, words.end].map(|at| all.partition_point(|own| own.start() < at));
+                let [start, end] = [words.start, words.end]
+                    .map(|at| all.partition_point(|span| span.start() < at));
                 (Candidates::Gold, all[start..end].to_vec())
             }
             None => (
@@ -116,26 +124,29 @@ impl SpanRanker {
                 batch.chunks[0].short_spans(self.config.max_width()),
             ),
         };
-        let candidates =
-            Vec::from_iter(spans.into_iter().filter_map(|own| batch.candidate(0, own)));
+        let candidates = Vec::from_iter(
+            spans
+                .into_iter()
+                .filter_map(|span| batch.candidate(0, span)),
+        );
         if candidates.is_empty() {
-            return Kept::default();
+            return SpanBuffer::default();
         }
 
-        let (encoded, mut scores) = (self.read(&batch, &mut Mode::Inference), Vec::new());
-        for own in candidates.chunks(SPANS_PER_PASS) {
-            let column = (self.spans).mention_scores(&encoded, own, &mut Mode::Inference);
-            scores.extend(&values(column)[..own.len()]);
+        let (encoded, mut scores) = (self.encode_words(&batch, &mut Mode::Inference), Vec::new());
+        for spans in candidates.chunks(SPANS_PER_PASS) {
+            let column = (self.spans).mention_scores(&encoded, spans, &mut Mode::Inference);
+            scores.extend(&values(column)[..spans.len()]);
         }
-        let best = self.keep((kind, at_least), &batch, &candidates, || scores.clone());
+        let best = self.keep(kind, at_least, &batch, &candidates, || scores.clone());
         let spans = Vec::from_iter(best.iter().map(|&at| candidates[at]));
         let Projected {
             vectors,
-            directions,
+            unit_heads,
         } = self
             .antecedents
             .project(self.spans.represent(&encoded, &spans));
-        let tables = [Some(vectors), directions].map(|table| {
+        let tables = [Some(vectors), unit_heads].map(|table| {
             table.map_or(Vec::new(), |table| {
                 let (width, mut padded) = (table.dims()[1], values(table));
                 padded.truncate(spans.len() * width);
@@ -143,38 +154,42 @@ impl SpanRanker {
             })
         });
         let scores = best.iter().map(|&at| scores[at]).collect();
-        Kept {
+        SpanBuffer {
             spans,
             scores,
             tables,
         }
     }
 
-    /// The block counts from the first span that is `kept`, before which so many are `forgotten`.
+    /// The block counts from the first span that is `kept`, whose index in the document is
+    /// `offset`.
     fn link_block(
         &self,
         whole: &SpanBatch<'_>,
-        kept: &Kept,
-        (block, forgotten): (&Block, usize),
+        kept: &SpanBuffer,
+        block: &Block,
+        offset: usize,
         threshold: f32,
     ) -> Result<Vec<Link>, Error> {
-        let (own, device) = (block.spans(), self.spans.end.device());
+        let (range, device) = (block.spans(), self.spans.end.device());
         let upload = |table: &[f32]| {
             let width = table.len() / kept.spans.len();
             matrix(
-                table[own.start * width..own.end * width].to_vec(),
+                table[range.start * width..range.end * width].to_vec(),
                 width,
                 &device,
             )
         };
-        let [vectors, directions] = &kept.tables;
+        let [vectors, unit_heads] = &kept.tables;
         let projected = Projected {
             vectors: upload(vectors),
-            directions: (!directions.is_empty()).then(|| upload(directions)),
+            unit_heads: (!unit_heads.is_empty()).then(|| upload(unit_heads)),
         };
-        let context = (whole, &kept.spans[own.clone()], &[block.alone()][..]);
+        let spans = &kept.spans[range.clone()];
         let Some(scored) = (self.antecedents).forward(
-            context,
+            whole,
+            spans,
+            &[block.alone()],
             projected,
             upload(&kept.scores),
             &mut Mode::Inference,
@@ -182,7 +197,7 @@ impl SpanRanker {
             return Ok(Vec::new());
         };
         let link = |(pair, margin): ([usize; 2], f32)| {
-            let [earlier, later] = pair.map(|at| forgotten + own.start + at);
+            let [earlier, later] = pair.map(|at| offset + range.start + at);
             let link = Link {
                 earlier,
                 later,
@@ -196,19 +211,31 @@ impl SpanRanker {
             .zip(values(scored.margins))
             .map(link);
         let (all, mut links) = (all.collect::<Result<Vec<_>, _>>()?, Vec::new());
-        for own in all.chunk_by(|one, other| one.later == other.later) {
-            let best = own.iter().map(|link| link.margin).fold(threshold, f32::max);
-            links.extend(own.iter().filter(|link| link.margin > best - NEGLIGIBLE));
+        for of_span in all.chunk_by(|one, other| one.later == other.later) {
+            let best = of_span
+                .iter()
+                .map(|link| link.margin)
+                .fold(threshold, f32::max);
+            links.extend(
+                of_span
+                    .iter()
+                    .filter(|link| link.margin > best - NEGLIGIBLE),
+            );
         }
         Ok(links)
     }
 }
 
-/// Runs of whole sentences where they fit. No `given` span, of which the starts ascend, is cut.
-fn windows(text: &SpanRankerInput<'_>, given: &[Span], longest: usize) -> Vec<Range<usize>> {
-    let mut opens = vec![false; text.words.len()];
-    (text.sentences.iter()).for_each(|own| opens[own.start()] = true);
-    let mut windows = cut(&vec![1; opens.len()], &opens, longest, None);
+/// Ranges of whole sentences where they fit. No `given` span, of which the starts ascend, is split.
+fn windows(input: &SpanRankerInput<'_>, given: &[Span], longest: usize) -> Vec<Range<usize>> {
+    let mut starts_sentence = vec![false; input.words.len()];
+    (input.sentences.iter()).for_each(|sentence| starts_sentence[sentence.start()] = true);
+    let mut windows = split_at_sentences(
+        &vec![1; starts_sentence.len()],
+        &starts_sentence,
+        longest,
+        None,
+    );
     let (mut given, mut furthest) = (given.iter().peekable(), 0);
     windows.dedup_by(|next, window| {
         while let Some(span) = given.next_if(|span| span.start() < next.start) {
@@ -222,11 +249,11 @@ fn windows(text: &SpanRankerInput<'_>, given: &[Span], longest: usize) -> Vec<Ra
     windows
 }
 
-impl Kept {
+impl SpanBuffer {
     fn append(&mut self, other: Self) {
         self.spans.extend(other.spans);
         self.scores.extend(other.scores);
-        (self.tables.iter_mut().zip(other.tables)).for_each(|(own, other)| own.extend(other));
+        (self.tables.iter_mut().zip(other.tables)).for_each(|(table, other)| table.extend(other));
     }
 
     fn keep_last(&mut self, count: usize) {

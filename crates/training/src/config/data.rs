@@ -100,7 +100,7 @@ impl DataConfig {
         Ok(())
     }
 
-    pub(crate) fn admits(&self, document: &Document) -> bool {
+    pub(crate) fn includes(&self, document: &Document) -> bool {
         (document.genre()).is_none_or(|genre| !self.without_genres.contains(genre))
     }
 

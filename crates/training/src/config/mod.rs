@@ -120,7 +120,7 @@ impl TrainingConfig {
         self.schedule.epochs
     }
 
-    /// Spreads the learning rates over so many epochs.
+    /// Sets the number of epochs, over which the learning rates are spread.
     #[must_use]
     pub fn with_epochs(mut self, epochs: NonZeroUsize) -> Self {
         self.schedule.epochs = epochs;

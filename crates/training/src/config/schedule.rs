@@ -20,22 +20,23 @@ pub struct Schedule {
     /// How many documents share a step, if more than one. More give a GPU more work at a time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub documents_per_step: Option<NonZeroUsize>,
-    /// Adam's learning rates, each for an equal share of the epochs.
+    /// Adam's learning rates, each for an equal fraction of the epochs.
     pub learning_rates: Vec<f64>,
-    /// If set, the learning rate rises from nothing over so many first steps.
+    /// If set, the learning rate warms up linearly over this many steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warmup_steps: Option<NonZeroUsize>,
     /// If set, the learning rate is also multiplied by this after every hundred steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decay_per_hundred_steps: Option<f64>,
-    /// Whether the last epoch is kept, and not the best on dev. A small dev split chooses by chance.
+    /// Whether the last epoch is kept, and not the best on dev. A small dev split chooses by
+    /// chance.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keep_last_epoch: bool,
     /// Clips the global gradient norm.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_gradient_norm: Option<f32>,
-    /// If set, the model that is scored and kept is a moving average of the weights, which
-    /// retains this share of itself at each step.
+    /// If set, the model that is scored and kept is an exponential moving average of the weights,
+    /// with this decay at each step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weight_averaging: Option<f32>,
 }
@@ -50,7 +51,7 @@ impl Schedule {
             "`decay_per_hundred_steps` must be above 0 and at most 1"
         } else if !self.max_gradient_norm.is_none_or(|norm| norm > 0.0) {
             "`max_gradient_norm` must be positive"
-        } else if !(self.weight_averaging).is_none_or(|share| (0.0..1.0).contains(&share)) {
+        } else if !(self.weight_averaging).is_none_or(|decay| (0.0..1.0).contains(&decay)) {
             "`weight_averaging` must be at least 0 and below 1"
         } else {
             return Ok(());
@@ -58,7 +59,7 @@ impl Schedule {
         Err(Error::Schedule(rule))
     }
 
-    /// The rate in an epoch, after so many `steps` of the whole run.
+    /// The rate in an epoch, after `steps` steps of the whole run.
     pub(crate) fn learning_rate(&self, epoch: usize, steps: usize) -> f64 {
         let decay = self.decay_per_hundred_steps.unwrap_or(1.0);
         let rate = self.learning_rates[epoch * self.learning_rates.len() / self.epochs];
@@ -77,7 +78,7 @@ impl Schedule {
             return Vec::new();
         };
         let passes = (first_pass..)
-            .flat_map(|mode| SeededRng::new(&[seed, mode as u64]).permutation(corpus));
+            .flat_map(|pass| SeededRng::new(&[seed, pass as u64]).permutation(corpus));
         passes.skip(epoch * count % corpus).take(count).collect()
     }
 }

@@ -59,7 +59,7 @@ impl Dataset {
                 "`without_documents` names `{id}`, which is no training document of {name}"
             )));
         }
-        documents.retain(|document| data.admits(document) && !excluded.contains(document.id()));
+        documents.retain(|document| data.includes(document) && !excluded.contains(document.id()));
         let has_labels =
             |document: &Document| auxiliary.teacher.is_some() || !document.entities().is_empty();
         if !documents.iter().any(has_labels) {

@@ -41,7 +41,7 @@ impl<'a> Sampler<'a> {
         self.auxiliary_steps.len()
     }
 
-    /// A document of the main dataset, or `None` if chance leaves it as it is.
+    /// An augmented document of the main dataset, or `None` if no augmentation is drawn.
     pub(crate) fn augmented(
         &self,
         model: &Model,

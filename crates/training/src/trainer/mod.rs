@@ -20,10 +20,10 @@ pub use self::coref_task::CorefTask;
 use self::progress::Clock;
 pub use self::progress::{Epoch, LearningCurve, Progress};
 pub use self::task::Task;
-use self::weights::{blend, clip};
+use self::weights::{clip, update_average};
 use crate::{Error, Schedule};
 
-/// An estimate times one batch in this many, for at most so long.
+/// An estimate times one batch in this many, up to a time limit.
 const ESTIMATE_STRIDE: usize = 8;
 const ESTIMATE_LIMIT: Duration = Duration::from_secs(3);
 
@@ -90,10 +90,10 @@ impl<'a, T: Task> Trainer<'a, T> {
             2
         };
         let (mut times, mut time) = (Vec::new(), Duration::ZERO);
-        for (place, batch) in batches.clone().enumerate().step_by(ESTIMATE_STRIDE) {
+        for (index, batch) in batches.clone().enumerate().step_by(ESTIMATE_STRIDE) {
             for _ in 0..tries {
                 let (started, mut losses) = (Instant::now(), Vec::new());
-                self = self.learn(batch, [0, place], &mut losses)?;
+                self = self.train_batch(batch, 0, index, &mut losses)?;
                 // Work may only have been queued until something is read back.
                 losses.pop().map(Tensor::into_data);
                 time = started.elapsed();
@@ -130,9 +130,9 @@ impl<'a, T: Task> Trainer<'a, T> {
                 .documents(epoch, self.task.documents(), self.seed);
             let mut losses = Vec::new();
             let batches = documents.chunks(self.schedule.batch_size());
-            for (place, batch) in batches.clone().enumerate() {
-                self = self.learn(batch, [epoch, place], &mut losses)?;
-                report(clock.progress(epoch, (place + 1) as f64 / batches.len() as f64, None))?;
+            for (index, batch) in batches.clone().enumerate() {
+                self = self.train_batch(batch, epoch, index, &mut losses)?;
+                report(clock.progress(epoch, (index + 1) as f64 / batches.len() as f64, None))?;
             }
             let is_last = epoch + 1 == epochs;
             if self.state.steps == 0 && (is_last || documents.len() == self.task.documents()) {
@@ -148,18 +148,19 @@ impl<'a, T: Task> Trainer<'a, T> {
         })
     }
 
-    /// Takes the steps of the documents at some place in an epoch, and adds their losses.
+    /// Takes the steps of the batch at `index` in an epoch, and appends their losses.
     ///
     /// Nothing is read back, so a GPU works on one step while the host prepares the next.
-    fn learn(
+    fn train_batch(
         mut self,
         documents: &[usize],
-        [epoch, place]: [usize; 2],
+        epoch: usize,
+        index: usize,
         losses: &mut Vec<Tensor<1>>,
     ) -> Result<Self, T::Error> {
         let steps = |&document| self.task.steps(&self.state.model, document);
         for step in 0..documents.iter().map(steps).max().unwrap_or(0) {
-            let rng = &mut SeededRng::new(&[self.seed, epoch as u64, place as u64, step as u64]);
+            let rng = &mut SeededRng::new(&[self.seed, epoch as u64, index as u64, step as u64]);
             if let Some(loss) = self
                 .task
                 .batch_loss(&self.state.model, documents, step, rng)?
@@ -193,12 +194,12 @@ impl<M: Module> State<M> {
             self.optimizer
                 .step(schedule.learning_rate(epoch, self.steps), self.model, grads);
         self.steps += 1;
-        if let Some(retained) = schedule.weight_averaging {
-            // Early on the average forgets faster, or it would still hold the random start.
-            let retained = retained.min(self.steps as f32 / (self.steps + 9) as f32);
+        if let Some(decay) = schedule.weight_averaging {
+            // Early on the decay is lower, or the average would still hold the initial weights.
+            let decay = decay.min(self.steps as f32 / (self.steps + 9) as f32);
             self.average = self
                 .average
-                .map(|average| blend(average, &self.model, retained));
+                .map(|average| update_average(average, &self.model, decay));
         }
         self
     }

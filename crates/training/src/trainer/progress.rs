@@ -30,7 +30,7 @@ pub struct Epoch {
 pub struct Progress {
     /// The epoch that is running or has just ended, counted from 1.
     pub epoch: usize,
-    /// The share of the run that is done, from 0 to 1.
+    /// The fraction of the run that is done, from 0 to 1.
     pub done: f64,
     /// The time left, at the pace so far.
     pub remaining: Duration,
@@ -54,8 +54,8 @@ impl Clock {
         }
     }
 
-    pub(crate) fn progress(&self, epoch: usize, share: f64, result: Option<Epoch>) -> Progress {
-        let done = epoch as f64 + share;
+    pub(crate) fn progress(&self, epoch: usize, fraction: f64, result: Option<Epoch>) -> Progress {
+        let done = epoch as f64 + fraction;
         let left = (self.epochs as f64 - done) / (done - self.first_epoch as f64);
         Progress {
             epoch: epoch + 1,

@@ -6,8 +6,8 @@ use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
 use burn::optim::GradientsParams;
 use burn::tensor::Tensor;
 
-/// Scales the gradients so that their joint length is at most `limit`. Burn's own clipping
-/// treats each tensor apart, which turns the gradient.
+/// Clips the global gradient norm to `limit`. Burn clips each tensor by itself, which changes the
+/// gradient's direction.
 pub(crate) fn clip<M: Module>(model: &M, grads: &mut GradientsParams, limit: f32) {
     struct Squares<'a>(&'a GradientsParams, Vec<Tensor<1>>);
     impl ModuleVisitor for Squares<'_> {
@@ -28,12 +28,12 @@ pub(crate) fn clip<M: Module>(model: &M, grads: &mut GradientsParams, limit: f32
     }
     let mut squares = Squares(grads, Vec::new());
     model.visit(&mut squares);
-    let length = Tensor::cat(squares.1, 0).sum().sqrt();
-    model.visit(&mut Scale(grads, length.clamp_min(limit).recip() * limit));
+    let norm = Tensor::cat(squares.1, 0).sum().sqrt();
+    model.visit(&mut Scale(grads, norm.clamp_min(limit).recip() * limit));
 }
 
-/// Moves `average` toward `model`, keeping the share `retained` of itself.
-pub(crate) fn blend<M: Module>(average: M, model: &M, retained: f32) -> M {
+/// One step of the exponential moving average of `model`'s weights.
+pub(crate) fn update_average<M: Module>(average: M, model: &M, decay: f32) -> M {
     struct Collect(VecDeque<Tensor<1>>);
     impl ModuleVisitor for Collect {
         fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
@@ -49,7 +49,7 @@ pub(crate) fn blend<M: Module>(average: M, model: &M, retained: f32) -> M {
     }
     let mut latest = Collect(VecDeque::new());
     model.valid().visit(&mut latest);
-    average.map(&mut Blend(latest.0, retained))
+    average.map(&mut Blend(latest.0, decay))
 }
 
 #[cfg(test)]
@@ -85,8 +85,8 @@ mod tests {
     }
 
     #[test]
-    fn blending_moves_every_parameter() {
-        let blended = blend(layer(0.0, 8.0), &layer(4.0, 0.0), 0.75);
+    fn averaging_moves_every_parameter() {
+        let blended = update_average(layer(0.0, 8.0), &layer(4.0, 0.0), 0.75);
         assert_eq!(blended.weight.val().into_scalar::<f32>(), 1.0);
         assert_eq!(blended.bias.unwrap().val().into_scalar::<f32>(), 6.0);
     }

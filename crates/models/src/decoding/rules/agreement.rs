@@ -9,14 +9,14 @@ use triad_data::english::{
 };
 use triad_data::{Document, Span};
 
-use super::spelling::Name;
-use super::{Choice, pronoun};
+use super::names::Name;
+use super::{Candidate, pronoun};
 
-/// 1 for a mention that is plainly a man's, -1 for a woman's, and 0 for any other.
+/// 1 for a mention that is clearly masculine, -1 for a feminine one, and 0 for any other.
 pub(super) fn gender(document: &Document, span: Span, name: Option<&Name>) -> isize {
     match (
         pronoun(document, span),
-        name.and_then(|own| own.title.as_deref()),
+        name.and_then(|name| name.title.as_deref()),
     ) {
         (Some(Pronoun::He), _) => 1,
         (_, Some(title)) if MASCULINE_HONORIFICS.contains(title) => 1,
@@ -29,39 +29,48 @@ pub(super) fn gender(document: &Document, span: Span, name: Option<&Name>) -> is
 /// pronouns and titles in the `groups`, or else of its first.
 pub(super) fn agreeing_antecedents(
     document: &Document,
-    choices: &[Choice<'_>],
+    candidates: &[Candidate<'_>],
     groups: &[Vec<usize>],
     names: &[Option<Name>],
 ) -> Vec<Option<usize>> {
-    let own = choices.iter().zip(names);
-    let own =
-        Vec::from_iter(own.map(|(choice, name)| gender(document, choice.span, name.as_ref())));
-    let mut genders: Vec<isize> = vec![0; choices.len()];
-    let mut group_of = vec![0; choices.len()];
+    let mentions = candidates.iter().zip(names);
+    let mention_genders = Vec::from_iter(
+        mentions.map(|(candidate, name)| gender(document, candidate.span, name.as_ref())),
+    );
+    let mut genders: Vec<isize> = vec![0; candidates.len()];
+    let mut group_of = vec![0; candidates.len()];
     for (number, group) in groups.iter().enumerate() {
-        let votes = group.iter().map(|&at| own[at]).filter(|&vote| vote != 0);
+        let votes = group
+            .iter()
+            .map(|&at| mention_genders[at])
+            .filter(|&vote| vote != 0);
         let gender = (2 * votes.clone().sum::<isize>() + votes.take(1).sum::<isize>()).signum();
         for &at in group {
             group_of[at] = number;
-            genders[at] = if own[at] == 0 { gender } else { own[at] };
+            genders[at] = if mention_genders[at] == 0 {
+                gender
+            } else {
+                mention_genders[at]
+            };
         }
     }
-    // The group of the outermost mention that ends at each place.
-    let mentions = choices
+    // The group of the outermost mention that ends at each position.
+    let mentions = candidates
         .iter()
         .zip(&group_of)
         .rev()
-        .filter(|(own, _)| own.presence > 0.5);
+        .filter(|(candidate, _)| candidate.mention_probability > 0.5);
     let outermost: HashMap<_, _> = mentions
-        .map(|(own, &group)| (own.span.end(), group))
+        .map(|(candidate, &group)| (candidate.span.end(), group))
         .collect();
-    let agreeing = |(at, choice): (usize, &Choice<'_>)| {
-        let mut antecedents = choice.antecedents.iter().copied();
-        let subject = subject_end(document, choice.span).and_then(|end| outermost.get(&end));
-        antecedents
-            .find(|&earlier| own[at] * genders[earlier] >= 0 && subject != Some(&group_of[earlier]))
+    let agreeing = |(at, candidate): (usize, &Candidate<'_>)| {
+        let mut antecedents = candidate.antecedents.iter().copied();
+        let subject = subject_end(document, candidate.span).and_then(|end| outermost.get(&end));
+        antecedents.find(|&earlier| {
+            mention_genders[at] * genders[earlier] >= 0 && subject != Some(&group_of[earlier])
+        })
     };
-    choices.iter().enumerate().map(agreeing).collect()
+    candidates.iter().enumerate().map(agreeing).collect()
 }
 
 /// For an object pronoun after a verb, where that verb's subject would end in its sentence.
@@ -80,12 +89,12 @@ fn subject_end(document: &Document, span: Span) -> Option<usize> {
         [word] => THIRD_PERSON_OBJECTS.contains(word),
         _ => false,
     };
-    let opens = |at| {
+    let starts_sentence = |at| {
         (document
             .sentences()
-            .binary_search_by_key(&at, |own| own.start()))
+            .binary_search_by_key(&at, |sentence| sentence.start()))
         .is_ok()
     };
     let is_verb = is_word(&words[verb]) && !POSTMODIFIER_OPENERS.contains(&words[verb]);
-    (is_object && is_verb && !opens(verb) && !opens(verb + 1)).then_some(verb)
+    (is_object && is_verb && !starts_sentence(verb) && !starts_sentence(verb + 1)).then_some(verb)
 }

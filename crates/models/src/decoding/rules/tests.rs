@@ -2,7 +2,7 @@ use super::*;
 
 fn name(text: &str, words: std::ops::Range<usize>) -> Option<String> {
     let document = Document::from_text("", text);
-    let (name, _) = Spelling::new(&document).name(Span::new(words.start, words.end))?;
+    let (name, _) = NameFinder::new(&document).name(Span::new(words.start, words.end))?;
     Some(Vec::from_iter(name.title.into_iter().chain(name.words)).join(" "))
 }
 
@@ -49,17 +49,17 @@ fn groups(mentions: &[&str]) -> Vec<Vec<usize>> {
     for mention in mentions {
         let mut fields = mention.split('>');
         let words = Vec::from_iter(["So"].into_iter().chain(fields.next().unwrap().split(' ')));
-        let antecedents = Vec::from_iter(fields.map(|own| own.parse::<usize>().unwrap()));
+        let antecedents = Vec::from_iter(fields.map(|field| field.parse::<usize>().unwrap()));
         parts.push((Span::new(start + 1, start + words.len()), antecedents));
         start += words.len();
         builder = builder.sentence(words);
     }
-    let choices = parts.iter().map(|(span, antecedents)| Choice {
+    let candidates = parts.iter().map(|(span, antecedents)| Candidate {
         span: *span,
         antecedents,
-        presence: 0.9,
+        mention_probability: 0.9,
     });
-    group(&builder.build().unwrap(), &Vec::from_iter(choices)).groups
+    group(&builder.build().unwrap(), &Vec::from_iter(candidates)).groups
 }
 
 #[test]
@@ -88,13 +88,13 @@ fn an_object_is_not_its_own_subject() {
         ("Ilse left. Greta\n\nThank her.", 1),
     ] {
         let spans = [(0, &[][..]), (3, &[]), (5, &[1, 0])];
-        let choices = spans.map(|(at, antecedents)| Choice {
+        let candidates = spans.map(|(at, antecedents)| Candidate {
             span: Span::new(at, at + 1),
             antecedents,
-            presence: 0.9,
+            mention_probability: 0.9,
         });
         assert_eq!(
-            group(&Document::from_text("", text), &choices).groups[expected],
+            group(&Document::from_text("", text), &candidates).groups[expected],
             [expected, 2]
         );
     }

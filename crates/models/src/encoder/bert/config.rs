@@ -22,7 +22,7 @@ pub(in crate::encoder) struct BertConfig {
     #[serde(rename = "max_position_embeddings")]
     pub(in crate::encoder) positions: usize,
     #[serde(rename = "vocab_size")]
-    pub(in crate::encoder) pieces: usize,
+    pub(in crate::encoder) vocabulary_size: usize,
     #[serde(rename = "type_vocab_size")]
     pub(in crate::encoder) types: usize,
     #[serde(rename = "layer_norm_eps", default = "berts_epsilon")]
@@ -65,7 +65,12 @@ impl BertConfig {
             }
         }
         let read = Self::deserialize(&all).map_err(|cause| bad(cause.to_string()))?;
-        let sizes = [read.width, read.inner_width, read.pieces, read.types];
+        let sizes = [
+            read.width,
+            read.inner_width,
+            read.vocabulary_size,
+            read.types,
+        ];
         let fits = !sizes.contains(&0)
             && read.width.is_multiple_of(read.heads)
             && read.positions > read.first_position();
@@ -81,7 +86,7 @@ impl BertConfig {
         }
     }
 
-    /// RoBERTa counts positions from after its padding piece's number.
+    /// RoBERTa's position ids start after its padding token's id.
     pub(in crate::encoder) fn first_position(&self) -> usize {
         match self.family {
             Family::Bert => 0,

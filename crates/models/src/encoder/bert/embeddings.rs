@@ -1,4 +1,4 @@
-//! The tables of pieces and positions. They stay on the host, which sends a device only the rows
+//! The subword and position embeddings. They stay on the host, which sends a device only the rows
 //! that a text needs.
 
 use std::fmt;
@@ -14,16 +14,17 @@ use crate::nn::layers::{matrix, rows, zeros};
 
 pub(crate) struct Embeddings {
     width: usize,
-    pieces: Vec<f32>,
-    mean_piece: Vec<f32>,
-    /// From a segment's first, each with the embedding of the first segment type added.
+    subwords: Vec<f32>,
+    mean_subword: Vec<f32>,
+    /// From a segment's first position, each with the embedding of token type 0 added.
     positions: Vec<f32>,
     norm: Norm,
 }
 
-/// Trained differences from [`Embeddings`].
+/// Trained deltas to the [`Embeddings`].
 #[derive(Module, Debug)]
 pub(crate) struct EmbeddingAdapter {
+    /// For the subword embeddings. The field's name is stored in saved models.
     pieces: Param<Tensor<2>>,
     positions: Param<Tensor<2>>,
     norm: NormAdapter,
@@ -42,21 +43,21 @@ impl Embeddings {
                 &[rows, width],
             )
         };
-        let (pieces, types) = (
-            table("word", sizes.pieces)?,
+        let (subwords, types) = (
+            table("word", sizes.vocabulary_size)?,
             table("token_type", sizes.types)?,
         );
         let mut positions =
             table("position", sizes.positions)?.split_off(sizes.first_position() * width);
         (positions.chunks_exact_mut(width)).for_each(|row| add(row, &types, 1.0));
-        let mut mean_piece = vec![0.0; width];
-        for row in pieces.chunks_exact(width) {
-            add(&mut mean_piece, row, 1.0 / sizes.pieces as f32);
+        let mut mean_subword = vec![0.0; width];
+        for row in subwords.chunks_exact(width) {
+            add(&mut mean_subword, row, 1.0 / sizes.vocabulary_size as f32);
         }
         Ok(Self {
             width,
-            pieces,
-            mean_piece,
+            subwords,
+            mean_subword,
             positions,
             norm: Norm::read(file, "embeddings", sizes, device)?,
         })
@@ -66,49 +67,54 @@ impl Embeddings {
         self.norm.device()
     }
 
-    pub(in crate::encoder) fn no_changes(&self, device: &Device) -> EmbeddingAdapter {
+    pub(in crate::encoder) fn zero_adapter(&self, device: &Device) -> EmbeddingAdapter {
         let like = |table: &[f32]| zeros([table.len() / self.width, self.width], device);
         EmbeddingAdapter {
-            pieces: like(&self.pieces),
+            pieces: like(&self.subwords),
             positions: like(&self.positions),
-            norm: NormAdapter::none(self.width, device),
+            norm: NormAdapter::zeros(self.width, device),
         }
     }
 
     pub(in crate::encoder) fn forward(
         &self,
         segments: &Segments,
-        changes: Option<&EmbeddingAdapter>,
+        adapter: Option<&EmbeddingAdapter>,
         scale: f32,
     ) -> Tensor<2> {
-        let pieces = segments.pieces.iter().map(|&piece| piece as usize);
+        let subwords = segments.subwords.iter().map(|&subword| subword as usize);
         let positions = segments.rows.iter().flat_map(|rows| 0..rows.len());
-        let look_up = |table: &[f32], change: Option<&Param<Tensor<2>>>, wanted: Vec<usize>| {
+        let look_up = |table: &[f32], delta: Option<&Param<Tensor<2>>>, wanted: Vec<usize>| {
             let mut values = Vec::with_capacity(wanted.len() * self.width);
             (wanted.iter()).for_each(|&at| values.extend_from_slice(self.row(table, at)));
             let found = matrix(values, self.width, &self.norm.device());
-            match change {
-                Some(change) => rows(change.val(), wanted) * scale + found,
+            match delta {
+                Some(delta) => rows(delta.val(), wanted) * scale + found,
                 None => found,
             }
         };
         let terms = [
-            look_up(&self.pieces, changes.map(|c| &c.pieces), pieces.collect()),
+            look_up(
+                &self.subwords,
+                adapter.map(|adapter| &adapter.pieces),
+                subwords.collect(),
+            ),
             look_up(
                 &self.positions,
-                changes.map(|c| &c.positions),
+                adapter.map(|adapter| &adapter.positions),
                 positions.collect(),
             ),
         ];
-        (self.norm).forward(terms, changes.map(|changes| (&changes.norm, scale)))
+        (self.norm).forward(terms, adapter.map(|adapter| (&adapter.norm, scale)))
     }
 
-    /// Appends a word's vector out of context: its pieces less the mean piece, at length 1.
-    pub(crate) fn push_word(&self, pieces: &[u32], values: &mut Vec<f32>) {
+    /// Appends a word's static vector: the sum of its mean-centred subword embeddings, at unit
+    /// length.
+    pub(crate) fn push_word(&self, subwords: &[u32], values: &mut Vec<f32>) {
         let mut sum = vec![0.0; self.width];
-        add(&mut sum, &self.mean_piece, -(pieces.len() as f32));
-        for &piece in pieces {
-            add(&mut sum, self.row(&self.pieces, piece as usize), 1.0);
+        add(&mut sum, &self.mean_subword, -(subwords.len() as f32));
+        for &subword in subwords {
+            add(&mut sum, self.row(&self.subwords, subword as usize), 1.0);
         }
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
         values.extend(sum.iter().map(|value| value / length.max(f32::EPSILON)));

@@ -1,4 +1,4 @@
-//! One layer of the encoder, and the trained changes to it.
+//! One transformer layer, and its adapter.
 
 use std::ops::Range;
 
@@ -8,26 +8,27 @@ use burn::tensor::{Device, Tensor, TensorData};
 use super::config::BertConfig;
 use crate::Error;
 use crate::encoder::TensorFile;
-use crate::encoder::int8::{Instructions, Linear, Weights};
+use crate::encoder::int8::{Instructions, Int8Linear, Weights};
 use crate::kernels::{Activation, dense, gelu, normalise, self_attention, sum};
 use crate::nn::layers::{Init, project, values, zeros};
 
-/// Trained differences, and the factor by which they count.
+/// An adapter, if there is one, and the scale of its deltas.
 type Scaled<'a, T> = Option<(&'a T, f32)>;
 
 #[derive(Clone, Debug)]
 pub(in crate::encoder) struct Layer {
-    /// Queries, keys and values together; attention's output; and the two of the feed-forward part.
-    products: [Product; 4],
+    /// The fused query, key and value projection, the attention output, and the two feed-forward
+    /// layers.
+    linears: [FrozenLinear; 4],
     norms: [Norm; 2],
 }
 
 #[derive(Clone, Debug)]
-struct Product {
+struct FrozenLinear {
     weight: Tensor<2>,
     bias: Tensor<2>,
-    /// The same in 8 bits, which then runs in its place.
-    rounded: Option<Linear>,
+    /// The quantised layer, which replaces the float one if present.
+    int8: Option<Int8Linear>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,12 +40,13 @@ pub(in crate::encoder) struct Norm {
 
 #[derive(Module, Debug)]
 pub(crate) struct LayerAdapter {
+    /// One for each linear layer. The field's name is stored in saved models.
     products: Vec<LinearAdapter>,
     /// Empty with LoRA.
     norms: Vec<NormAdapter>,
 }
 
-/// With LoRA the weight changes by `down · up`. Otherwise it changes by `up`, and so does the bias.
+/// With LoRA the weight's delta is `down · up`. Otherwise it is `up`, and the bias has one too.
 #[derive(Module, Debug)]
 struct LinearAdapter {
     down: Option<Param<Tensor<2>>>,
@@ -67,28 +69,28 @@ impl Layer {
     ) -> Result<Self, Error> {
         let (width, inner) = (sizes.width, sizes.inner_width);
         let name = |part: &str| format!("encoder.layer.{number}.{part}");
-        let mut product = |parts: &[&str], shape| {
-            Product::read(file, parts.iter().copied().map(name), shape, device)
+        let mut linear = |parts: &[&str], shape| {
+            FrozenLinear::read(file, parts.iter().copied().map(name), shape, device)
         };
         let attention = ["query", "key", "value"].map(|part| format!("attention.self.{part}"));
-        let products = [
-            product(&attention.each_ref().map(String::as_str), [width, width])?,
-            product(&["attention.output.dense"], [width, width])?,
-            product(&["intermediate.dense"], [inner, width])?,
-            product(&["output.dense"], [width, inner])?,
+        let linears = [
+            linear(&attention.each_ref().map(String::as_str), [width, width])?,
+            linear(&["attention.output.dense"], [width, width])?,
+            linear(&["intermediate.dense"], [inner, width])?,
+            linear(&["output.dense"], [width, inner])?,
         ];
         let mut norm = |part| Norm::read(file, &name(part), sizes, device);
         let norms = [norm("attention.output")?, norm("output")?];
-        Ok(Self { products, norms })
+        Ok(Self { linears, norms })
     }
 
     pub(in crate::encoder) fn into_weights(self) -> Weights {
-        let product = |Product { weight, bias, .. }| {
+        let linear = |FrozenLinear { weight, bias, .. }| {
             let outputs = weight.dims()[1];
             [transposed(&values(weight), outputs), values(bias)]
         };
         Weights {
-            products: self.products.map(product),
+            linears: self.linears.map(linear),
             norms: self.norms.map(|norm| [norm.gain, norm.bias].map(values)),
         }
     }
@@ -98,29 +100,34 @@ impl Layer {
         input: Tensor<2>,
         segments: &[Range<usize>],
         sizes: &BertConfig,
-        changes: Scaled<'_, LayerAdapter>,
+        adapter: Scaled<'_, LayerAdapter>,
     ) -> Tensor<2> {
-        self.forward_by(input, (segments, sizes), changes, |at, input| {
-            self.products[at].forward(input, changes.map(|(all, by)| (&all.products[at], by)))
+        self.forward_with(input, segments, sizes, adapter, |at, input| {
+            self.linears[at].forward(
+                input,
+                adapter.map(|(layer, scale)| (&layer.products[at], scale)),
+            )
         })
     }
 
-    fn forward_by(
+    fn forward_with(
         &self,
         input: Tensor<2>,
-        (segments, sizes): (&[Range<usize>], &BertConfig),
-        changes: Scaled<'_, LayerAdapter>,
-        mut product: impl FnMut(usize, Tensor<2>) -> Tensor<2>,
+        segments: &[Range<usize>],
+        sizes: &BertConfig,
+        adapter: Scaled<'_, LayerAdapter>,
+        mut linear: impl FnMut(usize, Tensor<2>) -> Tensor<2>,
     ) -> Tensor<2> {
-        let norm = |at: usize, terms| self.norms[at].forward(terms, norm_change(changes, at));
-        let attended = self_attention(product(0, input.clone()), segments, sizes.heads);
-        let middle = norm(0, [product(1, attended), input]);
-        let inner = gelu(product(2, middle.clone()));
-        norm(1, [product(3, inner), middle])
+        let norm = |at: usize, terms| self.norms[at].forward(terms, norm_adapter(adapter, at));
+        let attended = self_attention(linear(0, input.clone()), segments, sizes.heads);
+        let middle = norm(0, [linear(1, attended), input]);
+        let inner = gelu(linear(2, middle.clone()));
+        norm(1, [linear(3, inner), middle])
     }
 
-    /// Has its products run in 8 bits, centred on a `sample` of one segment, which it takes through.
-    pub(in crate::encoder) fn round(
+    /// Quantises its linear layers to int8, calibrated on a `sample` of one segment. Returns its
+    /// output for the sample.
+    pub(in crate::encoder) fn quantise(
         &mut self,
         sample: Tensor<2>,
         sizes: &BertConfig,
@@ -128,35 +135,36 @@ impl Layer {
     ) -> Result<Tensor<2>, Error> {
         let (segment, mut centres) = (0..sample.dims()[0], Vec::new());
         let segments = std::slice::from_ref(&segment);
-        let output = self.forward_by(sample, (segments, sizes), None, |at, input| {
+        let output = self.forward_with(sample, segments, sizes, None, |at, input| {
             centres.push(values(input.clone().mean_dim(0)));
-            self.products[at].forward(input, None)
+            self.linears[at].forward(input, None)
         });
-        for (product, centre) in self.products.iter_mut().zip(centres) {
-            let [weights, biases] = [&product.weight, &product.bias].map(|own| values(own.clone()));
+        for (linear, centre) in self.linears.iter_mut().zip(centres) {
+            let [weights, biases] =
+                [&linear.weight, &linear.bias].map(|tensor| values(tensor.clone()));
             let weights = [&transposed(&weights, biases.len())[..], &weights];
-            product.rounded = Some(Linear::new(weights, &biases, &centre, instructions)?);
+            linear.int8 = Some(Int8Linear::new(weights, &biases, &centre, instructions)?);
         }
         Ok(output)
     }
 
-    /// The layer that does by itself what this one does with the changes.
-    pub(in crate::encoder) fn merged(&self, changes: &LayerAdapter, scale: f32) -> Self {
+    /// This layer with the adapter merged into its weights.
+    pub(in crate::encoder) fn merged(&self, adapter: &LayerAdapter, scale: f32) -> Self {
         Self {
-            products: [0, 1, 2, 3].map(|at| self.products[at].merged(&changes.products[at], scale)),
-            norms: [0, 1].map(|at| self.norms[at].merged(norm_change(Some((changes, scale)), at))),
+            linears: [0, 1, 2, 3].map(|at| self.linears[at].merged(&adapter.products[at], scale)),
+            norms: [0, 1].map(|at| self.norms[at].merged(norm_adapter(Some((adapter, scale)), at))),
         }
     }
 }
 
 impl LayerAdapter {
-    /// Changes that change nothing yet, of full rank or a low one.
-    pub(in crate::encoder) fn none(
+    /// An adapter whose deltas start at zero: LoRA of the given `rank`, or else of full rank.
+    pub(in crate::encoder) fn zeros(
         sizes: &BertConfig,
         rank: Option<usize>,
         init: &mut Init<'_>,
     ) -> Self {
-        let products = sizes
+        let linears = sizes
             .sizes()
             .shapes()
             .map(|[inputs, outputs]| LinearAdapter {
@@ -166,22 +174,22 @@ impl LayerAdapter {
             });
         let norms = (0..2).filter(|_| rank.is_none());
         Self {
-            products: products.into(),
-            norms: (norms.map(|_| NormAdapter::none(sizes.width, init.device))).collect(),
+            products: linears.into(),
+            norms: (norms.map(|_| NormAdapter::zeros(sizes.width, init.device))).collect(),
         }
     }
 }
 
-fn norm_change(changes: Scaled<'_, LayerAdapter>, at: usize) -> Scaled<'_, NormAdapter> {
-    changes.and_then(|(all, scale)| Some((all.norms.get(at)?, scale)))
+fn norm_adapter(adapter: Scaled<'_, LayerAdapter>, at: usize) -> Scaled<'_, NormAdapter> {
+    adapter.and_then(|(layer, scale)| Some((layer.norms.get(at)?, scale)))
 }
 
-fn changed(base: &Tensor<2>, change: Option<Tensor<2>>, scale: f32) -> Tensor<2> {
-    change.map_or_else(|| base.clone(), |change| change * scale + base.clone())
+fn plus_delta(base: &Tensor<2>, delta: Option<Tensor<2>>, scale: f32) -> Tensor<2> {
+    delta.map_or_else(|| base.clone(), |delta| delta * scale + base.clone())
 }
 
-impl Product {
-    /// Several of PyTorch's layers, each its outputs by its inputs, side by side.
+impl FrozenLinear {
+    /// Reads several of PyTorch's linear layers, each of shape outputs by inputs, and fuses them.
     fn read(
         file: &mut TensorFile,
         names: impl Iterator<Item = String>,
@@ -197,36 +205,41 @@ impl Product {
         Ok(Self {
             weight: Tensor::from_data(TensorData::new(transposed(&weights, inputs), shape), device),
             bias: row(biases, device),
-            rounded: None,
+            int8: None,
         })
     }
 
-    fn forward(&self, input: Tensor<2>, change: Scaled<'_, LinearAdapter>) -> Tensor<2> {
-        let plain = |own: Self, input| match own.rounded {
-            Some(rounded) => rounded.forward(input),
-            None => dense(input, own.weight, Some(own.bias), Activation::Identity),
+    fn forward(&self, input: Tensor<2>, adapter: Scaled<'_, LinearAdapter>) -> Tensor<2> {
+        let base = |linear: Self, input| match linear.int8 {
+            Some(int8) => int8.forward(input),
+            None => dense(
+                input,
+                linear.weight,
+                Some(linear.bias),
+                Activation::Identity,
+            ),
         };
-        let Some((change, scale)) = change else {
-            return plain(self.clone(), input);
+        let Some((adapter, scale)) = adapter else {
+            return base(self.clone(), input);
         };
-        let Some(down) = &change.down else {
-            return plain(self.merged(change, scale), input);
+        let Some(down) = &adapter.down else {
+            return base(self.merged(adapter, scale), input);
         };
-        // Kept apart, the large matrix needs no gradient, which saves a third of the work.
-        let low = project(project(input.clone(), down) * scale, &change.up);
-        let terms = [(plain(self.clone(), input), None), (low, None)];
+        // Unmerged, the large matrix needs no gradient, which saves a third of the work.
+        let low_rank = project(project(input.clone(), down) * scale, &adapter.up);
+        let terms = [(base(self.clone(), input), None), (low_rank, None)];
         sum(terms, Activation::Identity, None)
     }
 
-    fn merged(&self, change: &LinearAdapter, scale: f32) -> Self {
-        let weight = match &change.down {
-            Some(down) => project(down.val(), &change.up),
-            None => change.up.val(),
+    fn merged(&self, adapter: &LinearAdapter, scale: f32) -> Self {
+        let weight = match &adapter.down {
+            Some(down) => project(down.val(), &adapter.up),
+            None => adapter.up.val(),
         };
         Self {
-            weight: changed(&self.weight, Some(weight), scale),
-            bias: changed(&self.bias, change.bias.as_ref().map(Param::val), scale),
-            rounded: None,
+            weight: plus_delta(&self.weight, Some(weight), scale),
+            bias: plus_delta(&self.bias, adapter.bias.as_ref().map(Param::val), scale),
+            int8: None,
         }
     }
 }
@@ -253,26 +266,26 @@ impl Norm {
     pub(in crate::encoder) fn forward(
         &self,
         terms: [Tensor<2>; 2],
-        changes: Scaled<'_, NormAdapter>,
+        adapter: Scaled<'_, NormAdapter>,
     ) -> Tensor<2> {
-        let Self { gain, bias, .. } = self.merged(changes);
+        let Self { gain, bias, .. } = self.merged(adapter);
         normalise(terms, [gain, bias], self.epsilon)
     }
 
-    fn merged(&self, changes: Scaled<'_, NormAdapter>) -> Self {
-        let Some((changes, scale)) = changes else {
+    fn merged(&self, adapter: Scaled<'_, NormAdapter>) -> Self {
+        let Some((adapter, scale)) = adapter else {
             return self.clone();
         };
         Self {
-            gain: changed(&self.gain, Some(changes.gain.val()), scale),
-            bias: changed(&self.bias, Some(changes.bias.val()), scale),
+            gain: plus_delta(&self.gain, Some(adapter.gain.val()), scale),
+            bias: plus_delta(&self.bias, Some(adapter.bias.val()), scale),
             epsilon: self.epsilon,
         }
     }
 }
 
 impl NormAdapter {
-    pub(in crate::encoder) fn none(width: usize, device: &Device) -> Self {
+    pub(in crate::encoder) fn zeros(width: usize, device: &Device) -> Self {
         Self {
             gain: zeros([1, width], device),
             bias: zeros([1, width], device),
@@ -288,13 +301,13 @@ fn row(values: Vec<f32>, device: &Device) -> Tensor<2> {
 /// In bands of rows, so that both sides stay in the processor's cache.
 fn transposed(values: &[f32], width: usize) -> Vec<f32> {
     const BAND: usize = 16;
-    let (height, mut turned) = (values.len() / width, vec![0.0; values.len()]);
+    let (height, mut output) = (values.len() / width, vec![0.0; values.len()]);
     for (band, rows) in values.chunks(BAND * width).enumerate() {
-        for (column, line) in turned.chunks_exact_mut(height).enumerate() {
+        for (column, line) in output.chunks_exact_mut(height).enumerate() {
             for (cell, row) in line[band * BAND..].iter_mut().zip(rows.chunks_exact(width)) {
                 *cell = row[column];
             }
         }
     }
-    turned
+    output
 }

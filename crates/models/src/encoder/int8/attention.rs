@@ -1,4 +1,4 @@
-//! Self-attention a few queries at a time, so that its weights never leave the first cache.
+//! Self-attention a few queries at a time, so that its weights stay in the L1 cache.
 
 use std::f32::consts::LOG2_E;
 
@@ -16,7 +16,7 @@ const POWER_OF_TWO: [f32; 4] = [0.055_171_62, 0.242_611_64, 0.693_261, 0.999_928
 /// A weight is at least 2 to this power, which keeps it clear of the slow, denormal numbers.
 const LOWEST_POWER: f32 = -40.0;
 
-/// Memory that heads use again.
+/// Buffers that the heads reuse.
 #[derive(Default)]
 pub(super) struct Attention {
     /// Both in panels that are two vectors wide.
@@ -52,12 +52,12 @@ impl Attention {
                 &projected[row * stride + part * whole + first..][..width]
             };
             for row in 0..count {
-                let own = &mut keys[row / panel * panel * width..][..panel * width];
-                for (line, &key) in own.chunks_exact_mut(panel).zip(part(row, 1)) {
+                let key_panel = &mut keys[row / panel * panel * width..][..panel * width];
+                for (line, &key) in key_panel.chunks_exact_mut(panel).zip(part(row, 1)) {
                     line[row % panel] = key;
                 }
-                for (at, own) in part(row, 2).chunks(panel).enumerate() {
-                    values[(at * count + row) * panel..][..own.len()].copy_from_slice(own);
+                for (at, chunk) in part(row, 2).chunks(panel).enumerate() {
+                    values[(at * count + row) * panel..][..chunk.len()].copy_from_slice(chunk);
                 }
             }
             for start in (0..count).step_by(QUERIES) {
@@ -68,17 +68,20 @@ impl Attention {
                     keys,
                     weights,
                 );
-                let mut shares = [0.0; QUERIES];
-                for (row, share) in weights.chunks_exact_mut(keys_padded).zip(&mut shares) {
+                let mut normalisers = [0.0; QUERIES];
+                for (row, normaliser) in weights.chunks_exact_mut(keys_padded).zip(&mut normalisers)
+                {
                     row[count..].fill(f32::MIN);
-                    *share = exponentiate::<S>(row, scale).recip();
+                    *normaliser = exponentiate::<S>(row, scale).recip();
                 }
                 multiply(simd, (weights, keys_padded), count, values, attended);
                 let rows = output[start * whole..].chunks_exact_mut(whole);
-                for ((row, own), share) in rows.zip(attended.chunks_exact(width_padded)).zip(shares)
+                for ((row, sums), normaliser) in rows
+                    .zip(attended.chunks_exact(width_padded))
+                    .zip(normalisers)
                 {
-                    for (cell, own) in row[first..][..width].iter_mut().zip(own) {
-                        *cell = own * share;
+                    for (cell, sum) in row[first..][..width].iter_mut().zip(sums) {
+                        *cell = sum * normaliser;
                     }
                 }
             }
@@ -86,7 +89,7 @@ impl Attention {
     }
 }
 
-/// So many zeros, from the start of a cache line.
+/// `length` zeros, aligned to a cache line.
 fn aligned(memory: &mut Vec<f32>, length: usize) -> &mut [f32] {
     memory.clear();
     memory.resize(length + LANES, 0.0);
@@ -111,7 +114,7 @@ fn multiply<S: Simd>(
     for row in 0..QUERIES {
         left[row] = &rows
             .get(row * stride..)
-            .filter(|own| !own.is_empty())
+            .filter(|rest| !rest.is_empty())
             .unwrap_or(rows)[..depth];
     }
     let product: &mut [[S::f32s; 2]] = cast_slice_mut(product);

@@ -1,4 +1,4 @@
-//! Prepared layers on disk. They can always be made again, so a failure here only costs time.
+//! The disk cache of quantised layers. They can be rebuilt, so a failure here only costs time.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,16 +10,16 @@ use memmap2::Mmap;
 const VERSION: u32 = 1;
 /// Every fine-tuned model has a file, so only those that were last used are kept.
 const FILES_KEPT: usize = 8;
-/// Fewer bytes are made again as fast as they are read.
+/// Smaller layers are quantised as fast as they are read.
 const SMALLEST_FILE: usize = 1 << 20;
 const EXTENSION: &str = "layers";
 /// A file ends with the CRC-32 of all before it.
 pub(super) const CHECKSUM_BYTES: usize = 4;
 
 /// Where one model's layers are kept.
-pub(crate) struct Entry(PathBuf);
+pub(crate) struct CacheEntry(PathBuf);
 
-impl Entry {
+impl CacheEntry {
     /// The `key` must change with anything that the layers depend on.
     pub(crate) fn new(cache: &Path, key: &str) -> Self {
         Self(
@@ -36,7 +36,7 @@ impl Entry {
         // SAFETY: these files are only ever replaced or removed whole, which leaves a map as it is.
         let bytes = unsafe { Mmap::map(&file) }
             .ok()
-            .filter(|own| own.len() == length)?;
+            .filter(|bytes| bytes.len() == length)?;
         let _ = file.set_modified(SystemTime::now());
         let (content, stored) = bytes.split_last_chunk()?;
         (checksum(content) == *stored).then_some(bytes)
@@ -64,7 +64,10 @@ fn remove_oldest(folder: &Path) {
         .flatten()
         .map(|entry| entry.path());
     let mut files: Vec<_> = paths
-        .filter(|path| path.extension().is_some_and(|own| own == EXTENSION))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == EXTENSION)
+        })
         .filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)))
         .collect();
     files.sort();

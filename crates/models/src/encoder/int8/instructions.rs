@@ -1,4 +1,4 @@
-//! The vector instructions that the 8-bit layers run on, chosen at run time.
+//! The SIMD instruction set that the int8 layers run on, chosen at run time.
 
 use pulp::{Simd, WithSimd};
 
@@ -6,7 +6,7 @@ use pulp::{Simd, WithSimd};
 use super::x86;
 use crate::Error;
 
-/// Names the instructions to use in place of the best.
+/// The environment variable that overrides the choice.
 const VARIABLE: &str = "TRIAD_INSTRUCTIONS";
 
 /// Only [`available`](Self::available) makes one, so holding one proves that it can run.
@@ -19,7 +19,7 @@ pub(crate) enum Instructions {
 }
 
 impl Instructions {
-    /// From the fastest.
+    /// Those that this processor supports, fastest first.
     pub(crate) fn available() -> Vec<Self> {
         let portable = [Self::Portable].into_iter();
         #[cfg(target_arch = "x86_64")]
@@ -35,9 +35,9 @@ impl Instructions {
         };
         all.iter()
             .copied()
-            .find(|own| own.name() == name)
+            .find(|set| set.name() == name)
             .ok_or_else(|| {
-                let names = Vec::from_iter(all.iter().map(|own| own.name())).join(", ");
+                let names = Vec::from_iter(all.iter().map(|set| set.name())).join(", ");
                 Error::Instructions(format!(
                     "{VARIABLE} is {name:?}, and on this processor must be one of: {names}"
                 ))

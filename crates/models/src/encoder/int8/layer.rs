@@ -1,4 +1,4 @@
-//! A transformer layer on one segment.
+//! An int8 transformer layer on one segment.
 
 use std::ops::Range;
 
@@ -7,10 +7,10 @@ use pulp::{Simd, WithSimd};
 
 use super::attention::Attention;
 use super::instructions::{Instructions, fused, polynomial};
-use super::product::{Product, ROWS, Scratch};
+use super::matmul::{LinearLayout, ROWS, Scratch};
 use crate::kernels::lanes::{LANES, standardise};
 
-/// The rows that go through the products together, whose states stay in the second cache.
+/// The number of rows that go through the linear layers together, within the L2 cache.
 pub(super) const BAND: usize = 16 * ROWS;
 /// `(Φ(x) - ½) / x` as a polynomial in `x²`, for `x` within 4 of 0. GELU is then right to 3e-4.
 const NORMAL: [f32; 7] = [
@@ -34,21 +34,22 @@ pub(crate) struct Sizes {
 
 /// A layer at full precision.
 pub(crate) struct Weights {
-    /// A row for each output, and the biases. They are for queries, keys and values together, for
-    /// attention's output, and the two of the feed-forward part.
-    pub(crate) products: [[Vec<f32>; 2]; 4],
+    /// The weights, with a row for each output, and the biases of each linear layer: the fused
+    /// query, key and value projection, the attention output, and the two feed-forward layers.
+    pub(crate) linears: [[Vec<f32>; 2]; 4],
     /// The gains and biases after attention, and after the feed-forward part.
     pub(crate) norms: [[Vec<f32>; 2]; 2],
 }
 
 impl Sizes {
-    /// A layer's bytes are its products' and then its norms'. Each starts a cache line.
+    /// The size of a packed layer: its linear layers and then its norms, each aligned to a cache
+    /// line.
     pub(super) fn bytes(self) -> usize {
-        let products: usize = self.products().map(Product::bytes).iter().sum();
-        products + 4 * self.width.next_multiple_of(LANES) * size_of::<f32>()
+        let linears: usize = self.linears().map(LinearLayout::bytes).iter().sum();
+        linears + 4 * self.width.next_multiple_of(LANES) * size_of::<f32>()
     }
 
-    /// The inputs and outputs of each of a layer's products.
+    /// The input and output widths of each linear layer.
     pub(crate) fn shapes(self) -> [[usize; 2]; 4] {
         let (width, inner) = (self.width, self.inner_width);
         [
@@ -59,35 +60,42 @@ impl Sizes {
         ]
     }
 
-    fn products(self) -> [Product; 4] {
-        (self.shapes()).map(|[inputs, outputs]| Product { inputs, outputs })
+    fn linears(self) -> [LinearLayout; 4] {
+        (self.shapes()).map(|[inputs, outputs]| LinearLayout { inputs, outputs })
     }
 
-    fn places(self) -> [Range<usize>; 4] {
+    fn byte_ranges(self) -> [Range<usize>; 4] {
         let mut end = 0;
-        self.products().map(|product| {
-            end += product.bytes();
-            end - product.bytes()..end
+        self.linears().map(|layout| {
+            end += layout.bytes();
+            end - layout.bytes()..end
         })
     }
 
-    /// Writes a layer over zeros, centred on the states of a `sample`, which it then takes through.
+    /// Quantises a layer into zeroed `bytes`, calibrated on the states of a `sample`, which it
+    /// replaces with the layer's output.
     pub(super) fn pack(
         self,
         weights: &Weights,
-        (instructions, bytes): (Instructions, &mut [u8]),
+        instructions: Instructions,
+        bytes: &mut [u8],
         sample: &mut [f32],
     ) {
-        let (products, places) = (self.products(), self.places());
-        for (at, [rows, biases]) in weights.products.iter().enumerate() {
-            products[at].pack(rows, biases, (instructions, &mut bytes[places[at].clone()]));
+        let (linears, byte_ranges) = (self.linears(), self.byte_ranges());
+        for (at, [rows, biases]) in weights.linears.iter().enumerate() {
+            linears[at].pack(
+                rows,
+                biases,
+                instructions,
+                &mut bytes[byte_ranges[at].clone()],
+            );
         }
-        let norms: &mut [f32] = cast_slice_mut(&mut bytes[places[3].end..]);
+        let norms: &mut [f32] = cast_slice_mut(&mut bytes[byte_ranges[3].end..]);
         norms[..4 * self.width].copy_from_slice(&weights.norms.as_flattened().concat());
 
         let mut scratch = Scratch::default();
         scratch.means = Some(Vec::new());
-        // Within one band, each product runs once.
+        // Within one band, each linear layer runs once.
         let length = sample.len().min(BAND * self.width);
         instructions.run(Forward {
             instructions,
@@ -97,13 +105,13 @@ impl Sizes {
             scratch: &mut scratch,
         });
         for (at, mean) in scratch.means.iter().flatten().enumerate() {
-            let [rows, biases] = &weights.products[at];
-            products[at].centre(rows, biases, mean, &mut bytes[places[at].clone()]);
+            let [rows, biases] = &weights.linears[at];
+            linears[at].centre(rows, biases, mean, &mut bytes[byte_ranges[at].clone()]);
         }
     }
 }
 
-/// Takes a segment's `states` through the layers in `bytes`.
+/// Runs the layers in `bytes` on a segment's `states`, in place.
 pub(super) struct Forward<'a> {
     pub(super) instructions: Instructions,
     pub(super) sizes: Sizes,
@@ -124,34 +132,45 @@ impl WithSimd for Forward<'_> {
             states,
             scratch,
         } = self;
-        let (width, places) = (sizes.width, sizes.places());
-        let (count, [project, join, widen, narrow]) = (states.len() / width, sizes.products());
-        let mut projected = vec![0.0; count * project.stride()];
+        let (width, byte_ranges) = (sizes.width, sizes.byte_ranges());
+        let (count, [qkv, attention_out, intermediate, output]) =
+            (states.len() / width, sizes.linears());
+        let mut projected = vec![0.0; count * qkv.stride()];
         let mut attended = vec![0.0; count * width];
-        let mut inner = vec![0.0; count.min(BAND) * widen.stride()];
-        let mut change = vec![0.0; count.min(BAND) * narrow.stride()];
+        let mut inner = vec![0.0; count.min(BAND) * intermediate.stride()];
+        let mut sublayer = vec![0.0; count.min(BAND) * output.stride()];
         let mut attention = Attention::default();
         // Even bands, so that the last does not read all the weights for a few rows.
         let band = count.div_ceil(count.div_ceil(BAND)).next_multiple_of(ROWS) * width;
 
         for layer in bytes.chunks_exact(sizes.bytes()) {
-            let weights = |at: usize| (instructions, &layer[places[at].clone()]);
-            let norms = cast_slice(&layer[places[3].end..]).split_at(2 * width);
+            let weights = |at: usize| &layer[byte_ranges[at].clone()];
+            let norms = cast_slice(&layer[byte_ranges[3].end..]).split_at(2 * width);
             let rows = states.chunks_exact(width);
-            project.forward::<S>(weights(0), rows, |x| x, &mut projected, scratch);
-            attention.forward(
-                simd,
-                (&projected, project.stride()),
-                sizes.heads,
-                &mut attended,
+            qkv.forward::<S>(
+                instructions,
+                weights(0),
+                rows,
+                |x| x,
+                &mut projected,
+                scratch,
             );
+            attention.forward(simd, (&projected, qkv.stride()), sizes.heads, &mut attended);
             for (states, attended) in states.chunks_mut(band).zip(attended.chunks(band)) {
                 let rows = attended.chunks_exact(width);
-                join.forward::<S>(weights(1), rows, |x| x, &mut change, scratch);
-                normalise(states, (&change, join.stride()), norms.0, sizes);
+                attention_out.forward::<S>(
+                    instructions,
+                    weights(1),
+                    rows,
+                    |x| x,
+                    &mut sublayer,
+                    scratch,
+                );
+                normalise(states, (&sublayer, attention_out.stride()), norms.0, sizes);
 
                 let rows = states.chunks_exact(width);
-                widen.forward::<S>(
+                intermediate.forward::<S>(
+                    instructions,
                     weights(2),
                     rows,
                     #[inline(always)]
@@ -160,11 +179,18 @@ impl WithSimd for Forward<'_> {
                     scratch,
                 );
                 let rows = inner
-                    .chunks_exact(widen.stride())
+                    .chunks_exact(intermediate.stride())
                     .take(states.len() / width);
                 let rows = rows.map(|row| &row[..sizes.inner_width]);
-                narrow.forward::<S>(weights(3), rows, |x| x, &mut change, scratch);
-                normalise(states, (&change, narrow.stride()), norms.1, sizes);
+                output.forward::<S>(
+                    instructions,
+                    weights(3),
+                    rows,
+                    |x| x,
+                    &mut sublayer,
+                    scratch,
+                );
+                normalise(states, (&sublayer, output.stride()), norms.1, sizes);
             }
         }
     }
@@ -177,16 +203,22 @@ pub(super) fn gelu<S: Simd>(x: f32) -> f32 {
     x * fused::<S>(near, polynomial::<S, _>(NORMAL, near * near), 0.5)
 }
 
-/// Adds the changes to the states, and normalises each row. `affine` is the gains and the biases.
+/// Adds a sublayer's output to the states, and applies layer normalisation. `affine` is the gains
+/// and the biases.
 #[inline(always)]
-fn normalise(states: &mut [f32], (changes, stride): (&[f32], usize), affine: &[f32], sizes: Sizes) {
+fn normalise(
+    states: &mut [f32],
+    (sublayer, stride): (&[f32], usize),
+    affine: &[f32],
+    sizes: Sizes,
+) {
     let (gains, biases) = affine.split_at(sizes.width);
-    for (row, change) in states
+    for (row, update) in states
         .chunks_exact_mut(sizes.width)
-        .zip(changes.chunks_exact(stride))
+        .zip(sublayer.chunks_exact(stride))
     {
-        for (value, change) in row.iter_mut().zip(change) {
-            *value += change;
+        for (value, update) in row.iter_mut().zip(update) {
+            *value += update;
         }
         standardise(row, sizes.epsilon);
         for ((value, gain), bias) in row.iter_mut().zip(gains).zip(biases) {

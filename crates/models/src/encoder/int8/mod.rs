@@ -1,6 +1,6 @@
-//! An encoder's layers in 8 bits, on the CPU. The plain layers are their oracle.
+//! An encoder's layers quantised to int8, on the CPU. They are tested against the float layers.
 //!
-//! One thread takes a segment through all the layers, and every row is rounded by itself. So a
+//! One thread takes a segment through all the layers, and every row is quantised by itself. So a
 //! segment's states depend on neither the other segments nor the number of threads.
 
 #![expect(
@@ -13,8 +13,8 @@ mod cache;
 mod instructions;
 mod layer;
 mod linear;
-mod product;
-mod rounding;
+mod matmul;
+mod quantisation;
 #[cfg(test)]
 pub(crate) mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -25,30 +25,31 @@ use std::ops::Range;
 use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
 
-pub(crate) use self::cache::Entry;
+pub(crate) use self::cache::CacheEntry;
 pub(crate) use self::instructions::Instructions;
 use self::layer::Forward;
 pub(crate) use self::layer::{Sizes, Weights};
-pub(crate) use self::linear::Linear;
-use self::product::Scratch;
+pub(crate) use self::linear::Int8Linear;
+use self::matmul::Scratch;
 use crate::Error;
 
-/// Layers that are ready to run.
+/// An encoder's quantised and packed layers.
 #[derive(Debug)]
-pub(crate) struct Stack {
+pub(crate) struct Int8Layers {
     instructions: Instructions,
     sizes: Sizes,
     bytes: Mmap,
 }
 
-impl Stack {
-    /// Maps so many `layers` from the cache's `entry`, or else prepares them and leaves them there.
-    /// They are `read` one at a time, which bounds the memory. The `sample` is a segment of
-    /// ordinary text as the first layer gets it.
+impl Int8Layers {
+    /// Memory-maps the `layers` from the cache's `entry`, or else quantises them and stores them
+    /// there. They are `read` one at a time, which bounds the memory. The `sample` is the
+    /// embeddings of the calibration text.
     pub(crate) fn open(
-        (sizes, layers): (Sizes, usize),
+        sizes: Sizes,
+        layers: usize,
         instructions: Instructions,
-        entry: Option<&Entry>,
+        entry: Option<&CacheEntry>,
         mut sample: Vec<f32>,
         mut read: impl FnMut(usize) -> Result<Weights, Error>,
     ) -> Result<Self, Error> {
@@ -58,7 +59,7 @@ impl Stack {
             None => {
                 let mut bytes = MmapMut::map_anon(length).map_err(no_memory)?;
                 for (at, layer) in bytes.chunks_exact_mut(sizes.bytes()).enumerate() {
-                    sizes.pack(&read(at)?, (instructions, layer), &mut sample);
+                    sizes.pack(&read(at)?, instructions, layer, &mut sample);
                 }
                 entry.inspect(|entry| entry.store(&mut bytes));
                 bytes.make_read_only().map_err(no_memory)?
@@ -71,8 +72,8 @@ impl Stack {
         })
     }
 
-    /// Takes the `states` through some `layers`. The segments cover their rows in order, and none
-    /// is empty.
+    /// Runs some `layers` on the `states`, in place. The segments cover their rows in order, and
+    /// none is empty.
     pub(crate) fn forward(
         &self,
         layers: Range<usize>,
@@ -85,8 +86,8 @@ impl Stack {
             ..
         } = *self;
         let bytes = &self.bytes[layers.start * sizes.bytes()..layers.end * sizes.bytes()];
-        let own = |rows: &Range<usize>| states.split_off_mut(..rows.len() * sizes.width);
-        let segments = Vec::from_iter(segments.iter().map_while(own));
+        let take_states = |rows: &Range<usize>| states.split_off_mut(..rows.len() * sizes.width);
+        let segments = Vec::from_iter(segments.iter().map_while(take_states));
         segments.into_par_iter().with_max_len(1).for_each(|states| {
             instructions.run(Forward {
                 instructions,

@@ -1,4 +1,4 @@
-//! The 8-bit kernels against sums in 64 bits, on every instruction set that this processor has.
+//! The int8 kernels against 64-bit sums, on every instruction set that this processor has.
 
 use std::cell::Cell;
 use std::fs;
@@ -8,7 +8,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use pulp::{Simd, WithSimd};
 
 use super::attention::Attention;
-use super::product::Product;
+use super::matmul::LinearLayout;
 use super::*;
 use crate::SeededRng;
 use crate::kernels::{gelu, self_attention};
@@ -18,7 +18,7 @@ fn random(seed: u64, count: usize, bound: f32) -> Vec<f32> {
     values(SeededRng::new(&[seed]).uniform([1, count], bound, &Device::flex()))
 }
 
-/// The size of the difference, as a share of the size of what is expected.
+/// The relative error, in the L2 norm.
 pub(crate) fn error(found: &[f32], expected: &[f32]) -> f32 {
     assert_eq!(found.len(), expected.len());
     let apart: f32 = found
@@ -29,53 +29,69 @@ pub(crate) fn error(found: &[f32], expected: &[f32]) -> f32 {
     (apart / expected.iter().map(|x| x * x).sum::<f32>()).sqrt()
 }
 
-struct Multiply<'a>(Product, (Instructions, &'a [u8]), &'a [f32], &'a mut [f32]);
+struct Multiply<'a>(
+    LinearLayout,
+    Instructions,
+    &'a [u8],
+    &'a [f32],
+    &'a mut [f32],
+);
 
 impl WithSimd for Multiply<'_> {
     type Output = ();
 
     fn with_simd<S: Simd>(self, _: S) {
-        let Self(product, weights, rows, output) = self;
-        let rows = rows.chunks_exact(product.inputs);
-        product.forward::<S>(weights, rows, |x| x, output, &mut Scratch::default());
+        let Self(layout, instructions, weights, rows, output) = self;
+        let rows = rows.chunks_exact(layout.inputs);
+        layout.forward::<S>(
+            instructions,
+            weights,
+            rows,
+            |x| x,
+            output,
+            &mut Scratch::default(),
+        );
     }
 }
 
 /// The greatest error of any instruction set, with the rows centred on `centre` if it has any.
 fn multiply(inputs: usize, rows: &[f32], weights: &[f32], biases: &[f32], centre: &[f32]) -> f32 {
-    let product = Product {
+    let layout = LinearLayout {
         inputs,
         outputs: biases.len(),
     };
     let on = |instructions: Instructions| {
-        let mut bytes = MmapMut::map_anon(product.bytes()).unwrap();
-        product.pack(weights, biases, (instructions, &mut bytes));
+        let mut bytes = MmapMut::map_anon(layout.bytes()).unwrap();
+        layout.pack(weights, biases, instructions, &mut bytes);
         if !centre.is_empty() {
-            product.centre(weights, biases, centre, &mut bytes);
+            layout.centre(weights, biases, centre, &mut bytes);
         }
-        let mut output = vec![f32::NAN; rows.len() / inputs * product.stride()];
-        instructions.run(Multiply(product, (instructions, &bytes), rows, &mut output));
-        let rows = output.chunks(product.stride());
+        let mut output = vec![f32::NAN; rows.len() / inputs * layout.stride()];
+        instructions.run(Multiply(layout, instructions, &bytes, rows, &mut output));
+        let rows = output.chunks(layout.stride());
         Vec::from_iter(rows.flat_map(|row| &row[..biases.len()]).copied())
     };
     let exact = rows.chunks(inputs).flat_map(|row| {
-        weights.chunks(inputs).zip(biases).map(move |(own, bias)| {
-            let terms = row
-                .iter()
-                .zip(own)
-                .map(|(&a, &b)| f64::from(a) * f64::from(b));
-            terms.sum::<f64>() as f32 + bias
-        })
+        weights
+            .chunks(inputs)
+            .zip(biases)
+            .map(move |(column, bias)| {
+                let terms = row
+                    .iter()
+                    .zip(column)
+                    .map(|(&a, &b)| f64::from(a) * f64::from(b));
+                terms.sum::<f64>() as f32 + bias
+            })
     });
     let exact = Vec::from_iter(exact);
     let errors = Instructions::available()
         .into_iter()
-        .map(|own| error(&on(own), &exact));
+        .map(|instructions| error(&on(instructions), &exact));
     errors.map(f32::abs).max_by(f32::total_cmp).unwrap()
 }
 
 #[test]
-fn a_product_of_any_shape_is_right_to_two_in_a_hundred() {
+fn matmul_of_any_shape_is_within_two_percent() {
     for [count, inputs, outputs] in [
         [1, 16, 24],
         [5, 128, 64],
@@ -94,8 +110,8 @@ fn a_product_of_any_shape_is_right_to_two_in_a_hundred() {
     }
 }
 
-/// A row times itself has the largest sums that its bytes can give. Once they are turned, these
-/// rows have `width` equal features, which meet each bound in turn, and the rest are zeros.
+/// A row times itself has the largest sums that its bytes can give. Once rotated, these rows have
+/// `width` equal features, which meet each bound in turn, and the rest are zeros.
 #[test]
 fn the_largest_sums_do_not_overflow_and_zeros_stay_zeros() {
     for (width, value) in [1, 2, 4, 32, 128].into_iter().zip([3.0, -3.0].repeat(3)) {
@@ -114,9 +130,9 @@ fn the_largest_sums_do_not_overflow_and_zeros_stay_zeros() {
     }
 }
 
-/// Rounded as they stand, the other features would be wrong by a third.
+/// Without the rotation, the other features would be wrong by a third.
 #[test]
-fn a_huge_feature_leaves_the_others_their_precision() {
+fn an_outlier_feature_leaves_the_others_their_precision() {
     let (mut rows, mut weights) = (random(1, 4 * 256, 1.0), random(2, 64 * 256, 0.1));
     rows.chunks_mut(256).for_each(|row| row[77] = 100.0);
     weights.chunks_mut(256).for_each(|row| row[77] = 0.0);
@@ -183,18 +199,19 @@ fn run(cache: &Path, key: &str, segments: &[Range<usize>]) -> (Vec<f32>, usize) 
     let reads = Cell::new(0);
     let read = |at: usize| {
         reads.set(reads.get() + 1);
-        let product = |[inputs, outputs]: [usize; 2]| {
+        let linear = |[inputs, outputs]: [usize; 2]| {
             [inputs * outputs, outputs].map(|count| random(at as u64, count, 0.1))
         };
         Ok(Weights {
-            products: SIZES.shapes().map(product),
+            linears: SIZES.shapes().map(linear),
             norms: [5, 6].map(|seed| [1.0, 0.1].map(|bound| random(seed, SIZES.width, bound))),
         })
     };
-    let stack = Stack::open(
-        (SIZES, 2),
+    let stack = Int8Layers::open(
+        SIZES,
+        2,
         Instructions::available()[0],
-        Some(&Entry::new(cache, key)),
+        Some(&CacheEntry::new(cache, key)),
         random(8, 100 * SIZES.width, 1.0),
         read,
     );
@@ -213,12 +230,12 @@ fn prepared(cache: &Path) -> Vec<PathBuf> {
 fn a_segment_gives_the_same_beside_any_others() {
     let cache = tempfile::tempdir().unwrap();
     let [few, many] =
-        [&[0..9, 9..10][..], &[0..9, 9..120]].map(|own| run(cache.path(), "a", own).0);
+        [&[0..9, 9..10][..], &[0..9, 9..120]].map(|segments| run(cache.path(), "a", segments).0);
     assert_eq!(few[..9 * SIZES.width], many[..9 * SIZES.width]);
 }
 
 #[test]
-fn layers_are_prepared_once_and_again_if_their_file_is_damaged() {
+fn layers_are_quantised_once_and_again_if_their_file_is_damaged() {
     let (cache, segments) = (tempfile::tempdir().unwrap(), [0..3, 3..9]);
     let (expected, reads) = run(cache.path(), "a", &segments);
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Tiles of 8-bit products on x86. None saturates or overflows.
+//! Int8 matrix multiplication tiles on x86. None saturates or overflows.
 
 #![expect(
     unsafe_code,
@@ -11,8 +11,8 @@ use bytemuck::{cast, cast_slice};
 use pulp::x86::{V3, V4};
 use pulp::{Simd, WithSimd};
 
-use super::product::{COLUMNS, Panel, ROWS, Step, Tile};
-use super::rounding::RUN;
+use super::matmul::{COLUMNS, Panel, ROWS, Step, Tile};
+use super::quantisation::RUN;
 
 /// An extension that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ enum Kind {
 }
 
 impl Extension {
-    /// From the fastest.
+    /// Those that this processor supports, fastest first.
     pub(super) fn available() -> impl Iterator<Item = Self> {
         let wide = V4::try_new().filter(|_| is_x86_feature_detected!("avx512vnni"));
         let narrow = V3::try_new().filter(|_| is_x86_feature_detected!("avxvnni"));
@@ -57,20 +57,20 @@ impl Extension {
         }
     }
 
-    /// Writes the products of [`ROWS`] rows of unsigned bytes with a panel, which has so many
-    /// tiles `before` this one.
-    pub(super) fn tile(self, (rows, before): (&[u8], usize), panel: Panel<'_>, sums: &mut Tile) {
+    /// Writes the products of [`ROWS`] rows of unsigned bytes with a panel. `tile` is this tile's
+    /// index within the panel.
+    pub(super) fn tile(self, rows: &[u8], tile: usize, panel: Panel<'_>, sums: &mut Tile) {
         let Panel {
             weights,
             offsets,
             run_offsets,
         } = panel;
         let next = run_offsets.as_ptr_range().end.cast::<Line>();
-        let ahead = next.wrapping_add(before % 4 * weights.len());
+        let ahead = next.wrapping_add(tile % 4 * weights.len());
         // SAFETY: `available` has seen that the processor has each function's features.
         unsafe {
             match self.0 {
-                Kind::Avx512Vnni(_) => avx512_vnni(rows, (weights, ahead), offsets, sums),
+                Kind::Avx512Vnni(_) => avx512_vnni(rows, weights, ahead, offsets, sums),
                 Kind::AvxVnni(_) => avx_vnni(rows, weights, offsets, sums),
                 Kind::Avx2(_) => avx2(rows, weights, run_offsets, sums),
             }
@@ -83,9 +83,9 @@ type Line = [i8; 64];
 /// Four bytes at a time.
 type Rows<'a> = [&'a [[u8; 4]]; ROWS];
 
-/// Rows that are plainly as long as the panel, so that no index is checked in a loop over it.
+/// Rows that the compiler knows to be as long as the panel, so that loops need no bounds checks.
 #[inline(always)]
-fn cut<'a>(bytes: &'a [u8], panel: &[Step]) -> Rows<'a> {
+fn split_rows<'a>(bytes: &'a [u8], panel: &[Step]) -> Rows<'a> {
     let mut rows: Rows<'_> = [&[]; ROWS];
     for row in 0..ROWS {
         rows[row] = &bytes.as_chunks().0[row * panel.len()..][..panel.len()];
@@ -93,7 +93,7 @@ fn cut<'a>(bytes: &'a [u8], panel: &[Step]) -> Rows<'a> {
     rows
 }
 
-/// Asks for one cache line of a later step. A short text would otherwise wait for every weight.
+/// Prefetches one cache line of a later step. A short text would otherwise wait for every weight.
 #[inline]
 #[target_feature(enable = "sse")]
 fn prefetch(step: &Step, line: usize) {
@@ -101,45 +101,51 @@ fn prefetch(step: &Step, line: usize) {
     _mm_prefetch::<_MM_HINT_T0>(later.wrapping_add(64 * line));
 }
 
-/// It outruns the memory, so each tile asks for a quarter of the next panel, from `ahead`.
+/// This kernel is memory-bound, so each tile prefetches a quarter of the next panel, from `ahead`.
 #[target_feature(enable = "avx512f,avx512vnni")]
 fn avx512_vnni(
     rows: &[u8],
-    (panel, ahead): (&[Step], *const Line),
+    panel: &[Step],
+    ahead: *const Line,
     offsets: &[i32; COLUMNS],
     sums: &mut Tile,
 ) {
-    let (rows, mut own) = (cut(rows, panel), [cast::<_, [__m512i; 4]>(*offsets); ROWS]);
+    let (rows, mut accumulators) = (
+        split_rows(rows, panel),
+        [cast::<_, [__m512i; 4]>(*offsets); ROWS],
+    );
     for at in 0..panel.len() {
         let weights: [__m512i; 4] = cast(panel[at]);
         _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(at).cast());
         for row in 0..ROWS {
             let four = _mm512_set1_epi32(i32::from_le_bytes(rows[row][at]));
             for part in 0..4 {
-                own[row][part] = _mm512_dpbusd_epi32(own[row][part], four, weights[part]);
+                accumulators[row][part] =
+                    _mm512_dpbusd_epi32(accumulators[row][part], four, weights[part]);
             }
         }
     }
-    *sums = cast(own);
+    *sums = cast(accumulators);
 }
 
 #[target_feature(enable = "avx2,avxvnni")]
 fn avx_vnni(rows: &[u8], panel: &[Step], offsets: &[i32; COLUMNS], sums: &mut Tile) {
-    let rows = cut(rows, panel);
+    let rows = split_rows(rows, panel);
     for (quarter, &offsets) in offsets.as_chunks::<16>().0.iter().enumerate() {
-        let mut own = [cast::<_, [__m256i; 2]>(offsets); ROWS];
+        let mut accumulators = [cast::<_, [__m256i; 2]>(offsets); ROWS];
         for at in 0..panel.len() {
             let weights: [__m256i; 2] = cast(panel[at].as_chunks::<16>().0[quarter]);
             prefetch(&panel[at], quarter);
             for row in 0..ROWS {
                 let four = _mm256_set1_epi32(i32::from_le_bytes(rows[row][at]));
                 for part in 0..2 {
-                    own[row][part] = _mm256_dpbusd_avx_epi32(own[row][part], four, weights[part]);
+                    accumulators[row][part] =
+                        _mm256_dpbusd_avx_epi32(accumulators[row][part], four, weights[part]);
                 }
             }
         }
-        for (sums, own) in sums.iter_mut().zip(own) {
-            sums[16 * quarter..][..16].copy_from_slice(cast_slice(&own));
+        for (sums, accumulators) in sums.iter_mut().zip(accumulators) {
+            sums[16 * quarter..][..16].copy_from_slice(cast_slice(&accumulators));
         }
     }
 }
@@ -147,14 +153,15 @@ fn avx_vnni(rows: &[u8], panel: &[Step], offsets: &[i32; COLUMNS], sums: &mut Ti
 /// Widening a sum costs as much as multiplying, so it is done once in a [`RUN`].
 #[target_feature(enable = "avx2")]
 fn avx2(rows: &[u8], panel: &[Step], run_offsets: &[Step], sums: &mut Tile) {
-    let (rows, ones) = (cut(rows, panel), _mm256_set1_epi16(1));
+    let (rows, ones) = (split_rows(rows, panel), _mm256_set1_epi16(1));
     let mut wide = [[_mm256_setzero_si256(); COLUMNS / 8]; ROWS];
     for (run, offsets) in run_offsets.iter().enumerate() {
         // An end that is not fixed keeps the compiler from unrolling into more sums than it has
         // registers for.
         let steps = run * RUN / 4..panel.len().min((run + 1) * RUN / 4);
         for quarter in 0..4 {
-            let mut own = [cast::<_, [__m256i; 2]>(offsets.as_chunks::<16>().0[quarter]); ROWS];
+            let mut accumulators =
+                [cast::<_, [__m256i; 2]>(offsets.as_chunks::<16>().0[quarter]); ROWS];
             for at in steps.clone() {
                 let weights: [__m256i; 2] = cast(panel[at].as_chunks::<16>().0[quarter]);
                 prefetch(&panel[at], quarter);
@@ -162,14 +169,14 @@ fn avx2(rows: &[u8], panel: &[Step], run_offsets: &[Step], sums: &mut Tile) {
                     let four = _mm256_set1_epi32(i32::from_le_bytes(rows[row][at]));
                     for part in 0..2 {
                         let pairs = _mm256_maddubs_epi16(four, weights[part]);
-                        own[row][part] = _mm256_add_epi16(own[row][part], pairs);
+                        accumulators[row][part] = _mm256_add_epi16(accumulators[row][part], pairs);
                     }
                 }
             }
             for row in 0..ROWS {
                 for part in 0..2 {
                     let sum = &mut wide[row][2 * quarter + part];
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(own[row][part], ones));
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(accumulators[row][part], ones));
                 }
             }
         }

@@ -109,8 +109,8 @@ impl Head {
                     for weight in &mut *row {
                         *weight = exp((*weight - largest) * scale);
                     }
-                    let share = 1.0 / total(row);
-                    row.iter_mut().for_each(|weight| *weight *= share);
+                    let normaliser = 1.0 / total(row);
+                    row.iter_mut().for_each(|weight| *weight *= normaliser);
                 }
             },
         );

@@ -79,7 +79,7 @@ pub(super) fn backward(
     [input_grad, Some(weight_grad), Some(grad.total())]
 }
 
-/// A function of a matrix's rows that has no weights to train, with its own pass `backward`.
+/// Applies a function without trained weights to a matrix's rows, with a custom `backward` pass.
 pub(crate) fn on_host(
     input: Tensor<2>,
     forward: impl FnOnce(&[f32]) -> Vec<f32>,

@@ -1,4 +1,4 @@
-//! One row from each group of neighbouring rows, without making a table of all their members.
+//! Attention pooling and max pooling over groups of neighbouring rows, without a padded table.
 
 use std::ops::Range;
 

@@ -47,7 +47,7 @@ fn join(lanes: [f32; LANES], step: impl Fn(f32, f32) -> f32) -> f32 {
     step(step(quarter(0), quarter(2)), step(quarter(1), quarter(3)))
 }
 
-/// Gives a row mean 0 and variance 1, and returns the factor that it took.
+/// Gives a row mean 0 and variance 1, and returns the factor by which it was scaled.
 #[inline(always)]
 pub(crate) fn standardise(values: &mut [f32], epsilon: f32) -> f32 {
     let count = values.len() as f32;

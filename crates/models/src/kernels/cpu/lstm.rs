@@ -10,10 +10,10 @@ use super::matrix::{Matrix, View, add, row, row_mut, vectorised};
 use super::{cell, dense};
 use crate::kernels::operation::{Pullback, operation};
 use crate::kernels::rows::List;
-use crate::kernels::{Packing, Rows, Sweep};
+use crate::kernels::{LstmPass, Packing, Rows};
 
-pub(in crate::kernels) fn bilstm(tables: [Tensor<2>; 2], sweeps: [Sweep; 2]) -> Tensor<2> {
-    let ([first, second], [right, left]) = (tables, sweeps);
+pub(in crate::kernels) fn bilstm(tables: [Tensor<2>; 2], passes: [LstmPass; 2]) -> Tensor<2> {
+    let ([first, second], [right, left]) = (tables, passes);
     let work = [(right.packing, right.wanted), (left.packing, left.wanted)];
     #[rustfmt::skip]
     let inputs = [
@@ -101,7 +101,7 @@ struct Grads {
 }
 
 impl Direction {
-    /// Where each wanted state starts in an output of so many columns, and its packed row.
+    /// Where each wanted state starts in an output that is `columns` wide, and its packed row.
     fn wanted_states(&self, columns: usize) -> impl Iterator<Item = (usize, usize)> {
         self.wanted.iter().flat_map(move |(column, list)| {
             let rows = list.rows.iter().enumerate();
@@ -119,7 +119,8 @@ impl Direction {
         projected
     }
 
-    /// Unless it `saves` them, every step's gates take the place of the last one's.
+    /// Unless it `saves` them for the backward pass, each step's gates overwrite the previous
+    /// step's.
     fn run(&self, saves: bool) -> Tape {
         let (width, steps) = (self.recurrent.rows, self.packing.steps());
         let (projected, bias) = (self.project(), self.bias.values());

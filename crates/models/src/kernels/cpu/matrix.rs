@@ -94,7 +94,7 @@ impl From<Matrix> for FlexTensor {
     }
 }
 
-/// A factor of a product.
+/// An operand of a matrix product.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     values: &'a [f32],

@@ -37,7 +37,7 @@ pub(super) fn flat(tensor: &CubeTensor) -> BufferArg {
     into_contiguous(tensor.clone()).into_buffer_arg()
 }
 
-/// At least one unit for each of so many values.
+/// At least one unit for each of the `values`.
 pub(super) fn spread(values: usize, client: &Client) -> (CubeCount, CubeDim) {
     let units = CubeDim::new(client, values);
     (calculate_cube_count_elemwise(client, values, units), units)

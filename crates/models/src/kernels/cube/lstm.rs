@@ -68,7 +68,7 @@ fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x.clamp(-30.0, 30.0)).exp())
 }
 
-/// Some drivers' own overflows to NaN.
+/// `tanh`, since that of some drivers overflows to NaN.
 #[cube]
 fn squash(x: f32) -> f32 {
     2.0 * sigmoid(2.0 * x) - 1.0

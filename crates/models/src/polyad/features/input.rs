@@ -4,7 +4,7 @@ use triad_data::vectors::WordVectors;
 use triad_data::{Document, Span};
 
 use super::Vocabulary;
-use super::profile::{Profile, profiles};
+use super::attributes::{MentionAttributes, attributes};
 use crate::Error;
 
 /// A document with its annotated mentions, as numbers.
@@ -12,7 +12,7 @@ use crate::Error;
 pub struct PolyadInput<'a> {
     pub(crate) words: Vec<Word<'a>>,
     pub(crate) spans: Vec<Span>,
-    pub(crate) profiles: Vec<Profile>,
+    pub(crate) attributes: Vec<MentionAttributes>,
     /// Each mention's entity. Only losses read it.
     pub(crate) entities: Vec<usize>,
     pub(crate) genre: usize,
@@ -56,7 +56,7 @@ impl<'a> PolyadInput<'a> {
         };
         Ok(Self {
             words: document.words().iter().enumerate().map(word).collect(),
-            profiles: profiles(document, &spans),
+            attributes: attributes(document, &spans),
             spans,
             entities,
             genre: (document.genre()).map_or(0, |genre| vocabulary.genres.number(genre)),
@@ -80,8 +80,8 @@ impl<'a> PolyadInput<'a> {
         }
     }
 
-    /// The sum of the vectors of the words at `positions`, at length 1.
-    pub(super) fn direction(&self, positions: &[usize]) -> Vec<f32> {
+    /// The sum of the vectors of the words at `positions`, at unit length.
+    pub(super) fn unit_vector(&self, positions: &[usize]) -> Vec<f32> {
         let mut sum = vec![0.0; self.vector_width];
         for vector in positions.iter().filter_map(|&at| self.words[at].vector) {
             (sum.iter_mut().zip(vector)).for_each(|(sum, value)| *sum += value);

@@ -1,14 +1,14 @@
-//! What a network sees of a document.
+//! The input features of a dyad or triad.
 
-mod directions;
+mod attributes;
+mod discourse;
 mod input;
-mod place;
-mod profile;
+mod lexical;
 pub(crate) mod values;
+mod vectors;
 mod vocabulary;
-mod wording;
 
-pub(crate) use directions::Directions;
 pub use input::PolyadInput;
+pub(crate) use vectors::MentionVectors;
 pub(crate) use vocabulary::StoredVocabulary;
 pub use vocabulary::Vocabulary;

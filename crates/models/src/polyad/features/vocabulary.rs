@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use triad_data::Document;
 use triad_data::vectors::WordVectors;
 
-use crate::nn::TARGET_SCALE;
+use crate::nn::TARGET_RMS;
 use crate::nn::numbering::LabelSet;
 
 /// The words, tags and genres of the training documents, and the scale of their word vectors.
@@ -19,7 +19,7 @@ pub struct Vocabulary {
     /// Tables differ tenfold in the length of their vectors. One factor for the whole table lets
     /// one learning rate suit them all.
     pub(crate) vector_scale: f32,
-    /// Lets a network refuse an example that was numbered by another vocabulary. Never stored.
+    /// Lets a network refuse an input that was encoded with another vocabulary. Never stored.
     pub(crate) identity: u64,
 }
 
@@ -33,7 +33,7 @@ impl Vocabulary {
             (count + 1.0, sum + f64::from(value).powi(2))
         });
         let scale = if squares > 0.0 {
-            TARGET_SCALE * f64::sqrt(count / squares)
+            TARGET_RMS * f64::sqrt(count / squares)
         } else {
             1.0
         };

@@ -17,19 +17,19 @@ use crate::polyad::member::Head;
 use crate::{Device, PolyadInput, PolyadNetwork};
 
 /// Equation 4 as written: both mentions are encoded anew, alone, and concatenated.
-fn naive_pair(network: &PolyadNetwork, example: &PolyadInput<'_>, i: usize, j: usize) -> Tensor<2> {
+fn naive_pair(network: &PolyadNetwork, input: &PolyadInput<'_>, i: usize, j: usize) -> Tensor<2> {
     let encode = |at: usize| {
-        let batch = Batch::alone(example, at);
+        let batch = Batch::alone(input, at);
         (network.members[0].mentions).forward(&network.config, &batch, &mut Mode::Inference)
     };
-    let same_speaker = example.profiles[i].shares_speaker(&example.profiles[j]);
+    let same_speaker = input.attributes[i].shares_speaker(&input.attributes[j]);
     let apart = if network.config.has(Component::Distance) {
         j - i
     } else {
         1
     };
     let joint = vec![f32::from(u8::from(same_speaker)), (apart as f32).ln()];
-    let input = Tensor::cat(
+    let joined = Tensor::cat(
         vec![matrix(joint, 2, &Device::flex()), encode(i), encode(j)],
         1,
     );
@@ -43,21 +43,22 @@ fn naive_pair(network: &PolyadNetwork, example: &PolyadInput<'_>, i: usize, j: u
         0,
     );
     let bias = layer.earlier.bias.as_ref().map(|bias| bias.val());
-    relu(layer.second.forward(relu(linear(input, weight, bias))))
+    relu(layer.second.forward(relu(linear(joined, weight, bias))))
 }
 
 /// Every score of every pair, from one triad or pair at a time.
 pub(super) fn naive_scores(
     network: &PolyadNetwork,
-    example: &PolyadInput<'_>,
+    input: &PolyadInput<'_>,
     window: usize,
 ) -> BTreeMap<[usize; 2], Vec<f32>> {
     let mut scores: BTreeMap<[usize; 2], Vec<f32>> = BTreeMap::new();
-    let count = example.mentions().len();
+    let count = input.mentions().len();
     let mut known = BTreeMap::new();
     let mut pair = |[i, j]: [usize; 2]| {
-        let own = known.entry([i, j]);
-        own.or_insert_with(|| naive_pair(network, example, i, j))
+        let entry = known.entry([i, j]);
+        entry
+            .or_insert_with(|| naive_pair(network, input, i, j))
             .clone()
     };
     for (i, k) in (0..count).flat_map(|i| (i + 1..count.min(i + window + 1)).map(move |k| (i, k))) {
@@ -89,14 +90,14 @@ pub(super) fn naive_scores(
                 .context
                 .as_ref()
                 .map(|layer| relu(layer.forward(total)));
-            let decoded = pairs.into_iter().map(|own| {
+            let decoded = pairs.into_iter().map(|pair| {
                 let weight = [&head.decoder_pair.weight]
                     .into_iter()
                     .chain(&head.decoder_context);
                 let weight = Tensor::cat(weight.map(|part| part.val()).collect(), 0);
                 let bias = head.decoder_pair.bias.as_ref().map(|bias| bias.val());
-                let input = Tensor::cat([own].into_iter().chain(context.clone()).collect(), 1);
-                relu(linear(input, weight, bias))
+                let joined = Tensor::cat([pair].into_iter().chain(context.clone()).collect(), 1);
+                relu(linear(joined, weight, bias))
             });
             let output = sigmoid(head.output.forward(Tensor::cat(decoded.collect(), 1)));
             for (side, score) in sides.into_iter().zip(values(output)) {
@@ -110,12 +111,12 @@ pub(super) fn naive_scores(
 #[test]
 fn the_factorised_dyad_triad_and_tetrad_equal_the_papers_equations() {
     let fixture = Fixture::sample();
-    let example = fixture.example();
+    let input = fixture.input();
     let ablated = "without = ['shared-context', 'distance']";
     for parts in [&[][..], &[TRIAD], &[TETRAD], &[TRIAD, ablated]] {
         let network = fixture.network(parts);
-        let fast = network.affinities(&example, 9, Pooling::Mean).unwrap();
-        let naive = naive_scores(&network, &example, 9);
+        let fast = network.affinities(&input, 9, Pooling::Mean).unwrap();
+        let naive = naive_scores(&network, &input, 9);
         assert_eq!(fast.pairs().count(), naive.len());
         let found: Vec<f32> = naive
             .keys()

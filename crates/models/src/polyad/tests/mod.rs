@@ -9,9 +9,9 @@ use triad_data::{Corpus, Document, Locations, Span, Split};
 use self::equations::naive_scores;
 use super::ranking;
 use crate::nn::layers::{assert_close, values};
-use crate::nn::parameters::shaken;
+use crate::nn::parameters::perturbed;
 use crate::polyad::batch::Batch;
-use crate::polyad::excerpt::Excerpt;
+use crate::polyad::chunk::Chunk;
 use crate::polyad::shortlist::{Counts, Shortlist};
 use crate::{Device, Error, PolyadConfig, PolyadInput, PolyadNetwork, SeededRng, Vocabulary};
 
@@ -53,12 +53,12 @@ impl Fixture {
         Self::new(documents)
     }
 
-    fn example(&self) -> PolyadInput<'_> {
+    fn input(&self) -> PolyadInput<'_> {
         PolyadInput::new(&self.documents[0], &self.vocabulary, &self.vectors).unwrap()
     }
 
     fn network(&self, parts: &[&str]) -> PolyadNetwork {
-        shaken(PolyadNetwork::new(&config(parts), &self.vocabulary, 1, &Device::flex()).unwrap())
+        perturbed(PolyadNetwork::new(&config(parts), &self.vocabulary, 1, &Device::flex()).unwrap())
     }
 }
 
@@ -69,10 +69,10 @@ fn scores(affinities: &Affinities) -> Vec<f32> {
 #[test]
 fn scores_do_not_depend_on_what_shares_a_pass() {
     let fixture = Fixture::sample();
-    let example = fixture.example();
+    let input = fixture.input();
     for parts in ALL {
         let network = fixture.network(parts);
-        let in_passes = |size| network.affinities_in_passes(&example, 7, Pooling::Mean, size);
+        let in_passes = |size| network.affinities_in_passes(&input, 7, Pooling::Mean, size);
         for size in [1, 5] {
             assert_close(
                 &scores(&in_passes(size).unwrap()),
@@ -84,7 +84,7 @@ fn scores_do_not_depend_on_what_shares_a_pass() {
 }
 
 #[test]
-fn scores_do_not_depend_on_the_true_entities() {
+fn scores_do_not_depend_on_the_gold_entities() {
     let fixture = Fixture::sample();
     let dialogue = &fixture.documents[0];
     let annotated = |entities: Vec<Vec<Span>>| {
@@ -106,12 +106,12 @@ fn scores_do_not_depend_on_the_true_entities() {
         .into_iter()
         .rev()
         .map(|span| vec![span]);
-    let examples = [annotated(dialogue.clusters()), annotated(apart.collect())];
-    assert_ne!(examples[0].entities, examples[1].entities);
+    let inputs = [annotated(dialogue.clusters()), annotated(apart.collect())];
+    assert_ne!(inputs[0].entities, inputs[1].entities);
     for parts in ALL {
         let network = fixture.network(parts);
-        let scores = |example| scores(&network.affinities(example, 7, Pooling::Mean).unwrap());
-        assert_eq!(scores(&examples[0]), scores(&examples[1]));
+        let scores = |input| scores(&network.affinities(input, 7, Pooling::Mean).unwrap());
+        assert_eq!(scores(&inputs[0]), scores(&inputs[1]));
     }
 }
 
@@ -122,7 +122,7 @@ fn the_version_stands_for_these_losses() {
     let losses = ALL.map(|parts| {
         let loss = fixture
             .network(parts)
-            .loss(&fixture.example(), 0, &mut SeededRng::new(&[1]));
+            .loss(&fixture.input(), 0, &mut SeededRng::new(&[1]));
         loss.unwrap().unwrap().into_scalar::<f32>()
     });
     assert_eq!(PolyadNetwork::VERSION, 1);
@@ -131,25 +131,25 @@ fn the_version_stands_for_these_losses() {
 }
 
 #[test]
-fn an_example_of_another_vocabulary_is_refused() {
+fn an_input_of_another_vocabulary_is_refused() {
     let fixture = Fixture::sample();
     let network = Fixture::new(fixture.documents[..2].to_vec()).network(&[]);
-    let scores = network.affinities(&fixture.example(), 7, Pooling::Mean);
+    let scores = network.affinities(&fixture.input(), 7, Pooling::Mean);
     assert!(matches!(scores, Err(Error::OtherVocabulary)));
-    let loss = network.loss(&fixture.example(), 0, &mut SeededRng::new(&[1]));
+    let loss = network.loss(&fixture.input(), 0, &mut SeededRng::new(&[1]));
     assert!(matches!(loss, Err(Error::OtherVocabulary)));
 }
 
 #[test]
 fn each_step_trains_one_member_and_the_network_scores_by_their_mean() {
     let fixture = Fixture::sample();
-    let example = fixture.example();
+    let input = fixture.input();
     let (config, device) = (config(&["members = 2", RANKING]), Device::flex().autodiff());
     let network = PolyadNetwork::new(&config, &fixture.vocabulary, 1, &device).unwrap();
-    assert_eq!(network.steps(&example), 2);
+    assert_eq!(network.steps(&input), 2);
     for step in 0..2 {
         let grads = network
-            .loss(&example, step, &mut SeededRng::new(&[1]))
+            .loss(&input, step, &mut SeededRng::new(&[1]))
             .unwrap()
             .unwrap()
             .backward();
@@ -159,7 +159,7 @@ fn each_step_trains_one_member_and_the_network_scores_by_their_mean() {
     let [first, second, both] = [0..1, 1..2, 0..2].map(|members| {
         let mut part = network.clone();
         part.members = network.members[members].to_vec();
-        scores(&part.affinities(&example, 7, Pooling::Mean).unwrap())
+        scores(&part.affinities(&input, 7, Pooling::Mean).unwrap())
     });
     assert_ne!(first, second);
     let mean: Vec<f32> = first
@@ -173,48 +173,43 @@ fn each_step_trains_one_member_and_the_network_scores_by_their_mean() {
 #[test]
 fn a_batchs_loss_is_the_mean_over_its_documents_links_or_mentions() {
     let fixture = Fixture::sample();
-    let example = |at| {
+    let input = |at| {
         PolyadInput::new(
             &fixture.documents[at],
             &fixture.vocabulary,
             &fixture.vectors,
         )
     };
-    let examples = [0, 1, 2].map(|at| example(at).unwrap());
+    let inputs = [0, 1, 2].map(|at| input(at).unwrap());
     for parts in ALL {
         let mut network = fixture.network(parts);
         (
             network.config.pair.dropout,
             network.config.mention.input_dropout,
         ) = (0.0, 0.0);
-        let loss = |examples: &[&PolyadInput<'_>]| {
-            let loss = network.batch_loss(examples, 0, &mut SeededRng::new(&[1]));
+        let loss = |inputs: &[&PolyadInput<'_>]| {
+            let loss = network.batch_loss(inputs, 0, &mut SeededRng::new(&[1]));
             loss.unwrap().unwrap().into_scalar::<f32>()
         };
-        let weights = examples
-            .each_ref()
-            .map(|example| match network.config.ranks() {
-                true => example.mentions().len() as f32,
-                false => naive_scores(&network, example, 7)
-                    .values()
-                    .flatten()
-                    .count() as f32,
-            });
-        let weighted = examples
+        let weights = inputs.each_ref().map(|input| match network.config.ranks() {
+            true => input.mentions().len() as f32,
+            false => naive_scores(&network, input, 7).values().flatten().count() as f32,
+        });
+        let weighted = inputs
             .iter()
             .zip(weights)
-            .map(|(example, weight)| loss(&[example]) * weight);
+            .map(|(input, weight)| loss(&[input]) * weight);
         let mean = weighted.sum::<f32>() / weights.iter().sum::<f32>();
-        assert_close(&[loss(&examples.each_ref())], &[mean], 1e-5);
+        assert_close(&[loss(&inputs.each_ref())], &[mean], 1e-5);
     }
 }
 
 #[test]
 fn a_device_shortlists_the_triads_that_the_host_does() {
     let fixture = Fixture::sample();
-    let example = fixture.example();
+    let input = fixture.input();
     for (window, antecedents, thirds) in [(2, 3, 2), (7, 3, 2), (9, 1, 4), (50, 8, 1)] {
-        let batch = Batch::new([0..9, 11..14].map(|at| (&example, Excerpt::new(at, window))));
+        let batch = Batch::new([0..9, 11..14].map(|at| (&input, Chunk::new(at, window))));
         let scores = SeededRng::new(&[5]).uniform([batch.pairs, 1], 3.0, &Device::flex());
         let [host, device] = [Shortlist::on_host, Shortlist::on_device].map(|choose| {
             let chosen = choose(
@@ -241,23 +236,23 @@ fn a_device_shortlists_the_triads_that_the_host_does() {
 #[test]
 fn the_ranking_loss_is_the_marginal_likelihood() {
     let fixture = Fixture::sample();
-    let example = fixture.example();
-    let batch = Batch::new([(&example, Excerpt::new(2..example.mentions().len(), 4))]);
-    let excerpt = &batch.parts[0].excerpt;
-    let margins = SeededRng::new(&[5]).uniform([excerpt.pairs.len(), 1], 3.0, &Device::flex());
+    let input = fixture.input();
+    let batch = Batch::new([(&input, Chunk::new(2..input.mentions().len(), 4))]);
+    let chunk = &batch.parts[0].chunk;
+    let margins = SeededRng::new(&[5]).uniform([chunk.pairs.len(), 1], 3.0, &Device::flex());
     let found = values(ranking::loss(margins.clone(), &batch));
     let margins = values(margins);
     let loss = |target: usize| {
-        let odds = |earlier: usize| margins[excerpt.pair(earlier, target)].exp();
+        let odds = |earlier: usize| margins[chunk.pair(earlier, target)].exp();
         let window = target.saturating_sub(4)..target;
         let right = window
             .clone()
-            .filter(|&earlier| example.corefer(earlier, target));
+            .filter(|&earlier| input.corefer(earlier, target));
         let right = right.map(odds).reduce(|a, b| a + b).unwrap_or(1.0);
         -(right / (1.0 + window.map(odds).sum::<f32>())).ln()
     };
-    let total: f32 = excerpt.targets.clone().map(loss).sum();
-    assert_close(&found, &[total / excerpt.targets.len() as f32], 1e-5);
+    let total: f32 = chunk.targets.clone().map(loss).sum();
+    assert_close(&found, &[total / chunk.targets.len() as f32], 1e-5);
 }
 
 #[test]
@@ -268,18 +263,18 @@ fn documents_with_few_mentions_and_no_tags_or_speakers_train_and_predict() {
             builder = builder.entity((0..count).map(|at| Span::new(at, at + 1)));
         }
         let fixture = Fixture::new(vec![builder.build().unwrap()]);
-        let example = fixture.example();
+        let input = fixture.input();
         for parts in ALL.into_iter().chain([&[TETRAD][..]]) {
             let device = Device::flex().autodiff();
             let network =
                 PolyadNetwork::new(&config(parts), &fixture.vocabulary, 1, &device).unwrap();
-            let affinities = network.affinities(&example, 40, Pooling::Mean).unwrap();
+            let affinities = network.affinities(&input, 40, Pooling::Mean).unwrap();
             assert_eq!(affinities.pairs().count(), [0, 0, 1, 3, 6][count]);
-            let steps = 0..network.steps(&example);
+            let steps = 0..network.steps(&input);
             let losses: Vec<_> = steps
                 .filter_map(|step| {
                     network
-                        .loss(&example, step, &mut SeededRng::new(&[1]))
+                        .loss(&input, step, &mut SeededRng::new(&[1]))
                         .unwrap()
                 })
                 .collect();
@@ -302,23 +297,23 @@ fn a_network_without_a_feature_cannot_see_it() {
         (dialogue.clusters().into_iter()).fold(words, |words, spans| words.entity(spans))
     };
     let speakers = dialogue.speakers().unwrap().iter().map(Option::as_deref);
-    for (piece, richer) in [
+    for (component, richer) in [
         ("tags", bare().tags(dialogue.tags().unwrap().to_vec())),
         ("speaker", bare().speakers(speakers)),
     ] {
-        let without = format!("without = ['{piece}']");
+        let without = format!("without = ['{component}']");
         for (parts, is_blind) in [(&[TRIAD][..], false), (&[TRIAD, &without], true)] {
             let [one, other] = [bare(), richer.clone()].map(|document| {
                 let document = document.build().unwrap();
-                let example = PolyadInput::new(&document, &fixture.vocabulary, &fixture.vectors);
+                let input = PolyadInput::new(&document, &fixture.vocabulary, &fixture.vectors);
                 let network = fixture.network(parts);
                 scores(
                     &network
-                        .affinities(&example.unwrap(), 7, Pooling::Mean)
+                        .affinities(&input.unwrap(), 7, Pooling::Mean)
                         .unwrap(),
                 )
             });
-            assert_eq!(one == other, is_blind, "{piece}");
+            assert_eq!(one == other, is_blind, "{component}");
         }
     }
 }

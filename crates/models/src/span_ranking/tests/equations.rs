@@ -26,7 +26,7 @@ pub(super) fn without_dropout(mut config: SpanRankerConfig) -> SpanRankerConfig 
 
 struct Naive<'a> {
     network: &'a SpanRanker,
-    text: &'a SpanRankerInput<'a>,
+    input: &'a SpanRankerInput<'a>,
     words: Words,
 }
 
@@ -50,17 +50,17 @@ fn embedded(feature: &Option<Feature>, value: usize) -> (Tensor<2>, &Param<Tenso
 }
 
 impl<'a> Naive<'a> {
-    fn new(network: &'a SpanRanker, text: &'a SpanRankerInput<'a>) -> Self {
-        let (batch, mode) = (SpanBatch::whole(text), &mut Mode::Inference);
+    fn new(network: &'a SpanRanker, input: &'a SpanRankerInput<'a>) -> Self {
+        let (batch, mode) = (SpanBatch::whole(input), &mut Mode::Inference);
         let words = network.encoder.forward(&batch, &Device::flex(), mode);
         Self {
             network,
-            text,
+            input,
             words,
         }
     }
 
-    /// A row with each word's share.
+    /// A row with each word's attention weight.
     fn attention(&self, span: Span) -> Tensor<2> {
         let head = self.network.spans.head.as_ref().unwrap();
         let states = self
@@ -106,32 +106,33 @@ impl<'a> Naive<'a> {
     }
 
     fn link(&self, [earlier, later]: [Span; 2], distance: usize) -> f32 {
-        let own = &self.network.antecedents;
+        let scorer = &self.network.antecedents;
         let [one, other] = [earlier, later].map(|span| {
             let whole = Tensor::cat(self.parts(span).into_iter().map(|part| part.0).collect(), 1);
-            own.projection
+            scorer
+                .projection
                 .iter()
                 .fold(whole, |g, layer| layer.forward(g))
         });
         let bucket = [1, 2, 3, 4, 7, 15, 31, 63].partition_point(|&last| last < distance);
-        let speakers = [earlier, later].map(|span| self.text.speakers[span.start()]);
+        let speakers = [earlier, later].map(|span| self.input.speakers[span.start()]);
         let mut parts = vec![
-            (one.clone(), &own.earlier.weight),
-            (other.clone(), &own.later),
-            (one * other, &own.product),
-            embedded(&own.distance, bucket),
-            embedded(&own.speaker, usize::from(speakers[0] == speakers[1])),
-            embedded(&own.genre, self.text.genre),
+            (one.clone(), &scorer.earlier.weight),
+            (other.clone(), &scorer.later),
+            (one * other, &scorer.product),
+            embedded(&scorer.distance, bucket),
+            embedded(&scorer.speaker, usize::from(speakers[0] == speakers[1])),
+            embedded(&scorer.genre, self.input.genre),
         ];
-        parts.extend(own.cosine.iter().map(|weight| {
+        parts.extend(scorer.cosine.iter().map(|weight| {
             let [one, other] = [earlier, later].map(|span| {
                 let head = self.attended(self.words.fixed.as_ref().unwrap(), span);
                 head.clone() / head.square().sum_dim(1).sqrt()
             });
             (one.matmul(other.transpose()), weight)
         }));
-        let own: f32 = ffnn(parts, &own.earlier, &own.scorer).into_scalar();
-        self.mention_score(earlier) + self.mention_score(later) + own
+        let score: f32 = ffnn(parts, &scorer.earlier, &scorer.scorer).into_scalar();
+        self.mention_score(earlier) + self.mention_score(later) + score
     }
 }
 
@@ -144,26 +145,29 @@ fn scores_equal_the_slides_equations() {
     let long = fixture
         .bare(copies)
         .speakers(speakers.cycle().take(copies * dialogue.words().len()));
-    let text = fixture.text(&long.genre(dialogue.genre().unwrap()).build().unwrap());
+    let input = fixture.input(&long.genre(dialogue.genre().unwrap()).build().unwrap());
     for projection in [None, Some(10)] {
         let config = changed(|c| (c.pairs.projection, c.pairs.antecedents) = (projection, 70));
         let network = fixture.network(&config, 1);
-        let (ranking, naive) = (network.rank(&text).unwrap(), Naive::new(&network, &text));
+        let (ranking, naive) = (network.rank(&input).unwrap(), Naive::new(&network, &input));
         assert!(ranking.spans.len() > 640, "there are three blocks");
         let (mut found, mut expected) = (Vec::new(), Vec::new());
         for (earlier, later, score) in ranking.affinities.pairs().step_by(101) {
-            let (spans, own) = (
+            let (spans, span) = (
                 [earlier, later].map(|at| ranking.spans[at]),
                 ranking.spans[later],
             );
             found.extend([score, ranking.mention_scores[later]]);
-            expected.extend([naive.link(spans, later - earlier), naive.mention_score(own)]);
+            expected.extend([
+                naive.link(spans, later - earlier),
+                naive.mention_score(span),
+            ]);
         }
         assert_close(&found, &expected, 1e-4);
 
         let span = Span::new(3, 7);
-        let shares = network.head_attention(&text, &[span]).unwrap().unwrap();
-        assert_close(&shares[0], &values(naive.attention(span)), 1e-5);
+        let weights = network.head_attention(&input, &[span]).unwrap().unwrap();
+        assert_close(&weights[0], &values(naive.attention(span)), 1e-5);
     }
 }
 
@@ -171,21 +175,21 @@ fn scores_equal_the_slides_equations() {
 fn the_loss_is_the_marginal_likelihood_and_the_mention_loss() {
     let fixture = Fixture::new();
     let (dialogue, mut config) = (&fixture.documents[0], without_dropout(config()));
-    // So many that an untrained network keeps some true links.
+    // So many that an untrained network keeps some gold links.
     config.spans.per_word = 1.5;
-    let (network, text) = (fixture.network(&config, 1), fixture.text(dialogue));
-    let (ranking, naive) = (network.rank(&text).unwrap(), Naive::new(&network, &text));
+    let (network, input) = (fixture.network(&config, 1), fixture.input(dialogue));
+    let (ranking, naive) = (network.rank(&input).unwrap(), Naive::new(&network, &input));
     let entity = |span: &Span| {
         dialogue
             .clusters()
             .iter()
-            .position(|own| own.contains(span))
+            .position(|cluster| cluster.contains(span))
     };
     let entities = Vec::from_iter(ranking.spans.iter().map(entity));
     let (mut total, mut anaphors) = (0.0, 0);
-    for (later, own) in entities.iter().enumerate() {
+    for (later, gold) in entities.iter().enumerate() {
         let odds = |earlier: usize| ranking.affinities.get(earlier, later).map(f32::exp);
-        let right = (0..later).filter(|&earlier| own.is_some() && entities[earlier] == *own);
+        let right = (0..later).filter(|&earlier| gold.is_some() && entities[earlier] == *gold);
         let right = right.filter_map(odds).reduce(|one, other| one + other);
         anaphors += usize::from(right.is_some());
         total -= (right.unwrap_or(1.0) / (1.0 + (0..later).filter_map(odds).sum::<f32>())).ln();
@@ -203,6 +207,6 @@ fn the_loss_is_the_marginal_likelihood_and_the_mention_loss() {
             }
         }
     }
-    let found = loss(&network, &[&text], 0).unwrap();
+    let found = loss(&network, &[&input], 0).unwrap();
     assert_close(&[found], &[total / entities.len() as f32], 1e-4);
 }

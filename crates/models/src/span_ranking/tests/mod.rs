@@ -13,7 +13,7 @@ use super::{
     Candidates, Ranking, SpanRanker, SpanRankerConfig, SpanRankerInput, SpanRankerVocabulary,
 };
 use crate::nn::layers::assert_close;
-use crate::nn::parameters::shaken;
+use crate::nn::parameters::perturbed;
 use crate::{Device, Error, SeededRng};
 
 const CONFIG: &str = "
@@ -69,15 +69,15 @@ impl Fixture {
         SpanRankerVocabulary::new(&self.documents, &self.tables[0], Some(&self.tables[1]))
     }
 
-    fn text(&self, document: &Document) -> SpanRankerInput<'_> {
+    fn input(&self, document: &Document) -> SpanRankerInput<'_> {
         SpanRankerInput::new(document, &self.vocabulary())
     }
 
     fn network(&self, config: &SpanRankerConfig, seed: u64) -> SpanRanker {
-        shaken(SpanRanker::new(config, &self.vocabulary(), seed, &Device::flex()).unwrap())
+        perturbed(SpanRanker::new(config, &self.vocabulary(), seed, &Device::flex()).unwrap())
     }
 
-    /// The dialogue's sentences, so many times over, and nothing else of it.
+    /// The dialogue's sentences, repeated `copies` times, and nothing else of it.
     fn bare(&self, copies: usize) -> DocumentBuilder {
         let dialogue = &self.documents[0];
         let sentences = (0..copies).flat_map(|_| dialogue.sentences());
@@ -91,8 +91,8 @@ fn links(ranking: &Ranking) -> Vec<f32> {
     (ranking.affinities.pairs().map(|(_, _, score)| score)).collect()
 }
 
-fn loss(network: &SpanRanker, texts: &[&SpanRankerInput<'_>], step: usize) -> Option<f32> {
-    let loss = network.batch_loss(texts, step, &mut SeededRng::new(&[1]));
+fn loss(network: &SpanRanker, inputs: &[&SpanRankerInput<'_>], step: usize) -> Option<f32> {
+    let loss = network.batch_loss(inputs, step, &mut SeededRng::new(&[1]));
     loss.unwrap().map(|loss| loss.into_scalar())
 }
 
@@ -106,7 +106,7 @@ fn a_ranking_depends_on_no_annotation_tags_or_trees() {
         .speakers(speakers)
         .genre(dialogue.genre().unwrap());
     let [annotated, bare] = [dialogue, &bare.build().unwrap()]
-        .map(|document| network.rank(&fixture.text(document)).unwrap());
+        .map(|document| network.rank(&fixture.input(document)).unwrap());
     assert_eq!(
         annotated.spans.len(),
         (dialogue.words().len() * 4).div_ceil(10)
@@ -124,10 +124,10 @@ fn gold_candidates_are_the_annotated_spans_whatever_their_entities() {
     let together = fixture.bare(2).entity(spans);
     let apart = spans
         .iter()
-        .fold(fixture.bare(2), |own, &span| own.entity([span]));
+        .fold(fixture.bare(2), |builder, &span| builder.entity([span]));
     let [together, apart] = [together, apart].map(|document| {
         network
-            .rank(&fixture.text(&document.build().unwrap()))
+            .rank(&fixture.input(&document.build().unwrap()))
             .unwrap()
     });
     assert_eq!(together.spans, spans);
@@ -137,7 +137,7 @@ fn gold_candidates_are_the_annotated_spans_whatever_their_entities() {
 #[test]
 fn each_ablation_takes_out_weights_and_all_that_stay_are_trained() {
     let fixture = Fixture::new();
-    let text = fixture.text(&fixture.documents[0]);
+    let input = fixture.input(&fixture.documents[0]);
     let size = |without: &[Component]| {
         let config = changed(|config| config.without.extend(without));
         let network = SpanRanker::new(
@@ -147,7 +147,7 @@ fn each_ablation_takes_out_weights_and_all_that_stay_are_trained() {
             &Device::flex().autodiff(),
         );
         let network = network.unwrap();
-        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
+        let loss = network.batch_loss(&[&input], 0, &mut SeededRng::new(&[1]));
         let gradients = network.gradients(loss.unwrap().unwrap());
         assert_eq!(gradients.len(), network.weights().len(), "{without:?}");
         for tensor in gradients {
@@ -164,11 +164,11 @@ fn each_ablation_takes_out_weights_and_all_that_stay_are_trained() {
 #[test]
 fn an_ensemble_averages_mention_scores_before_pruning_and_links_after() {
     let fixture = Fixture::new();
-    let text = fixture.text(&fixture.documents[0]);
+    let input = fixture.input(&fixture.documents[0]);
     let pair = |config: &SpanRankerConfig| [1, 2].map(|seed| fixture.network(config, seed));
     let all = |networks: &[SpanRanker; 2]| {
         [&networks[..1], &networks[1..], networks]
-            .map(|own| SpanRanker::rank_together(own, &text).unwrap())
+            .map(|members| SpanRanker::rank_together(members, &input).unwrap())
     };
     let [one, other, both] = all(&pair(&config()));
     assert!(one.spans != both.spans && other.spans != both.spans);
@@ -187,37 +187,37 @@ fn an_ensemble_averages_mention_scores_before_pruning_and_links_after() {
     let unlike = [config(), changed(|c| c.pairs.antecedents = 3)].map(|c| fixture.network(&c, 1));
     for networks in [&unlike[..], &[]] {
         assert!(matches!(
-            SpanRanker::rank_together(networks, &text),
+            SpanRanker::rank_together(networks, &input),
             Err(Error::Ensemble)
         ));
     }
 }
 
 #[test]
-fn a_batchs_loss_is_the_mean_over_the_spans_that_its_stretches_keep() {
+fn a_batchs_loss_is_the_mean_over_the_spans_that_its_chunks_keep() {
     let fixture = Fixture::new();
     let network = fixture.network(&equations::without_dropout(config()), 1);
-    let texts = [0, 1, 2].map(|at| fixture.text(&fixture.documents[at]));
-    let kept = |text| network.rank(text).unwrap().spans.len() as f32;
-    let total: f32 = texts
+    let inputs = [0, 1, 2].map(|at| fixture.input(&fixture.documents[at]));
+    let kept = |input| network.rank(input).unwrap().spans.len() as f32;
+    let total: f32 = inputs
         .iter()
-        .map(|text| loss(&network, &[text], 0).unwrap() * kept(text))
+        .map(|input| loss(&network, &[input], 0).unwrap() * kept(input))
         .sum();
-    let together = loss(&network, &texts.each_ref(), 0).unwrap();
+    let together = loss(&network, &inputs.each_ref(), 0).unwrap();
     assert_close(
         &[together],
-        &[total / texts.iter().map(kept).sum::<f32>()],
+        &[total / inputs.iter().map(kept).sum::<f32>()],
         1e-5,
     );
 }
 
 #[test]
-fn a_long_document_is_trained_on_in_stretches() {
+fn a_long_document_is_trained_on_in_chunks() {
     let fixture = Fixture::new();
     let mut config = equations::without_dropout(config());
     config.training_sentences = fixture.documents[0].sentences().len();
     let network = fixture.network(&config, 1);
-    let [once, thrice] = [1, 3].map(|copies| fixture.text(&fixture.bare(copies).build().unwrap()));
+    let [once, thrice] = [1, 3].map(|copies| fixture.input(&fixture.bare(copies).build().unwrap()));
     assert_eq!(network.steps(&thrice), 3);
     assert_eq!(loss(&network, &[&thrice], 2), loss(&network, &[&once], 0));
     assert_eq!(loss(&network, &[&thrice], 3), None);
@@ -253,11 +253,11 @@ fn odd_documents_train_and_predict() {
         ),
     ] {
         let document = document.build().unwrap();
-        let text = fixture.text(&document);
+        let input = fixture.input(&document);
         for candidates in [Candidates::All, Candidates::Gold] {
             let config = changed(|config| config.spans.candidates = candidates);
             let network = fixture.network(&config, 1).train();
-            let ranking = network.rank(&text).unwrap();
+            let ranking = network.rank(&input).unwrap();
             let mentions = document.clusters().concat().len();
             let kept = if candidates == Candidates::All {
                 kept
@@ -270,7 +270,7 @@ fn odd_documents_train_and_predict() {
                 (0..kept).map(|at| at.min(20)).sum::<usize>()
             );
             let loss = network
-                .batch_loss(&[&text], 0, &mut SeededRng::new(&[1]))
+                .batch_loss(&[&input], 0, &mut SeededRng::new(&[1]))
                 .unwrap();
             assert_eq!(loss.is_some(), kept > 0);
             for tensor in loss.into_iter().flat_map(|loss| network.gradients(loss)) {
@@ -287,18 +287,18 @@ fn odd_documents_train_and_predict() {
 #[test]
 fn pruning_keeps_the_first_of_the_best_spans() {
     let fixture = Fixture::new();
-    let (network, text) = (
+    let (network, input) = (
         fixture.network(&config(), 1),
-        fixture.text(&fixture.documents[0]),
+        fixture.input(&fixture.documents[0]),
     );
-    let mut kept = network.rank(&text).unwrap().spans;
-    let mut best = network.best_spans(&text, 4).unwrap()[..kept.len()].to_vec();
+    let mut kept = network.rank(&input).unwrap().spans;
+    let mut best = network.best_spans(&input, 4).unwrap()[..kept.len()].to_vec();
     best.sort();
     kept.sort();
     assert_eq!(best, kept);
     assert_eq!(
-        network.best_spans(&text, 1).unwrap().len(),
-        text.words.len()
+        network.best_spans(&input, 1).unwrap().len(),
+        input.words.len()
     );
 }
 
@@ -306,8 +306,8 @@ fn pruning_keeps_the_first_of_the_best_spans() {
 #[test]
 fn the_version_stands_for_this_loss() {
     let fixture = Fixture::new();
-    let text = fixture.text(&fixture.documents[0]);
-    let loss = loss(&fixture.network(&config(), 1), &[&text], 0).unwrap();
+    let input = fixture.input(&fixture.documents[0]);
+    let loss = loss(&fixture.network(&config(), 1), &[&input], 0).unwrap();
     assert_eq!(SpanRanker::VERSION, 1);
     assert_close(&[loss], &[7.08588], 1e-4);
 }
@@ -321,11 +321,11 @@ fn misuse_is_named() {
         network.rank(&SpanRankerInput::new(dialogue, &other)),
         Err(Error::OtherVocabulary)
     ));
-    let outside = network.head_attention(&fixture.text(dialogue), &[Span::new(0, 9999)]);
+    let outside = network.head_attention(&fixture.input(dialogue), &[Span::new(0, 9999)]);
     assert!(matches!(outside, Err(Error::Outside(_))));
     let by_rule = fixture.network(&changed(|c| c.spans.candidates = Candidates::Rules), 1);
     assert!(matches!(
-        by_rule.rank(&fixture.text(dialogue)),
+        by_rule.rank(&fixture.input(dialogue)),
         Err(Error::NoTrees(_))
     ));
     for (config, named) in [

@@ -28,7 +28,7 @@ fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
 
 fn network(shortlist: usize) -> SpanRanker {
     let config = on_transformer(TUNINGS[1], shortlist);
-    shaken(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap())
+    perturbed(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap())
 }
 
 fn by_pair(ranking: &Ranking) -> BTreeMap<[usize; 2], f32> {
@@ -41,10 +41,10 @@ fn by_pair(ranking: &Ranking) -> BTreeMap<[usize; 2], f32> {
 #[test]
 fn every_weight_of_every_tuning_gets_a_gradient() {
     let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
-    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
+    let input = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
     for tuning in TUNINGS {
         let network = SpanRanker::new(&on_transformer(tuning, 5), &vocabulary, 1, &device).unwrap();
-        let loss = network.batch_loss(&[&text, &text], 0, &mut SeededRng::new(&[1]));
+        let loss = network.batch_loss(&[&input, &input], 0, &mut SeededRng::new(&[1]));
         assert_eq!(
             network.gradients(loss.unwrap().unwrap()).len(),
             network.weights().len()
@@ -55,20 +55,20 @@ fn every_weight_of_every_tuning_gets_a_gradient() {
 /// With its fine score silenced, a network's links are its coarse scores.
 #[test]
 fn a_shortlist_is_the_best_pairs_by_the_coarse_score_and_changes_none_of_their_scores() {
-    let text = SpanRankerInput::new(&Fixture::new().bare(12).build().unwrap(), &vocabulary());
-    let [short, full] = [3, 20].map(|count| by_pair(&network(count).rank(&text).unwrap()));
+    let input = SpanRankerInput::new(&Fixture::new().bare(12).build().unwrap(), &vocabulary());
+    let [short, full] = [3, 20].map(|count| by_pair(&network(count).rank(&input).unwrap()));
     let mut silenced = network(20);
     let last = silenced.antecedents.scorer.layers.last_mut().unwrap();
     last.weight = last.weight.clone().map(|weight| weight * 0.0);
-    let coarse = by_pair(&silenced.rank(&text).unwrap());
+    let coarse = by_pair(&silenced.rank(&input).unwrap());
 
     let spans = full.keys().last().unwrap()[0] + 1;
     assert!(spans > 400, "more than one block is scored");
     for later in 0..spans {
-        let own = || [later, 0]..[later + 1, 0];
-        assert_eq!(short.range(own()).count(), later.min(3));
+        let of_span = || [later, 0]..[later + 1, 0];
+        assert_eq!(short.range(of_span()).count(), later.min(3));
         let (kept, left): (Vec<_>, Vec<_>) = coarse
-            .range(own())
+            .range(of_span())
             .partition(|(pair, _)| short.contains_key(*pair));
         assert!(
             kept.iter()
@@ -82,10 +82,10 @@ fn a_shortlist_is_the_best_pairs_by_the_coarse_score_and_changes_none_of_their_s
 #[test]
 fn a_short_text_keeps_more_than_its_share_of_spans() {
     let document = Document::from_text("", "Bram met his tutor.");
-    let (text, network) = (SpanRankerInput::new(&document, &vocabulary()), network(5));
-    assert_eq!(network.rank(&text).unwrap().spans.len(), 2);
+    let (input, network) = (SpanRankerInput::new(&document, &vocabulary()), network(5));
+    assert_eq!(network.rank(&input).unwrap().spans.len(), 2);
     assert!(
-        SpanRanker::rank_keeping(&[network], &text, crate::span_ranking::MIN_SPANS)
+        SpanRanker::rank_keeping(&[network], &input, crate::span_ranking::MIN_SPANS)
             .unwrap()
             .spans
             .len()
@@ -98,8 +98,8 @@ fn what_cannot_work_is_refused() {
     let (fixture, config) = (Fixture::new(), on_transformer(Tuning::Frozen, 5));
     let without_encoder = SpanRanker::new(&config, &fixture.vocabulary(), 1, &Device::flex());
     assert!(matches!(without_encoder, Err(Error::NoEncoder)));
-    let text = SpanRankerInput::new(&fixture.documents[0], &vocabulary());
-    let together = SpanRanker::rank_together(&[network(5), network(5)], &text);
+    let input = SpanRankerInput::new(&fixture.documents[0], &vocabulary());
+    let together = SpanRanker::rank_together(&[network(5), network(5)], &input);
     assert!(matches!(together, Err(Error::Ensemble)));
 }
 
@@ -117,10 +117,10 @@ fn with_triads(shares_context: bool) -> SpanRankerConfig {
 #[test]
 fn a_triad_head_and_its_control_have_the_same_weights_and_all_of_them_learn() {
     let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
-    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
+    let input = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
     let [triad, control] = [true, false].map(|shares| {
         let network = SpanRanker::new(&with_triads(shares), &vocabulary, 1, &device).unwrap();
-        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
+        let loss = network.batch_loss(&[&input], 0, &mut SeededRng::new(&[1]));
         let gradients = network.gradients(loss.unwrap().unwrap());
         assert_eq!(gradients.len(), network.weights().len());
         (network.weights(), gradients)
@@ -130,23 +130,23 @@ fn a_triad_head_and_its_control_have_the_same_weights_and_all_of_them_learn() {
 
 #[test]
 fn triads_change_only_the_scores_of_each_spans_best_links() {
-    let text = SpanRankerInput::new(&Fixture::new().bare(1).build().unwrap(), &vocabulary());
+    let input = SpanRankerInput::new(&Fixture::new().bare(1).build().unwrap(), &vocabulary());
     let network = SpanRanker::new(&with_triads(true), &vocabulary(), 1, &Device::flex());
-    let mut network = shaken(network.unwrap());
-    let with = by_pair(&network.rank(&text).unwrap());
+    let mut network = perturbed(network.unwrap());
+    let with = by_pair(&network.rank(&input).unwrap());
     network.antecedents.triads = None;
-    let without = by_pair(&network.rank(&text).unwrap());
+    let without = by_pair(&network.rank(&input).unwrap());
     assert!(with.keys().eq(without.keys()));
     for later in 2..with.keys().last().unwrap()[0] {
-        let own = with.range([later, 0]..[later + 1, 0]);
-        let changed = own.filter(|&(pair, score)| (score - without[pair]).abs() > 1e-5);
+        let of_span = with.range([later, 0]..[later + 1, 0]);
+        let changed = of_span.filter(|&(pair, score)| (score - without[pair]).abs() > 1e-5);
         assert_eq!(changed.count(), later.min(3));
     }
 }
 
 /// The loss is worked out by hand from the links among the three annotated mentions.
 #[test]
-fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others() {
+fn a_partial_annotation_trains_only_the_links_among_its_mentions() {
     let mut config = on_transformer(Tuning::Frozen, 20);
     (config.dropout, config.spans.mention_loss) = (0.0, 0.0);
     (
@@ -154,7 +154,8 @@ fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others()
         config.spans.max_width,
         config.spans.per_word,
     ) = (None, 1, 1.0);
-    let mut network = shaken(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap());
+    let mut network =
+        perturbed(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap());
     let word = |at| Span::new(at, at + 1);
     let document = Document::builder("").sentence("Bo met Al and then he left".split(' '));
     let document = document
@@ -162,60 +163,61 @@ fn a_partial_annotation_teaches_the_links_among_its_own_mentions_and_no_others()
         .entity([word(2)])
         .build()
         .unwrap();
-    let mut text = SpanRankerInput::new(&document, &vocabulary());
-    let complete = loss(&network, &[&text], 0).unwrap();
-    text.is_partial = true;
+    let mut input = SpanRankerInput::new(&document, &vocabulary());
+    let complete = loss(&network, &[&input], 0).unwrap();
+    input.is_partial = true;
 
-    let odds = by_pair(&network.rank(&text).unwrap());
+    let odds = by_pair(&network.rank(&input).unwrap());
     let odds = |later, earlier| odds[&[later, earlier]].exp();
     let likelihood = odds(5, 0) / (1.0 + odds(5, 0) + odds(5, 2)) / (1.0 + odds(2, 0));
-    let partial = loss(&network, &[&text], 0).unwrap();
+    let partial = loss(&network, &[&input], 0).unwrap();
     assert_close(&[partial], &[-likelihood.ln() / 3.0], 1e-4);
     assert!((partial - complete).abs() > 1e-3);
 
     // With room for three spans, pruning must keep those very three.
     network.config.spans.per_word = 0.4;
     network.antecedents.distance = None;
-    let pruned = loss(&network, &[&text], 0).unwrap();
+    let pruned = loss(&network, &[&input], 0).unwrap();
     network.config.spans.per_word = 1.0;
-    assert_close(&[pruned], &[loss(&network, &[&text], 0).unwrap()], 1e-4);
+    assert_close(&[pruned], &[loss(&network, &[&input], 0).unwrap()], 1e-4);
 }
 
-/// On gold mentions and without a shortlist, so that rounding cannot change what is scored. It
+/// On gold mentions and without a shortlist, so that quantisation cannot change what is scored. It
 /// still turns a few of the head's units on or off.
 #[test]
-fn training_in_8_bits_gives_nearly_the_same_gradients() {
+fn int8_training_gives_nearly_the_same_gradients() {
     let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
-    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
-    let [rounded, exact] = [true, false].map(|is_rounded| {
+    let input = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
+    let [int8, exact] = [true, false].map(|is_int8| {
         let mut config = on_transformer(TUNINGS[1], 5);
         (config.spans.candidates, config.pairs.shortlist) = (Candidates::Gold, None);
-        if let EncoderConfig::Transformer(own) = &mut config.encoder {
-            own.int8_training = is_rounded;
+        if let EncoderConfig::Transformer(transformer) = &mut config.encoder {
+            transformer.int8_training = is_int8;
         }
         let network = SpanRanker::new(&config, &vocabulary, 1, &device).unwrap();
-        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
+        let loss = network.batch_loss(&[&input], 0, &mut SeededRng::new(&[1]));
         let gradients = network.gradients(loss.unwrap().unwrap()).into_iter();
-        let of_encoder = gradients.filter(|own| own.name.starts_with("encoder"));
-        Vec::from_iter(of_encoder.flat_map(|own| own.values))
+        let of_encoder = gradients.filter(|tensor| tensor.name.starts_with("encoder"));
+        Vec::from_iter(of_encoder.flat_map(|tensor| tensor.values))
     });
-    let error = crate::encoder::int8::tests::error(&rounded, &exact);
+    let error = crate::encoder::int8::tests::error(&int8, &exact);
     assert!(error > 0.0 && error < 0.3, "{error}");
 }
 
 #[test]
 fn words_are_masked_in_training_alone() {
-    let text = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary());
+    let input = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary());
     let [open, masked] = [None, Some(0.5)].map(|share| {
         let mut config = on_transformer(TUNINGS[1], 5);
         config.dropout = 0.0;
         if let EncoderConfig::Transformer(transformer) = &mut config.encoder {
             transformer.masked_words = share;
         }
-        let network = shaken(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap());
-        let loss = network.batch_loss(&[&text], 0, &mut SeededRng::new(&[1]));
+        let network =
+            perturbed(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap());
+        let loss = network.batch_loss(&[&input], 0, &mut SeededRng::new(&[1]));
         let loss: f32 = loss.unwrap().unwrap().into_scalar();
-        (loss, by_pair(&network.rank(&text).unwrap()))
+        (loss, by_pair(&network.rank(&input).unwrap()))
     });
     assert_ne!(open.0, masked.0);
     assert_eq!(open.1, masked.1);

@@ -27,7 +27,7 @@ pub(super) fn swap(words: &mut [String], tags: Option<&[String]>) {
             "her" if has_noun() => "his",
             "his" if !has_noun() && words.get(at + 1).is_none_or(|next| next != "very") => "hers",
             "miss" if lower == words[at] => continue,
-            _ => match listed.iter().position(|&own| own == lower) {
+            _ => match listed.iter().position(|&word| word == lower) {
                 Some(place) => listed[place ^ 1],
                 None => continue,
             },

@@ -13,7 +13,7 @@ use self::names::GivenNames;
 use crate::Error;
 use crate::config::AugmentationConfig;
 
-/// Probabilities are drawn in so many steps.
+/// The resolution at which probabilities are drawn.
 const RESOLUTION: usize = 1 << 20;
 
 pub(crate) struct Augmenter {
@@ -32,7 +32,7 @@ impl Augmenter {
         Self { config, names }
     }
 
-    /// `None` if chance leaves the document as it is.
+    /// `None` if no augmentation is drawn.
     pub(crate) fn augment(
         &self,
         document: &Document,

@@ -7,7 +7,7 @@ use triad_models::SeededRng;
 
 use super::gender;
 
-/// A use of a word settles what it is if it is more than so many times as common as the other.
+/// One use of a word decides what it is if it is more than this many times as common as the other.
 const MAJORITY: usize = 5;
 
 /// Sorted: the masculine, and the feminine.

@@ -11,7 +11,7 @@ fn document(text: &str) -> Document {
     builder.entity(entity).build().unwrap()
 }
 
-fn vary(config: &str, text: &str, seed: u64) -> Option<Document> {
+fn augment(config: &str, text: &str, seed: u64) -> Option<Document> {
     let train = [
         "Ilse Marr sold her kayak",
         "Noor Haas said she would",
@@ -27,13 +27,13 @@ fn vary(config: &str, text: &str, seed: u64) -> Option<Document> {
 fn the_other_gender_changes_names_nouns_and_pronouns_and_moves_no_mention() {
     let text =
         "Ilse Marr told her sister that Mrs. Holt would miss her . She gave her a key of hers";
-    let varied = vary("swap_genders = 1.0", text, 0).unwrap();
+    let augmented = augment("swap_genders = 1.0", text, 0).unwrap();
     assert_eq!(
-        varied.words().join(" "),
+        augmented.words().join(" "),
         "Bram Marr told his brother that Mr. Holt would miss him . He gave him a key of his"
     );
-    assert_eq!(varied.clusters(), document(text).clusters());
-    let back = vary(
+    assert_eq!(augmented.clusters(), document(text).clusters());
+    let back = augment(
         "swap_genders = 1.0",
         "Al Holt took his hat , as it is his .",
         0,
@@ -48,8 +48,9 @@ fn the_other_gender_changes_names_nouns_and_pronouns_and_moves_no_mention() {
 #[test]
 fn a_name_changes_throughout_within_its_gender_and_two_never_become_one() {
     let text = "Ilse Marr Noor Ilse Bram Captain";
-    let varied = (0..20).map(|seed| vary("swap_names = 1.0", text, seed).unwrap());
-    let all = std::collections::BTreeSet::from_iter(varied.map(|own| own.words().join(" ")));
+    let augmented = (0..20).map(|seed| augment("swap_names = 1.0", text, seed).unwrap());
+    let all =
+        std::collections::BTreeSet::from_iter(augmented.map(|document| document.words().join(" ")));
     assert_eq!(
         Vec::from_iter(all),
         [text, "Noor Marr Ilse Noor Bram Captain"]
@@ -58,14 +59,19 @@ fn a_name_changes_throughout_within_its_gender_and_two_never_become_one() {
 
 #[test]
 fn speakers_are_dropped_about_as_often_as_was_asked() {
-    let varied = (0..400).filter_map(|seed| vary("drop_speakers = 0.25", "Al Holt left", seed));
-    let varied = Vec::from_iter(varied);
-    assert!((75..125).contains(&varied.len()), "{}", varied.len());
-    assert!(varied.iter().all(|own| own.speakers().is_none()));
+    let augmented =
+        (0..400).filter_map(|seed| augment("drop_speakers = 0.25", "Al Holt left", seed));
+    let augmented = Vec::from_iter(augmented);
+    assert!((75..125).contains(&augmented.len()), "{}", augmented.len());
+    assert!(
+        augmented
+            .iter()
+            .all(|document| document.speakers().is_none())
+    );
 }
 
 #[test]
-fn without_a_chance_nothing_is_drawn_so_that_older_recipes_train_as_before() {
+fn at_probability_zero_nothing_is_drawn_from_the_rng() {
     let (augmenter, rng) = (
         Augmenter::new(AugmentationConfig::default(), [].iter()),
         &mut SeededRng::new(&[1]),

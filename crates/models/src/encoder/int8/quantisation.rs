@@ -1,46 +1,47 @@
-//! Rows of numbers in 8 bits, each with a scale of its own.
+//! Per-row int8 quantisation.
 //!
-//! A few of an encoder's features are far larger than the rest, and would leave those no bits. So
-//! both factors of a product are first turned by the same Hadamard matrix, which spreads every
-//! feature over its block and leaves the product as it was (Ashkboos et al. 2024, QuaRot).
+//! A few outlier features are far larger than the rest, and would leave those no bits. So both
+//! operands of a product are first rotated by the same Hadamard matrix, which spreads every feature
+//! over its block and leaves the product unchanged (Ashkboos et al. 2024, QuaRot).
 
 use super::instructions::{Instructions, ROUNDER};
 
-/// The features that are mixed: an odd power of 2. A row is padded to whole blocks.
+/// The number of features that are rotated together: an odd power of 2. A row is padded to whole
+/// blocks.
 pub(super) const BLOCK: usize = 128;
 /// The features whose products are summed in 16 bits, in two halves that take turns by pairs.
-/// That doubles the speed of AVX2, at the price of coarser bytes: see [`Bound`].
+/// That doubles the speed of AVX2, at the price of coarser quantisation: see [`Bound`].
 pub(super) const RUN: usize = 32;
 const LARGEST: f32 = 127.0;
 /// What an unsigned byte adds to a signed number.
 pub(super) const UNSIGNED_ZERO: u8 = 128;
 
-/// What a row's bytes must keep within.
+/// The limits on a quantised row.
 #[derive(Clone, Copy, PartialEq)]
 enum Bound {
-    /// A byte's own range.
+    /// The range of int8.
     Byte,
-    /// That, and sums of 16 bits.
+    /// The range of int8, and no overflow of 16-bit sums.
     States,
-    /// The same. A pair's sum is also within 128, so that its product with any unsigned pair fits
-    /// in 16 bits.
+    /// As for `States`, and a pair's sum is within 128, so that its product with any unsigned pair
+    /// fits in 16 bits.
     Weights,
 }
 
-/// A side of a product.
+/// An operand of a matrix product.
 #[derive(Clone, Copy)]
-pub(super) enum Factor<'a> {
-    /// In unsigned bytes, less a centre that is a whole number of blocks long.
+pub(super) enum Operand<'a> {
+    /// Activations, as unsigned bytes, minus a centre that is a whole number of blocks long.
     States(&'a [f32]),
     /// In signed bytes.
     Weights,
 }
 
 impl Bound {
-    /// The size of a step between bytes: the finest that keeps `values` within it.
+    /// The quantisation step: the smallest that keeps `values` within the bound.
     #[inline(always)]
     fn unit(self, values: &[f32]) -> f32 {
-        // Sizes are in the order of their bits, and integers compare faster.
+        // Magnitudes sort as their bits do, and integers compare faster.
         let mut largest = f32::EPSILON.to_bits();
         for value in values {
             largest = largest.max(value.abs().to_bits());
@@ -80,25 +81,25 @@ impl Bound {
 }
 
 #[derive(Default)]
-pub(super) struct Rounded {
+pub(super) struct QuantisedRows {
     /// Row by row.
     pub(super) bytes: Vec<u8>,
     pub(super) scales: Vec<f32>,
-    turned: Vec<[f32; BLOCK]>,
+    rotated: Vec<[f32; BLOCK]>,
 }
 
-impl Rounded {
-    /// Replaces its rows.
+impl QuantisedRows {
+    /// Replaces its contents with the quantised `rows`.
     #[inline(always)]
     pub(super) fn fill<'a>(
         &mut self,
         rows: impl Iterator<Item = &'a [f32]>,
-        factor: Factor<'_>,
+        operand: Operand<'_>,
         instructions: Instructions,
     ) {
-        let (zero, bound) = match factor {
-            Factor::States(_) => (ROUNDER + f32::from(UNSIGNED_ZERO), Bound::States),
-            Factor::Weights => (ROUNDER, Bound::Weights),
+        let (zero, bound) = match operand {
+            Operand::States(_) => (ROUNDER + f32::from(UNSIGNED_ZERO), Bound::States),
+            Operand::Weights => (ROUNDER, Bound::Weights),
         };
         let bound = if instructions.sums_in_16_bits() {
             bound
@@ -108,18 +109,21 @@ impl Rounded {
         self.bytes.clear();
         self.scales.clear();
         for row in rows {
-            self.turned.resize(row.len().div_ceil(BLOCK), [0.0; BLOCK]);
-            for (at, (own, turned)) in row.chunks(BLOCK).zip(&mut self.turned).enumerate() {
-                let mut block = own.first_chunk().copied().unwrap_or_else(|| padded(own));
-                if let Factor::States(centre) = factor {
+            self.rotated.resize(row.len().div_ceil(BLOCK), [0.0; BLOCK]);
+            for (at, (chunk, rotated)) in row.chunks(BLOCK).zip(&mut self.rotated).enumerate() {
+                let mut block = chunk
+                    .first_chunk()
+                    .copied()
+                    .unwrap_or_else(|| padded(chunk));
+                if let Operand::States(centre) = operand {
                     let centre = &centre.as_chunks::<BLOCK>().0[at];
                     for at in 0..BLOCK {
                         block[at] -= centre[at];
                     }
                 }
-                turn(&block, turned);
+                hadamard(&block, rotated);
             }
-            let values = self.turned.as_flattened();
+            let values = self.rotated.as_flattened();
             let unit = bound.unit(values);
             let steps = unit.recip();
             let start = self.bytes.len();
@@ -140,12 +144,12 @@ fn padded(values: &[f32]) -> [f32; BLOCK] {
 
 /// The fast Walsh–Hadamard transform, in the form whose steps are all alike.
 #[inline(always)]
-fn turn(block: &[f32; BLOCK], turned: &mut [f32; BLOCK]) {
+fn hadamard(block: &[f32; BLOCK], rotated: &mut [f32; BLOCK]) {
     let mut spare = [0.0; BLOCK];
-    step(block, turned);
+    step(block, rotated);
     for _ in 0..BLOCK.ilog2() / 2 {
-        step(turned, &mut spare);
-        step(&spare, turned);
+        step(rotated, &mut spare);
+        step(&spare, rotated);
     }
 }
 

@@ -1,10 +1,10 @@
-//! The stretch of a document's mentions that one pass through a network covers.
+//! The chunk of a document's mentions that one forward pass covers.
 
 use std::ops::Range;
 
-/// Some mentions to resolve, the window of mentions before them, and every pair among those
-/// that is within the window. A long document is many excerpts, so memory does not grow with it.
-pub(crate) struct Excerpt {
+/// Some mentions to resolve, the window of mentions before them, and every pair among those that is
+/// within the window. A long document is many chunks, so memory does not grow with it.
+pub(crate) struct Chunk {
     /// The mentions that are encoded.
     pub(crate) mentions: Range<usize>,
     /// The mentions whose links backward are scored.
@@ -16,10 +16,10 @@ pub(crate) struct Excerpt {
     first_pair: Vec<usize>,
 }
 
-impl Excerpt {
+impl Chunk {
     pub(crate) fn new(targets: Range<usize>, window: usize) -> Self {
         let mentions = targets.start.saturating_sub(window)..targets.end;
-        let mut excerpt = Self {
+        let mut chunk = Self {
             mentions: mentions.clone(),
             targets,
             window,
@@ -27,13 +27,13 @@ impl Excerpt {
             first_pair: Vec::new(),
         };
         for later in mentions {
-            excerpt.first_pair.push(excerpt.pairs.len());
-            let antecedents = excerpt.antecedents(later);
-            excerpt
+            chunk.first_pair.push(chunk.pairs.len());
+            let antecedents = chunk.antecedents(later);
+            chunk
                 .pairs
                 .extend(antecedents.map(|earlier| [earlier, later]));
         }
-        excerpt
+        chunk
     }
 
     pub(crate) fn antecedents(&self, mention: usize) -> Range<usize> {

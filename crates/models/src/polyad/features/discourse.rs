@@ -1,11 +1,11 @@
-//! Where each word stands in the discourse.
+//! Each word's position in the discourse: its sentence, speaker turn and quotation.
 
 use triad_data::Document;
 
 use crate::nn::numbering::Numbering;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct DiscoursePosition {
     pub(super) sentence: usize,
     pub(super) in_sentence: usize,
     pub(super) speaker: Option<usize>,
@@ -18,9 +18,9 @@ pub(super) struct Place {
     pub(super) verbs: usize,
 }
 
-pub(super) fn places(document: &Document) -> Vec<Place> {
+pub(super) fn positions(document: &Document) -> Vec<DiscoursePosition> {
     let mut speakers = Numbering::default();
-    let mut places: Vec<Place> = Vec::with_capacity(document.words().len());
+    let mut positions: Vec<DiscoursePosition> = Vec::with_capacity(document.words().len());
     let (mut turn, mut quotation, mut verbs, mut is_quoted) = (0, 0, 0, false);
     for (sentence, span) in document.sentences().iter().enumerate() {
         for (in_sentence, position) in span.range().enumerate() {
@@ -28,7 +28,7 @@ pub(super) fn places(document: &Document) -> Vec<Place> {
                 .speakers()
                 .and_then(|names| names[position].as_ref());
             let speaker = speaker.map(|name| speakers.number(name));
-            turn += usize::from(places.last().is_some_and(|last| last.speaker != speaker));
+            turn += usize::from(positions.last().is_some_and(|last| last.speaker != speaker));
             let tag = document.tags().map(|tags| tags[position].as_str());
             let was_quoted = is_quoted;
             is_quoted = match (document.words()[position].as_str(), tag) {
@@ -38,7 +38,7 @@ pub(super) fn places(document: &Document) -> Vec<Place> {
                 _ => is_quoted,
             };
             quotation += usize::from(is_quoted && !was_quoted);
-            places.push(Place {
+            positions.push(DiscoursePosition {
                 sentence,
                 in_sentence,
                 speaker,
@@ -50,5 +50,5 @@ pub(super) fn places(document: &Document) -> Vec<Place> {
             verbs += usize::from(tag.is_some_and(|tag| tag.starts_with('V')));
         }
     }
-    places
+    positions
 }

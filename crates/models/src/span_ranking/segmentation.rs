@@ -1,26 +1,27 @@
-//! Where a text is cut, into an encoder's segments or into windows.
+//! Splits a document into an encoder's segments, or into windows.
 
 use std::ops::Range;
 
-/// Cuts words of so many pieces into runs of at most `room` pieces and of similar lengths, so that
-/// the last is not left without context. Only a sentence that cannot fit is cut inside. The
-/// `first` run may be given a length of its own to aim for.
-pub(super) fn cut(
+/// Splits words with the given `lengths` into ranges of at most `max_length`. The ranges have
+/// similar lengths, so that the last is not left without context. Only a sentence that cannot fit
+/// is split inside. `first` overrides the target length of the first range.
+pub(super) fn split_at_sentences(
     lengths: &[usize],
-    opens: &[bool],
-    room: usize,
+    starts_sentence: &[bool],
+    max_length: usize,
     mut first: Option<usize>,
 ) -> Vec<Range<usize>> {
     let (mut left, mut start, mut segments) = (lengths.iter().sum::<usize>(), 0, Vec::new());
     while start < lengths.len() {
-        // Cuts fall short of the room, so a tenth of it is not counted on.
-        let aim = (first.take()).unwrap_or(left / left.div_ceil(room - room / 10));
+        // Ranges end short of the maximum, so a tenth of it is not counted on.
+        let target = (first.take()).unwrap_or(left / left.div_ceil(max_length - max_length / 10));
         let (mut end, mut taken, mut best) = (start, 0, None::<(usize, usize)>);
-        while end < lengths.len() && (end == start || taken + lengths[end] <= room) {
+        while end < lengths.len() && (end == start || taken + lengths[end] <= max_length) {
             taken += lengths[end];
             end += 1;
-            let is_nearer = best.is_none_or(|(_, own)| taken.abs_diff(aim) < own.abs_diff(aim));
-            if end == lengths.len() || opens[end] && is_nearer {
+            let is_nearer =
+                best.is_none_or(|(_, length)| taken.abs_diff(target) < length.abs_diff(target));
+            if end == lengths.len() || starts_sentence[end] && is_nearer {
                 best = Some((end, taken));
             }
         }
@@ -41,10 +42,10 @@ mod tests {
         for seed in 0..200 {
             let draws = SeededRng::new(&[seed]).permutation(1 + seed as usize);
             let lengths: Vec<usize> = draws.iter().map(|draw| 1 + draw % 3).collect();
-            let opens: Vec<bool> = draws.iter().map(|draw| draw % 11 == 0).collect();
-            let found = cut(
+            let starts_sentence: Vec<bool> = draws.iter().map(|draw| draw % 11 == 0).collect();
+            let found = split_at_sentences(
                 &lengths,
-                &opens,
+                &starts_sentence,
                 30,
                 (seed % 2 == 0).then_some(seed as usize % 30),
             );
@@ -52,16 +53,20 @@ mod tests {
             for words in found {
                 let taken: usize = lengths[words.clone()].iter().sum();
                 let is_forced = || {
-                    taken + lengths[words.end] > 30 && !opens[words.clone()][1..].contains(&true)
+                    taken + lengths[words.end] > 30
+                        && !starts_sentence[words.clone()][1..].contains(&true)
                 };
                 assert!(taken <= 30);
-                assert!(words.end == lengths.len() || opens[words.end] || is_forced());
+                assert!(words.end == lengths.len() || starts_sentence[words.end] || is_forced());
             }
         }
     }
 
     #[test]
     fn a_text_just_too_long_for_one_segment_is_halved() {
-        assert_eq!(cut(&[2; 16], &[true; 16], 30, None), [0..8, 8..16]);
+        assert_eq!(
+            split_at_sentences(&[2; 16], &[true; 16], 30, None),
+            [0..8, 8..16]
+        );
     }
 }

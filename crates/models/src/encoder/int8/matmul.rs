@@ -1,10 +1,10 @@
-//! A linear layer in 8 bits, with its weights packed in the order in which they are read.
+//! Int8 matrix multiplication, with the weights packed in the order in which they are read.
 
 use bytemuck::{cast, cast_slice, cast_slice_mut, from_bytes};
 use pulp::Simd;
 
 use super::instructions::{Instructions, fused};
-use super::rounding::{BLOCK, Factor, RUN, Rounded, UNSIGNED_ZERO};
+use super::quantisation::{BLOCK, Operand, QuantisedRows, RUN, UNSIGNED_ZERO};
 use crate::kernels::View;
 use crate::kernels::lanes::dot;
 
@@ -34,21 +34,21 @@ pub(super) struct Panel<'a> {
 
 /// A linear layer's sizes, which say how its bytes are laid out: its centre, and then its panels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Product {
+pub(super) struct LinearLayout {
     pub(super) inputs: usize,
     pub(super) outputs: usize,
 }
 
-/// Memory that products use again.
+/// Buffers that the linear layers reuse.
 #[derive(Default)]
 pub(super) struct Scratch {
-    rounded: Rounded,
+    quantised: QuantisedRows,
     floats: [Vec<f32>; 3],
-    /// If it is there, each product adds the mean of its rows.
+    /// For calibration: if present, each linear layer appends the mean of its input rows.
     pub(super) means: Option<Vec<Vec<f32>>>,
 }
 
-impl Product {
+impl LinearLayout {
     pub(super) fn bytes(self) -> usize {
         self.centre_bytes()
             + self.outputs.div_ceil(COLUMNS) * self.panel_steps() * size_of::<Step>()
@@ -71,45 +71,47 @@ impl Product {
         HEADER_STEPS + self.depth() / 4 + self.depth() / RUN
     }
 
-    /// Writes `weights`, a row for each output, over zeros.
+    /// Quantises `weights`, a row for each output, into zeroed `bytes`.
     pub(super) fn pack(
         self,
         weights: &[f32],
         biases: &[f32],
-        (instructions, bytes): (Instructions, &mut [u8]),
+        instructions: Instructions,
+        bytes: &mut [u8],
     ) {
-        let mut rounded = Rounded::default();
-        rounded.fill(
+        let mut quantised = QuantisedRows::default();
+        quantised.fill(
             weights.chunks_exact(self.inputs),
-            Factor::Weights,
+            Operand::Weights,
             instructions,
         );
         let steps: &mut [Step] = cast_slice_mut(&mut bytes[self.centre_bytes()..]);
-        for (output, row) in rounded.bytes.chunks_exact(self.depth()).enumerate() {
+        for (output, row) in quantised.bytes.chunks_exact(self.depth()).enumerate() {
             let row: &[i8] = cast_slice(row);
             let offset =
                 -i32::from(UNSIGNED_ZERO) * row.iter().copied().map(i32::from).sum::<i32>();
             let header = [
-                rounded.scales[output].to_ne_bytes(),
+                quantised.scales[output].to_ne_bytes(),
                 biases[output].to_ne_bytes(),
                 offset.to_ne_bytes(),
             ];
-            let even_ranges = row.as_chunks().0.iter().map(run_offsets);
+            let offsets = row.as_chunks().0.iter().map(run_offsets);
             let fours = cast_slice(&header).iter().chain(row.as_chunks().0);
             for (step, four) in steps[output / COLUMNS * self.panel_steps()..]
                 .iter_mut()
-                .zip(fours.copied().chain(even_ranges))
+                .zip(fours.copied().chain(offsets))
             {
                 step[output % COLUMNS] = four;
             }
         }
     }
 
-    /// Has what was packed take a `centre` from each row, and add its exact product to the biases.
-    /// Most of a large feature is the same for every word, and so escapes rounding.
+    /// Makes the packed layer subtract `centre` from each row, and adds the centre's exact product
+    /// to the biases. Most of an outlier feature is the same for every word, and so escapes
+    /// quantisation.
     pub(super) fn centre(self, weights: &[f32], biases: &[f32], centre: &[f32], bytes: &mut [u8]) {
-        let (own, panels) = bytes.split_at_mut(self.centre_bytes());
-        cast_slice_mut(own)[..self.inputs].copy_from_slice(centre);
+        let (stored_centre, panels) = bytes.split_at_mut(self.centre_bytes());
+        cast_slice_mut(stored_centre)[..self.inputs].copy_from_slice(centre);
         let steps: &mut [Step] = cast_slice_mut(panels);
         for (output, (row, bias)) in weights.chunks_exact(self.inputs).zip(biases).enumerate() {
             let header = &mut steps[output / COLUMNS * self.panel_steps()..];
@@ -117,17 +119,18 @@ impl Product {
         }
     }
 
-    /// Writes `finish(row · weights + bias)` for each of the `rows`, a [`stride`](Self::stride)
+    /// Writes `activation(row · weights + bias)` for each of the `rows`, a [`stride`](Self::stride)
     /// apart.
     #[inline(always)]
     pub(super) fn forward<'a, S: Simd>(
         self,
-        (instructions, bytes): (Instructions, &[u8]),
+        instructions: Instructions,
+        bytes: &[u8],
         rows: impl Iterator<Item = &'a [f32]> + Clone,
-        finish: impl Fn(f32) -> f32,
+        activation: impl Fn(f32) -> f32,
         output: &mut [f32],
         Scratch {
-            rounded,
+            quantised,
             floats,
             means,
         }: &mut Scratch,
@@ -136,9 +139,9 @@ impl Product {
             means.push(mean(&Vec::from_iter(rows.clone())));
         }
         let (centre, bytes) = bytes.split_at(self.centre_bytes());
-        rounded.fill(rows, Factor::States(cast_slice(centre)), instructions);
-        let (count, depth, stride) = (rounded.scales.len(), self.depth(), self.stride());
-        rounded
+        quantised.fill(rows, Operand::States(cast_slice(centre)), instructions);
+        let (count, depth, stride) = (quantised.scales.len(), self.depth(), self.stride());
+        quantised
             .bytes
             .resize(count.next_multiple_of(ROWS) * depth, 0);
         let panels = cast_slice::<_, Step>(bytes).chunks_exact(self.panel_steps());
@@ -154,15 +157,17 @@ impl Product {
             match instructions {
                 #[cfg(target_arch = "x86_64")]
                 Instructions::X86(_) => {}
-                Instructions::Portable => in_floats(&rounded.bytes, panel.weights, at == 0, floats),
+                Instructions::Portable => {
+                    in_floats(&quantised.bytes, panel.weights, at == 0, floats)
+                }
             }
             let mut sums: Tile = [[0; COLUMNS]; ROWS];
-            for (tile, own_scales) in rounded.scales.chunks(ROWS).enumerate() {
+            for (tile, row_scales) in quantised.scales.chunks(ROWS).enumerate() {
                 match instructions {
                     #[cfg(target_arch = "x86_64")]
                     Instructions::X86(extension) => {
-                        let rows = &rounded.bytes[tile * ROWS * depth..];
-                        extension.tile((rows, tile), panel, &mut sums);
+                        let rows = &quantised.bytes[tile * ROWS * depth..];
+                        extension.tile(rows, tile, panel, &mut sums);
                     }
                     Instructions::Portable => {
                         let exact = &floats[2][tile * ROWS * COLUMNS..];
@@ -171,12 +176,13 @@ impl Product {
                         }
                     }
                 }
-                for (row, (sums, &own)) in sums.iter().zip(own_scales).enumerate() {
+                for (row, (sums, &row_scale)) in sums.iter().zip(row_scales).enumerate() {
                     let output =
                         &mut output[(tile * ROWS + row) * stride + at * COLUMNS..][..COLUMNS];
                     for column in 0..COLUMNS {
-                        let sum = sums[column] as f32 * own;
-                        output[column] = finish(fused::<S>(sum, scales[column], biases[column]));
+                        let sum = sums[column] as f32 * row_scale;
+                        output[column] =
+                            activation(fused::<S>(sum, scales[column], biases[column]));
                     }
                 }
             }
@@ -198,8 +204,8 @@ fn run_offsets(weights: &[i8; RUN]) -> [i8; 4] {
     cast(sums.map(|sum| sum.wrapping_mul(-i16::from(UNSIGNED_ZERO))))
 }
 
-/// The same sums from `gemm`, which is fast on every processor. Floats hold integers up to 2²⁴
-/// exactly, and an encoder's sums stay far below that.
+/// The portable kernel: computes the integer sums with `gemm`, which is fast on every processor.
+/// Floats hold integers up to 2²⁴ exactly, and an encoder's sums stay far below that.
 #[inline(always)]
 fn in_floats(rows: &[u8], panel: &[Step], are_new: bool, [left, right, sums]: &mut [Vec<f32>; 3]) {
     if are_new {

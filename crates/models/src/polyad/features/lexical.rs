@@ -10,7 +10,7 @@ const MAX_COMPARED_WORDS: usize = 40;
 
 /// Equal numbers stand for equal strings.
 #[derive(Debug)]
-pub(super) struct Wording {
+pub(super) struct LexicalForms {
     pub(super) exact: usize,
     /// The content words only.
     pub(super) text: usize,
@@ -28,7 +28,7 @@ pub(super) struct Wording {
     pub(super) content_positions: Vec<usize>,
 }
 
-impl Wording {
+impl LexicalForms {
     pub(super) fn new(
         phrase: &Phrase<'_>,
         head: usize,

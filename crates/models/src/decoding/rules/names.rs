@@ -1,4 +1,4 @@
-//! The proper names in a document's mentions, told by their capitals.
+//! Finds the proper names in a document's mentions by their capitalisation.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use triad_data::{Document, Span};
 const LONGEST_PREFIX: usize = 4;
 const LONGEST_NAME: usize = 12;
 
-/// In lower case, without stops.
+/// A name in lower case, without full stops.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Name {
     pub(super) title: Option<String>,
@@ -24,8 +24,8 @@ impl Name {
     /// Whether one could be short for the other, titles aside. "Ilse and Bram" is not "Ilse".
     pub(super) fn resembles(&self, other: &Self) -> bool {
         let within = |one: &Self, other: &Self| {
-            let mut own = one.without_rank().iter();
-            own.all(|word| other.words.contains(word))
+            let mut words = one.without_rank().iter();
+            words.all(|word| other.words.contains(word))
         };
         let is_list = |name: &Self| name.words.iter().any(|word| word == "and");
         is_list(self) == is_list(other)
@@ -51,15 +51,15 @@ impl Name {
     }
 }
 
-pub(super) struct Spelling<'a> {
+pub(super) struct NameFinder<'a> {
     document: &'a Document,
-    /// Whether any word would have a capital there.
-    opens: Vec<bool>,
-    /// How often each word stands where it need not have one.
+    /// Whether each position, such as a sentence's start, is capitalised regardless of its word.
+    forces_capital: Vec<bool>,
+    /// How often each word occurs at the other positions.
     counts: HashMap<&'a str, usize>,
 }
 
-impl<'a> Spelling<'a> {
+impl<'a> NameFinder<'a> {
     pub(super) fn new(document: &'a Document) -> Self {
         let words = document.words();
         let opens_next = |word: &String| {
@@ -68,15 +68,20 @@ impl<'a> Spelling<'a> {
                 "\"" | "“" | "‘" | "'" | "(" | ":" | "!" | "?"
             )
         };
-        let mut opens = Vec::from_iter([true].into_iter().chain(words.iter().map(opens_next)));
-        (document.sentences().iter()).for_each(|own| opens[own.start()] = true);
+        let mut forces_capital =
+            Vec::from_iter([true].into_iter().chain(words.iter().map(opens_next)));
+        (document.sentences().iter()).for_each(|sentence| forces_capital[sentence.start()] = true);
         let mut counts = HashMap::new();
-        for (word, _) in words.iter().zip(&opens).filter(|(_, opens)| !**opens) {
+        for (word, _) in words
+            .iter()
+            .zip(&forces_capital)
+            .filter(|(_, forces_capital)| !**forces_capital)
+        {
             *counts.entry(word.as_str()).or_default() += 1;
         }
         Self {
             document,
-            opens,
+            forces_capital,
             counts,
         }
     }
@@ -115,12 +120,12 @@ impl<'a> Spelling<'a> {
         {
             words.drain(..office);
         }
-        let is_chosen = words.len() == 1
+        let is_restricted = words.len() == 1
             && prefix
                 .last()
                 .is_some_and(|word| RESTRICTIVE_MODIFIERS.contains(&word.to_lowercase()));
         let title = (words.len() > 1 && HONORIFICS.contains(&words[0])).then(|| words.remove(0));
-        let is_no_name = is_chosen
+        let is_no_name = is_restricted
             || matches!(&words[..], [only] if WEEKDAYS_AND_MONTHS.contains(only) || HONORIFICS.contains(only));
         (prefix.len() <= LONGEST_PREFIX && prefix.iter().all(describes) && !is_no_name)
             .then_some((Name { title, words }, end))
@@ -131,9 +136,9 @@ impl<'a> Spelling<'a> {
         let count = |word: &str| self.counts.get(word).copied().unwrap_or(0);
         word.starts_with(char::is_uppercase) && {
             let lower = word.to_lowercase();
-            let is_grammar = is_determiner(&lower) || Pronoun::of(&lower).is_some();
-            !self.opens[at] && word != "I" && lower != "the"
-                || !is_grammar && count(word) >= count(&lower)
+            let is_function_word = is_determiner(&lower) || Pronoun::of(&lower).is_some();
+            !self.forces_capital[at] && word != "I" && lower != "the"
+                || !is_function_word && count(word) >= count(&lower)
         }
     }
 }

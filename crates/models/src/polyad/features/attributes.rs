@@ -1,4 +1,4 @@
-//! What rules can tell about each mention, worked out once for a document.
+//! The rule-based attributes of each mention, computed once for a document.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -8,16 +8,16 @@ use triad_data::english::{
 };
 use triad_data::{Document, Span};
 
-use super::place::{Place, places};
-use super::wording::Wording;
+use super::discourse::{DiscoursePosition, positions};
+use super::lexical::LexicalForms;
 use crate::nn::numbering::Numbering;
 
 /// The most speakers whose names are looked for in a document's mentions.
 const MAX_NAMED_SPEAKERS: usize = 100;
 
-/// Facts about one mention.
+/// The attributes of one mention.
 #[derive(Debug)]
-pub(crate) struct Profile {
+pub(crate) struct MentionAttributes {
     /// The head's position in the document.
     pub(crate) head: usize,
     pub(super) kind: PhraseKind,
@@ -27,19 +27,19 @@ pub(crate) struct Profile {
     pub(super) is_possessive: bool,
     pub(super) is_reflexive: bool,
     pub(super) is_coordinated: bool,
-    pub(super) place: Place,
-    pub(super) wording: Wording,
-    /// The speaker whose name holds this mention's head.
+    pub(super) position: DiscoursePosition,
+    pub(super) lexical: LexicalForms,
+    /// The speaker whose name contains this mention's head.
     pub(super) named_speaker: Option<usize>,
     pub(super) context: Context,
 }
 
-/// How a mention stands to the document's other mentions.
+/// How a mention relates to the document's other mentions.
 #[derive(Debug, Default)]
 pub(super) struct Context {
-    /// How many mentions hold this one.
+    /// How many mentions contain this one.
     pub(super) depth: usize,
-    /// The smallest mention that holds this one, and the first that it holds.
+    /// The smallest mention that contains this one, and the first that it contains.
     pub(super) parent: Option<usize>,
     pub(super) child: Option<usize>,
     /// How many mentions open before this one in its sentence.
@@ -61,20 +61,20 @@ pub(super) struct Recurrence {
     pub(super) later: usize,
 }
 
-impl Profile {
+impl MentionAttributes {
     pub(crate) fn shares_speaker(&self, other: &Self) -> bool {
-        self.place.speaker == other.place.speaker
+        self.position.speaker == other.position.speaker
     }
 }
 
-/// The profiles of `spans`, which are in text order.
-pub(super) fn profiles(document: &Document, spans: &[Span]) -> Vec<Profile> {
+/// The attributes of `spans`, which are in text order.
+pub(super) fn attributes(document: &Document, spans: &[Span]) -> Vec<MentionAttributes> {
     let words = document.words();
     let lower: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
-    let places = places(document);
-    let speakers = speaker_names(document, &places);
+    let positions = positions(document);
+    let speakers = speaker_names(document, &positions);
     let mut strings = Numbering::default();
-    let profile = |&span: &Span| {
+    let describe = |&span: &Span| {
         let phrase = Phrase {
             written: &words[span.range()],
             lower: &lower[span.range()],
@@ -86,7 +86,7 @@ pub(super) fn profiles(document: &Document, spans: &[Span]) -> Vec<Profile> {
         let is_in = |name: &String| {
             kind == PhraseKind::Name && head_word.len() > 2 && name.contains(head_word)
         };
-        Profile {
+        MentionAttributes {
             head: span.start() + head,
             kind,
             pronoun: phrase.pronoun(),
@@ -96,67 +96,90 @@ pub(super) fn profiles(document: &Document, spans: &[Span]) -> Vec<Profile> {
                 || POSSESSIVE_DETERMINERS.contains(last_word),
             is_reflexive: last_word.ends_with("self") || last_word.ends_with("selves"),
             is_coordinated: phrase.is_coordinated(head),
-            place: places[span.start()],
-            wording: Wording::new(&phrase, head, span, &lower, &mut strings),
+            position: positions[span.start()],
+            lexical: LexicalForms::new(&phrase, head, span, &lower, &mut strings),
             named_speaker: speakers.iter().position(is_in),
             context: Context::default(),
         }
     };
-    let mut profiles: Vec<Profile> = spans.iter().map(profile).collect();
-    add_nesting(&mut profiles, spans);
-    add_recurrences(&mut profiles);
-    profiles
+    let mut attributes: Vec<MentionAttributes> = spans.iter().map(describe).collect();
+    add_nesting(&mut attributes, spans);
+    add_recurrences(&mut attributes);
+    attributes
 }
 
 /// The speakers' names in lower case, by their numbers.
-fn speaker_names(document: &Document, places: &[Place]) -> Vec<String> {
+fn speaker_names(document: &Document, positions: &[DiscoursePosition]) -> Vec<String> {
     let mut names = Vec::new();
-    for (name, place) in document.speakers().unwrap_or_default().iter().zip(places) {
-        if place.speaker == Some(names.len()) && names.len() < MAX_NAMED_SPEAKERS {
+    for (name, position) in document
+        .speakers()
+        .unwrap_or_default()
+        .iter()
+        .zip(positions)
+    {
+        if position.speaker == Some(names.len()) && names.len() < MAX_NAMED_SPEAKERS {
             names.extend(name.as_deref().map(str::to_lowercase));
         }
     }
     names
 }
 
-fn add_nesting(profiles: &mut [Profile], spans: &[Span]) {
+fn add_nesting(attributes: &mut [MentionAttributes], spans: &[Span]) {
     let mut open: Vec<usize> = Vec::new();
     for (index, &span) in spans.iter().enumerate() {
         open.retain(|&outer| spans[outer].contains(span));
         if let Some(&parent) = open.last() {
-            profiles[parent].context.child.get_or_insert(index);
+            attributes[parent].context.child.get_or_insert(index);
         }
-        let (earlier, later) = profiles.split_at_mut(index);
-        let Profile { context, place, .. } = &mut later[0];
+        let (earlier, later) = attributes.split_at_mut(index);
+        let MentionAttributes {
+            context, position, ..
+        } = &mut later[0];
         let previous = earlier
             .last()
-            .filter(|previous| previous.place.sentence == place.sentence);
-        context.order_in_sentence = previous.map_or(0, |p| p.context.order_in_sentence + 1);
+            .filter(|previous| previous.position.sentence == position.sentence);
+        context.order_in_sentence =
+            previous.map_or(0, |previous| previous.context.order_in_sentence + 1);
         (context.depth, context.parent) = (open.len(), open.last().copied());
         open.push(index);
     }
 }
 
-fn add_recurrences(profiles: &mut [Profile]) {
-    let is_participant = |p: &Profile| p.pronoun.is_some_and(Pronoun::is_first_or_second_person);
-    let texts = recurrences(profiles.iter().map(|p| p.wording.text));
-    let heads = recurrences(profiles.iter().map(|p| p.pronoun.ok_or(p.wording.head)));
-    let agreements = recurrences(profiles.iter().map(|p| (is_participant(p), p.is_plural)));
+fn add_recurrences(attributes: &mut [MentionAttributes]) {
+    let is_participant = |mention: &MentionAttributes| {
+        mention
+            .pronoun
+            .is_some_and(Pronoun::is_first_or_second_person)
+    };
+    let texts = recurrences(attributes.iter().map(|mention| mention.lexical.text));
+    let heads = recurrences(
+        attributes
+            .iter()
+            .map(|mention| mention.pronoun.ok_or(mention.lexical.head)),
+    );
+    let agreements = recurrences(
+        attributes
+            .iter()
+            .map(|mention| (is_participant(mention), mention.is_plural)),
+    );
     let mut counts: HashMap<usize, usize> = HashMap::new();
-    for &word in profiles.iter().flat_map(|profile| &profile.wording.content) {
+    for &word in attributes
+        .iter()
+        .flat_map(|mention| &mention.lexical.content)
+    {
         *counts.entry(word).or_default() += 1;
     }
     for (
         index,
-        Profile {
-            context, wording, ..
+        MentionAttributes {
+            context, lexical, ..
         },
-    ) in profiles.iter_mut().enumerate()
+    ) in attributes.iter_mut().enumerate()
     {
         context.same_text = texts[index];
         context.same_head = heads[index];
         context.same_agreement = agreements[index];
-        context.word_counts = wording.content.iter().map(|word| counts[word]).collect();
+        context.word_counts = lexical.content.iter().map(|word| counts[word]).collect();
     }
 }
 
