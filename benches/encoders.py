@@ -1,11 +1,12 @@
 """What `transformers` makes of an encoder, for the tests that compare Triad's with it.
 
-encoders.py states MODEL     print the pieces and last states of some words, as JSON
-encoders.py tiny FOLDER      write a tiny random BERT and RoBERTa there, each with those answers
+encoders.py states MODEL     print the subword ids and last hidden states of some words, as JSON
+encoders.py tiny FOLDER      write a tiny random BERT, RoBERTa and XLM-RoBERTa there, with that JSON
 """
 
 import json
 import string
+import struct
 import sys
 from pathlib import Path
 from typing import Any
@@ -20,38 +21,69 @@ COMMON = "the a an and of to in on it its i you we he she they his her their him
 
 
 def states(folder: Path | str) -> list[dict[str, Any]]:
-    """Each segment is read by itself."""
+    """Each segment is encoded by itself."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
     model = transformers.AutoModel.from_pretrained(folder).eval()
     answers = []
     for words in SEGMENTS:
-        pieces = tokenizer(words, is_split_into_words=True)["input_ids"]
+        subwords = tokenizer(words, is_split_into_words=True)["input_ids"]
         with torch.no_grad():
-            last = model(torch.tensor([pieces])).last_hidden_state.flatten().tolist()
-        answers.append({"words": words, "pieces": pieces, "states": [round(x, 6) for x in last]})
+            last = model(torch.tensor([subwords])).last_hidden_state.flatten().tolist()
+        answers.append({"words": words, "pieces": subwords, "states": [round(x, 6) for x in last]})
     return answers
 
 
 def bert_tokenizer() -> Tokenizer:
     signs = string.ascii_lowercase + string.digits
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *signs, *string.punctuation]
-    pieces += [f"##{sign}" for sign in signs] + [word for word in COMMON.split() if len(word) > 1]
-    tokenizer = Tokenizer(models.WordPiece({piece: at for at, piece in enumerate(pieces)}))
+    subwords = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *signs, *string.punctuation]
+    subwords += [f"##{sign}" for sign in signs] + [word for word in COMMON.split() if len(word) > 1]
+    tokenizer = Tokenizer(models.WordPiece({subword: at for at, subword in enumerate(subwords)}))
     tokenizer.normalizer = normalizers.BertNormalizer()
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    tokenizer.add_special_tokens(pieces[:5])
+    tokenizer.add_special_tokens(subwords[:5])
     return tokenizer
 
 
 def roberta_tokenizer() -> Tokenizer:
-    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "he", "le"]
-    pieces += sorted(pre_tokenizers.ByteLevel.alphabet())
-    numbers = {piece: at for at, piece in enumerate(pieces)}
+    subwords = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "he", "le"]
+    subwords += sorted(pre_tokenizers.ByteLevel.alphabet())
+    numbers = {subword: at for at, subword in enumerate(subwords)}
     tokenizer = Tokenizer(models.BPE(numbers, [("h", "e"), ("l", "e")]))
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    tokenizer.add_special_tokens(pieces[:5])
+    tokenizer.add_special_tokens(subwords[:5])
+    return tokenizer
+
+
+def character_map(old: str, new: str) -> bytes:
+    """A SentencePiece character map with one rule: a double-array trie, then the replacement."""
+    key = old.encode()
+    units = [0] * 256 * (len(key) + 1)
+    for depth, byte in enumerate(key):
+        # A unit holds its label, whether a key ends there, and the offset of its children's block.
+        node, children = 256 * depth + byte, 256 * (depth + 1)
+        units[node] = byte | (depth + 1 == len(key)) << 8 | (node ^ children) << 10
+    units[256 * len(key)] = 1 << 31
+    return struct.pack(f"<{1 + len(units)}I", 4 * len(units), *units) + new.encode() + b"\0"
+
+
+def xlm_roberta_tokenizer() -> Tokenizer:
+    """A Unigram model, a character map and Metaspace, as in the published tokenizer."""
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    subwords = ["▁", *string.ascii_letters, *string.digits, *string.punctuation, "he", "le"]
+    subwords += [f"▁{word}" for word in COMMON.split()]
+    scores = [(subword, 0.0) for subword in special]
+    scores += [(subword, -1 - at / 100) for at, subword in enumerate(subwords)]
+    tokenizer = Tokenizer(models.Unigram(scores, unk_id=3))
+    tokenizer.normalizer = normalizers.Precompiled(character_map("ë", "e"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+    )
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)]
+    )
+    tokenizer.add_special_tokens(special)
     return tokenizer
 
 
@@ -66,7 +98,7 @@ def write_tiny(folder: Path, family: str, tokenizer: Tokenizer) -> None:
         num_hidden_layers=2,
         max_position_embeddings=130,
     )
-    # RoBERTa's is saved with a head, under which its names get a prefix.
+    # The RoBERTas are saved with a head, under which their names get a prefix.
     kind = transformers.AutoModel if family == "bert" else transformers.AutoModelForMaskedLM
     model = kind.from_config(config)
     for name, weights in model.named_parameters():
@@ -85,6 +117,7 @@ def main() -> None:
         case ["tiny", folder]:
             write_tiny(Path(folder, "bert"), "bert", bert_tokenizer())
             write_tiny(Path(folder, "roberta"), "roberta", roberta_tokenizer())
+            write_tiny(Path(folder, "xlm-roberta"), "xlm-roberta", xlm_roberta_tokenizer())
         case _:
             sys.exit(__doc__)
 
