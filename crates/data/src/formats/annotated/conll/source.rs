@@ -65,7 +65,7 @@ fn write_back(text: &str, names: &HashMap<usize, &str>, cells: &[Cell], out: &mu
     }
 }
 
-/// What the lines hold beyond a [`Document`](crate::Document).
+/// What the lines hold beyond a [`Document`].
 pub fn record_losses(text: &str, losses: &mut Losses) {
     let mut rows = 0;
     for block in blocks(text).map_while(Result::ok) {
