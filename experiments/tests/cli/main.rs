@@ -6,6 +6,7 @@ mod bad_input;
 mod corpora;
 mod interruptions;
 mod real_data;
+mod released_flags;
 mod sandbox;
 mod shipping;
 mod stored;

@@ -9,6 +9,7 @@ mod limits;
 mod models;
 mod pages;
 mod published;
+mod released_flags;
 mod saved;
 mod score;
 mod support;
