@@ -1,11 +1,13 @@
-//! Models of every released format open and answer as they did, and broken ones say why.
+//! Models and checkpoints of every released format work as they did, and broken ones say why.
+//! The release wrote the files in `tests/stored/1`, and they are never written again.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::stored;
+use super::{stored, tiny_encoder};
 use crate::support::{Sandbox, TRIAD};
 
 #[test]
@@ -33,6 +35,52 @@ fn models_of_format_1_give_the_entities_that_they_gave() {
     }
 }
 
+/// The checkpoints in `1/unfinished` are those of `triad train` after the first of two epochs.
+#[test]
+fn unfinished_runs_of_format_1_go_on_as_they_would_have() {
+    for (name, start, losses) in [
+        ("augmented", "--config config.toml", [5.6326, 3.0533]),
+        ("triad", "--config config.toml", [0.6686, 0.5804]),
+        ("fine-tuned", "--init m --epochs 2", [1.7046, 1.6420]),
+    ] {
+        // A checkpoint's name depends on the encoder's, so that is one on the hub, and not a path.
+        let (sandbox, revision) = (Sandbox::with_model(), "0".repeat(40));
+        let snapshot = format!("hub/models--tiny--bert/snapshots/{revision}");
+        copy_files(&tiny_encoder(), &sandbox.path(&snapshot));
+        sandbox.edit_model(|model| {
+            model["config"]["encoder"] = json!({"hub": "tiny/bert", "revision": revision})
+        });
+        copy_files(&stored(""), &sandbox.path(""));
+        copy_files(&stored("1/unfinished").join(name), &sandbox.path(""));
+
+        let mut command = Command::new(TRIAD);
+        (command.args(format!("train --corpus sample --out . {start}").split(' ')))
+            .env("XDG_CACHE_HOME", sandbox.path("cache"))
+            .env("HF_HUB_CACHE", sandbox.path("hub"))
+            .env("HF_HUB_OFFLINE", "1");
+        let outcome = sandbox.execute(&mut command).saying("epoch 2/2");
+        assert!(!outcome.err.contains("epoch 1/2"), "{name} began again");
+        outcome.ok();
+
+        let model: Value = sandbox.read("model.json").parse().unwrap();
+        for (epoch, expected) in losses.into_iter().enumerate() {
+            let loss = model["training"]["curve"]["epochs"][epoch]["loss"].as_f64();
+            // Another processor rounds otherwise.
+            let is_near = loss.is_some_and(|loss| (loss / expected - 1.0).abs() < 0.01);
+            assert!(is_near, "{name}: {loss:?}, not {expected}");
+        }
+    }
+}
+
+fn copy_files(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_file() {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
 #[test]
 fn a_broken_model_is_an_error_that_names_the_file_and_says_what_to_do() {
     let refused = |change: &dyn Fn(&Sandbox), file: &str, message: &str| {
@@ -49,38 +97,42 @@ fn a_broken_model_is_an_error_that_names_the_file_and_says_what_to_do() {
         Vec::from_iter(weights.iter().rev().copied()),
     );
     refused(
-        &|own| own.write(name, &weights[..999]),
+        &|sandbox| sandbox.write(name, &weights[..999]),
         "weights.safetensors: the file is cut short",
         "copy the model again",
     );
     refused(
-        &|own| own.write(name, &reversed),
+        &|sandbox| sandbox.write(name, &reversed),
         "weights.safetensors: its checksum",
         "copy the model again",
     );
     refused(
-        &|own| fs::remove_file(own.path(name)).unwrap(),
+        &|sandbox| fs::remove_file(sandbox.path(name)).unwrap(),
         "no weights.safetensors",
         "`triad train`",
     );
     refused(
-        &|own| own.write("m/model.json", "{\"for"),
+        &|sandbox| sandbox.write("m/model.json", "{\"for"),
         "model.json: EOF",
         "copy the model again",
     );
     refused(
-        &|own| own.write("m/model.json", r#"{"format": 2}"#),
+        &|sandbox| sandbox.write("m/model.json", r#"{"format": 2}"#),
         "model.json: the model has format 2",
         "install a newer Triad",
     );
     refused(
-        &|own| own.edit_model(|model| model["config"]["network"]["feature_embedding"] = json!(5)),
+        &|sandbox| {
+            sandbox.edit_model(|model| model["config"]["network"]["feature_embedding"] = json!(5))
+        },
         "weights.safetensors: the weights do not fit",
         "has the shape",
     );
     refused(
-        &|own| {
-            own.edit_model(|model| model["config"]["encoder"]["sha256"]["config.json"] = json!("0"))
+        &|sandbox| {
+            sandbox.edit_model(|model| {
+                model["config"]["encoder"]["sha256"]["config.json"] = json!("0")
+            })
         },
         "config.json: its checksum",
         "that the model needs",
