@@ -185,7 +185,7 @@ fn units(document: &Document) -> [HashSet<[usize; 2]>; 2] {
     ]
 }
 
-/// `docs/resolve.md` has the figures that this prints.
+/// `docs/reference/formats.md` has the figures that this prints.
 #[test]
 #[ignore = "needs the real corpora in TRIAD_DATA"]
 fn gums_raw_text_is_split_nearly_as_its_annotators_split_it() {
