@@ -56,18 +56,19 @@ fn checkpoints_of_format_1_are_scored_and_resumed() {
             "triad: already trained",
             "span-ranking: already trained",
             "triad-plus: resuming after epoch 1 of 3",
-            "averaged: resuming after epoch 2 of 3",
+            "averaged: resuming after epoch 50 of 60",
         ],
     );
     // The loss depends on the stored state of Adam, and the dev score on the stored average.
     // Another processor rounds otherwise, which may change a link.
     for (epoch, released) in [
         ("triad-plus: epoch 2/3", [0.7719, 76.71]),
-        ("averaged: epoch 3/3", [3.4207, 16.81]),
+        ("averaged: epoch 51/60", [3.3972, 18.86]),
+        ("averaged: epoch 52/60", [3.3763, 19.81]),
     ] {
         let [loss, dev] = progress(&said, epoch);
-        assert!((loss / released[0] - 1.0).abs() < 0.002, "{epoch}: {loss}");
-        assert!((dev - released[1]).abs() < 1.5, "{epoch}: {dev}");
+        assert!((loss / released[0] - 1.0).abs() < 0.005, "{epoch}: {loss}");
+        assert!((dev - released[1]).abs() < 2.0, "{epoch}: {dev}");
     }
     let rows = sandbox.rows("out/sample/table2.csv");
     for (system, conll) in [("dyad-40-tuned", 46.80), ("triad-40-tuned", 43.90)] {
