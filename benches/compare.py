@@ -14,7 +14,7 @@ from programs import PYTHON, WHEEL, Run, build, launch, run, table
 
 MODELS = ["dyad", "triad", "span-ranking"]
 ON_CPU = ["cpu", "torch"]
-# As a share of a tensor's largest value. CubeCL's CUDA products may round to TF32.
+# As a share of a tensor's largest value. CubeCL's CUDA matrix multiplication may round to TF32.
 TOLERANCE, TF32_TOLERANCE = 1e-3, 1e-2
 # Each measurement is a model, a task, and how often one process does it. The first time warms up.
 MEASUREMENTS = {
@@ -69,7 +69,7 @@ class Comparison:
     def time(self) -> None:
         seconds: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         peaks: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        wanted = {name: own for name, own in MEASUREMENTS.items() if own[0] in self.models}
+        wanted = {name: spec for name, spec in MEASUREMENTS.items() if spec[0] in self.models}
         for number in range(self.arguments.rounds):
             print(f"Round {number + 1} of {self.arguments.rounds}.", file=sys.stderr)
             for name, (model, task, repeats) in wanted.items():
@@ -89,7 +89,7 @@ class Comparison:
             row(name, {side: median(times) for side, times in sides.items()}, "{:.3g} s")
             for name, sides in seconds.items()
         ]
-        rows += [row(f"Peak host memory, {of}", own, "{:.0f} MB") for of, own in peaks.items()]
+        rows += [row(f"Peak host memory, {of}", sides, "{:.0f} MB") for of, sides in peaks.items()]
         twins = [f"PyTorch, {lstm}" for lstm in self.twins]
         table([f"PyTorch on {self.twin_device}", *twins, *map("`{}`".format, self.backends)], rows)
 
@@ -163,7 +163,7 @@ def main() -> None:
         if comparison.on_cpu:
             comparison.grow()
             rate = comparison.twin("packed", comparison.models[0], 20, "rate").answer
-            print(f"PyTorch's best on one large product: {rate:.0f} GFLOP/s.\n")
+            print(f"PyTorch's best on one large matrix multiplication: {rate:.0f} GFLOP/s.\n")
             comparison.resolve()
 
 

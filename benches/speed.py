@@ -9,7 +9,7 @@ from statistics import median
 from programs import BENCHES, PYTHON, Run, build, run, table
 
 FIRST_TEXT = "Ilse sold her kayak. Bram thanked her."
-# The most pieces in a batch of fastcoref's. The fastest is used.
+# The most subwords in a batch of fastcoref's. The fastest is used.
 BATCHES = [1000, 2000, 4000, 10000]
 RIVAL = "fastcoref"
 
@@ -28,7 +28,7 @@ def rival(folder: Path, texts: list[str]) -> list[str]:
     file = write(folder / "some.jsonl", texts[::2])
     run([*commands[BATCHES[0]], write(folder / "warm.jsonl", [FIRST_TEXT])], quiet=True)
     best = min(BATCHES, key=lambda size: run([*commands[size], file], quiet=True).seconds)
-    print(f"fastcoref is fastest with {best} pieces in a batch.\n")
+    print(f"fastcoref is fastest with {best} subwords in a batch.\n")
     return commands[best]
 
 
@@ -38,7 +38,7 @@ def compare(texts: list[str], folder: Path, rounds: int) -> None:
         RIVAL: rival(folder, texts),
         "`fast`": [triad, "resolve"],
         "`accurate`": [triad, "resolve", "--model", "accurate"],
-        "`fast --plain`": [triad, "resolve", "--plain"],
+        "`fast --exact`": [triad, "resolve", "--exact"],
     }
     first, whole = write(folder / "first.jsonl", [FIRST_TEXT]), write(folder / "all.jsonl", texts)
     firsts: dict[str, list[float]] = defaultdict(list)

@@ -22,8 +22,8 @@ def times(work: Callable[[], object], repeats: int) -> list[float]:
     return seconds
 
 
-def product_rate(device: torch.device, repeats: int) -> float:
-    """The GFLOP/s of one large product, at best."""
+def matmul_rate(device: torch.device, repeats: int) -> float:
+    """The GFLOP/s of one large matrix multiplication, at best."""
     square = torch.rand(2048, 2048, device=device)
     return 2 * 2048**3 / min(times(lambda: (square @ square)[0, 0].item(), repeats)) / 1e9
 
@@ -44,7 +44,7 @@ def main() -> None:
         "check": twin.differences,
         "train": lambda: times(twin.trainer(arguments.batch), arguments.repeats),
         "score": lambda: times(twin.scorer(), arguments.repeats),
-        "rate": lambda: product_rate(arguments.device, arguments.repeats),
+        "rate": lambda: matmul_rate(arguments.device, arguments.repeats),
     }
     print(json.dumps(tasks[arguments.task]()))
 

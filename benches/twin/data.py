@@ -78,7 +78,7 @@ class Corpus:
         self.vectors *= VECTOR_SCALE / (squares.mean() / vectors.shape[1]).sqrt()
 
     def passes(self, document: Json, window: int) -> Iterator[tuple[int, Batch]]:
-        """A batch for each stretch of a document's mentions, with the number of its first."""
+        """A batch for each chunk of a document's mentions, with the number of its first."""
         clusters = enumerate(document["clusters"])
         mentions = [(start, end, entity) for entity, spans in clusters for start, end in spans]
         mentions.sort(key=lambda mention: (mention[0], -mention[1]))

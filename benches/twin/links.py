@@ -17,11 +17,11 @@ WINDOW = 40
 class LinkTwin(Twin[Batch]):
     def __init__(self, folder: Path, device: torch.device, lstm: str) -> None:
         self.corpus = Corpus(folder)
-        self.own = Network(self.corpus, READERS[lstm]).to(device)
-        super().__init__(folder, device, self.own)
+        self.polyad = Network(self.corpus, READERS[lstm]).to(device)
+        super().__init__(folder, device, self.polyad)
 
     def counterpart(self, name: str) -> tuple[torch.nn.Parameter, bool]:
-        return self.own.counterpart(name)
+        return self.polyad.counterpart(name)
 
     def steps(self, documents: int | None = None) -> list[list[Batch]]:
         window = self.corpus.config["window"]
@@ -29,7 +29,7 @@ class LinkTwin(Twin[Batch]):
         return [[batch.to(self.device) for _, batch in document] for document in passes]
 
     def loss(self, steps: list[Batch]) -> Tensor:
-        return self.own.loss(join(steps))
+        return self.polyad.loss(join(steps))
 
     def scorer(self) -> Callable[[], list[tuple[Tensor | None, Tensor]]]:
         documents = [
@@ -47,7 +47,7 @@ class LinkTwin(Twin[Batch]):
             for mentions, passes in documents:
                 sums = torch.zeros(2, mentions * WINDOW, device=self.device)
                 for first, batch in passes:
-                    self.own.affinities(batch, WINDOW, first, sums)
+                    self.polyad.affinities(batch, WINDOW, first, sums)
                 affinities.append((sums[0] / sums[1]).view(mentions, WINDOW))
             return [(None, band.cpu()) for band in affinities]
 

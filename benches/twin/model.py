@@ -83,8 +83,8 @@ class Network(nn.Module):
         name = re.sub(r"^members\.0\.(mentions\.|pairs\.)?|Links\.\w+\.|reader\.", "", name)
         name = name.replace("tags.embeddings", "embeddings")
         for direction, pattern in zip(["rightward", "leftward"], self.words.NAMES, strict=True):
-            for part, own in LSTM_NAMES.items():
-                name = name.replace(f"lstm.{direction}.{part}", pattern.format(own))
+            for part, torch_name in LSTM_NAMES.items():
+                name = name.replace(f"lstm.{direction}.{part}", pattern.format(torch_name))
         parameters = dict(self.named_parameters())
         name = name if name in parameters else f"{name}.weight"
         return parameters[name], "weight" in name

@@ -21,10 +21,10 @@ NO_ENTITY = -1
 
 
 @dataclass
-class Passage:
-    """Stretches of sentences, end to end."""
+class SpanBatch:
+    """Chunks of sentences, end to end."""
 
-    vector_rows: Tensor  # for each distinct word of a stretch, its row in each table
+    vector_rows: Tensor  # for each distinct word of a chunk, its row in each table
     spellings: Tensor  # its characters, between edges
     spelled: Tensor  # how many of those there are
     forms: Tensor  # which of them each word is
@@ -34,25 +34,29 @@ class Passage:
     entities: Tensor
     # These two stay on the host, where packing and pruning read them.
     lengths: Tensor  # of the sentences
-    stretches: Tensor  # the words and the spans of each
+    chunks: Tensor  # the words and the spans of each
 
-    def to(self, device: torch.device) -> "Passage":
+    def to(self, device: torch.device) -> "SpanBatch":
         moved = {f.name: getattr(self, f.name).to(device) for f in fields(self)}
-        return Passage(**moved | {"lengths": self.lengths, "stretches": self.stretches})
+        return SpanBatch(**moved | {"lengths": self.lengths, "chunks": self.chunks})
 
 
-def join(passages: list[Passage]) -> Passage:
-    """One passage from several."""
-    if len(passages) == 1:
-        return passages[0]
-    longest = max(own.spellings.shape[1] for own in passages)
+def join(batches: list[SpanBatch]) -> SpanBatch:
+    """One batch from several."""
+    if len(batches) == 1:
+        return batches[0]
+    longest = max(batch.spellings.shape[1] for batch in batches)
     parts, forms, words = [], 0, 0
-    for own in passages:
-        spellings = functional.pad(own.spellings, (0, longest - own.spellings.shape[1]))
-        shifted = {"spellings": spellings, "forms": own.forms + forms, "spans": own.spans + words}
-        parts.append(vars(own) | shifted)
-        forms, words = forms + len(own.spelled), words + len(own.forms)
-    return Passage(**{key: torch.cat([part[key] for part in parts]) for key in parts[0]})
+    for batch in batches:
+        spellings = functional.pad(batch.spellings, (0, longest - batch.spellings.shape[1]))
+        shifted = {
+            "spellings": spellings,
+            "forms": batch.forms + forms,
+            "spans": batch.spans + words,
+        }
+        parts.append(vars(batch) | shifted)
+        forms, words = forms + len(batch.spelled), words + len(batch.forms)
+    return SpanBatch(**{key: torch.cat([part[key] for part in parts]) for key in parts[0]})
 
 
 class Corpus:
@@ -72,13 +76,13 @@ class Corpus:
         tables = load_file(folder / "vectors.safetensors")
         self.tables = [normalised(tables[key]) for key in ("vectors", "second_vectors")]
 
-    def stretches(self, document: Json) -> list[Passage]:
+    def chunks(self, document: Json) -> list[SpanBatch]:
         sentences = document["sentences"]
         parts = math.ceil(len(sentences) / self.config["training_sentences"])
         cuts = [part * len(sentences) // parts for part in range(parts + 1)]
-        return [self.passage(document, sentences[start:end]) for start, end in pairwise(cuts)]
+        return [self.batch(document, sentences[start:end]) for start, end in pairwise(cuts)]
 
-    def passage(self, document: Json, sentences: list[list[int]]) -> Passage:
+    def batch(self, document: Json, sentences: list[list[int]]) -> SpanBatch:
         first, last, widest = sentences[0][0], sentences[-1][1], self.config["spans"]["max_width"]
         words = document["words"][first:last]
         forms = numbered(list(dict.fromkeys(words)), 0)
@@ -91,18 +95,19 @@ class Corpus:
             for start in range(opening, closing)
             for end in range(min(closing, start + widest), start, -1)
         ]
-        entity = {tuple(span): at for at, own in enumerate(document["clusters"]) for span in own}
-        return Passage(
+        clusters = enumerate(document["clusters"])
+        entity = {tuple(span): at for at, cluster in clusters for span in cluster}
+        return SpanBatch(
             vector_rows=torch.tensor([[rows.get(word, 0) for rows in self.rows] for word in forms]),
-            spellings=torch.tensor([own + [EDGE] * (longest - len(own)) for own in spellings]),
-            spelled=torch.tensor([len(own) for own in spellings]),
+            spellings=torch.tensor([ids + [EDGE] * (longest - len(ids)) for ids in spellings]),
+            spelled=torch.tensor([len(ids) for ids in spellings]),
             forms=torch.tensor([forms[word] for word in words]),
             speakers=torch.tensor(np.unique([*map(repr, speakers)], return_inverse=True)[1]),
             genres=torch.full([len(words)], self.genres.get(document["genre"], 0)),
             spans=torch.tensor(spans) - first,
             entities=torch.tensor([entity.get(span, NO_ENTITY) for span in spans]),
             lengths=torch.tensor([end - start for start, end in sentences]),
-            stretches=torch.tensor([[len(words), len(spans)]]),
+            chunks=torch.tensor([[len(words), len(spans)]]),
         )
 
     def _spelling(self, word: str) -> list[int]:
@@ -119,25 +124,25 @@ def normalised(table: Tensor) -> Tensor:
     return functional.pad(scaled, (0, 0, 1, 0))
 
 
-def prune(passage: Passage, scores: Tensor, per_word: float) -> list[list[int]]:
-    """For each stretch, the indices in order of its best spans, none of which crosses another."""
-    bounds, scores, kept, first = passage.spans.cpu().numpy(), scores.detach().cpu(), [], 0
+def prune(batch: SpanBatch, scores: Tensor, per_word: float) -> list[list[int]]:
+    """For each chunk, the indices in order of its best spans, none of which crosses another."""
+    bounds, scores, kept, first = batch.spans.cpu().numpy(), scores.detach().cpu(), [], 0
     latest_end, earliest_start = (
-        [0] * (len(passage.forms) + 1),
-        [math.inf] * (len(passage.forms) + 1),
+        [0] * (len(batch.forms) + 1),
+        [math.inf] * (len(batch.forms) + 1),
     )
-    for words, spans in passage.stretches.tolist():
+    for words, spans in batch.chunks.tolist():
         order = first + scores[first : first + spans].argsort(descending=True, stable=True).numpy()
-        own: list[int] = []
+        chosen: list[int] = []
         for at in order:
             start, end = bounds[at].tolist()
             inner = range(start + 1, end)
             if not any(latest_end[edge] > end or earliest_start[edge] < start for edge in inner):
                 latest_end[start] = max(latest_end[start], end)
                 earliest_start[end] = min(earliest_start[end], start)
-                own.append(int(at))
-                if len(own) == math.ceil(per_word * words):
+                chosen.append(int(at))
+                if len(chosen) == math.ceil(per_word * words):
                     break
-        kept.append(sorted(own))
+        kept.append(sorted(chosen))
         first += spans
     return kept

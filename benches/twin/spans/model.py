@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
 from twin.model import LSTM_NAMES
-from twin.spans.data import NO_ENTITY, Corpus, Passage, prune
+from twin.spans.data import NO_ENTITY, Corpus, SpanBatch, prune
 
 DISTANCE_BUCKET_STARTS = [2, 3, 4, 5, 8, 16, 32, 64]
 LSTM = "encoder.Lstm.lstm."
@@ -60,8 +60,8 @@ class Bucketed(nn.Module):
                     steps.minimum(last) if lstm is self.rightward else (last - steps).clamp(min=0)
                 )
                 real = (steps <= last).flatten().nonzero()[:, 0]
-                own, _ = lstm(functional.embedding(first + read, vectors))
-                states.append(own.flatten(0, 1).index_select(0, real))
+                outputs, _ = lstm(functional.embedding(first + read, vectors))
+                states.append(outputs.flatten(0, 1).index_select(0, real))
                 positions.append((first + read).flatten()[real])
             directions.append(torch.cat(states).index_select(0, torch.cat(positions).argsort()))
         return torch.cat(directions, 1)
@@ -82,8 +82,8 @@ class SpanRanker(nn.Module):
         self.reader = (
             Packed(inputs, gates // 4) if lstm == "packed" else Bucketed(inputs, gates // 4)
         )
-        own = {name.replace(".", "/"): w for name, w in weights.items() if LSTM not in name}
-        self.weights = nn.ParameterDict(own)
+        named = {name.replace(".", "/"): w for name, w in weights.items() if LSTM not in name}
+        self.weights = nn.ParameterDict(named)
         self.input_dropout = nn.Dropout(self.config["encoder"]["lstm"]["input_dropout"])
         self.dropout = nn.Dropout(self.config["dropout"])
 
@@ -91,8 +91,8 @@ class SpanRanker(nn.Module):
         if not name.startswith(LSTM):
             return self.weights[name.replace(".", "/")], False
         direction, part = name.removeprefix(LSTM).split(".", 1)
-        own = self.reader.NAMES[direction == "leftward"].format(LSTM_NAMES[part])
-        return self.reader.get_parameter(own), "weight" in own
+        torch_name = self.reader.NAMES[direction == "leftward"].format(LSTM_NAMES[part])
+        return self.reader.get_parameter(torch_name), "weight" in torch_name
 
     def layer(self, name: str, inputs: Tensor) -> Tensor:
         """A linear layer, or one part of a layer over a concatenation."""
@@ -109,28 +109,28 @@ class SpanRanker(nn.Module):
             hidden = self.layer(f"{name}/scorer/layers/{at}", self.dropout(hidden.relu_()))
         return hidden[:, 0]
 
-    def spell(self, passage: Passage) -> list[Tensor]:
+    def spell(self, batch: SpanBatch) -> list[Tensor]:
         name, blocks = "encoder/Lstm/characters", []
-        characters = functional.embedding(passage.spellings, self.weights[f"{name}/embeddings"])
+        characters = functional.embedding(batch.spellings, self.weights[f"{name}/embeddings"])
         for at, width in enumerate(self.config["encoder"]["lstm"]["filter_widths"]):
             windows = characters.unfold(1, width, 1).transpose(2, 3).flatten(2)
             responses = self.layer(f"{name}/filters/{at}", windows.flatten(0, 1))
             places = torch.arange(windows.shape[1], device=windows.device)
-            beyond = places > (passage.spelled[:, None] - width).clamp(min=0)
+            beyond = places > (batch.spelled[:, None] - width).clamp(min=0)
             responses = responses.view(*beyond.shape, -1).masked_fill(beyond[..., None], 0)
             blocks.append(responses.max(1).values.relu())
         return blocks
 
-    def forward(self, passage: Passage) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, batch: SpanBatch) -> tuple[Tensor, Tensor, Tensor]:
         """Every span's mention score, the spans that are kept, and their links by span and gap."""
-        rows = passage.vector_rows
+        rows = batch.vector_rows
         fixed = torch.cat([self.first[rows[:, 0]], self.second[rows[:, 1]]], 1)
-        vectors = self.input_dropout(torch.cat([fixed, *self.spell(passage)], 1))
-        vectors = vectors.index_select(0, passage.forms)
-        states = self.dropout(self.reader(vectors, passage.lengths))
+        vectors = self.input_dropout(torch.cat([fixed, *self.spell(batch)], 1))
+        vectors = vectors.index_select(0, batch.forms)
+        states = self.dropout(self.reader(vectors, batch.lengths))
         claims = self.score("spans/head", self.layer("spans/head/first", states), "spans")
 
-        starts, ends = passage.spans[:, 0], passage.spans[:, 1] - 1
+        starts, ends = batch.spans[:, 0], batch.spans[:, 1] - 1
         words = starts[:, None] + torch.arange(
             self.config["spans"]["max_width"], device=rows.device
         )
@@ -143,30 +143,30 @@ class SpanRanker(nn.Module):
         hidden += self.feature("spans/width").index_select(0, ends - starts)
         scores = self.score("spans", hidden, "spans")
 
-        stretches = prune(passage, scores, self.config["spans"]["per_word"])
-        kept = torch.tensor([at for own in stretches for at in own], device=rows.device)
+        chunks = prune(batch, scores, self.config["spans"]["per_word"])
+        kept = torch.tensor([at for chunk in chunks for at in chunk], device=rows.device)
         starts, ends, words, attention = starts[kept], ends[kept], words[kept], attention[kept]
         widths = self.weights["spans/width/embeddings"][ends - starts]
         spans = torch.cat(
             [states[starts], states[ends], attend(vectors, words, attention), widths], 1
         )
-        heads = attend(fixed[passage.forms], words, attention)
-        places = torch.cat([torch.arange(len(own), device=rows.device) for own in stretches])
-        return scores, kept, self.links(passage, (spans, heads, scores[kept]), starts, places)
+        heads = attend(fixed[batch.forms], words, attention)
+        places = torch.cat([torch.arange(len(chunk), device=rows.device) for chunk in chunks])
+        return scores, kept, self.links(batch, (spans, heads, scores[kept]), starts, places)
 
     def links(
-        self, passage: Passage, kept: tuple[Tensor, Tensor, Tensor], starts: Tensor, places: Tensor
+        self, batch: SpanBatch, kept: tuple[Tensor, Tensor, Tensor], starts: Tensor, places: Tensor
     ) -> Tensor:
-        """`places` say how many kept spans come before each in its stretch."""
+        """`places` say how many kept spans come before each in its chunk."""
         (spans, heads, scores), most = kept, self.config["pairs"]["antecedents"]
         later, gaps = (torch.arange(most, device=places.device) < places[:, None]).nonzero().T
-        earlier, speakers = later - gaps - 1, passage.speakers[starts]
+        earlier, speakers = later - gaps - 1, batch.speakers[starts]
         if "projection" in self.config["pairs"]:
             spans = self.layer("antecedents/projection", spans)
         product = spans.index_select(0, earlier) * spans.index_select(0, later)
         hidden = self.layer("antecedents/product", product)
         hidden += self.layer("antecedents/earlier", spans).index_select(0, earlier)
-        genres = self.feature("antecedents/genre")[passage.genres[starts]]
+        genres = self.feature("antecedents/genre")[batch.genres[starts]]
         hidden += (self.layer("antecedents/later", spans) + genres).index_select(0, later)
         buckets = torch.bucketize(gaps + 1, gaps.new_tensor(DISTANCE_BUCKET_STARTS), right=True)
         joint = self.feature("antecedents/distance")[:, None] + self.feature("antecedents/speaker")
@@ -180,16 +180,16 @@ class SpanRanker(nn.Module):
         links = links + scores.index_select(0, earlier) + scores.index_select(0, later)
         return links.new_full([len(places), most], -math.inf).index_put((later, gaps), links)
 
-    def loss(self, passage: Passage) -> Tensor:
-        scores, kept, links = self(passage)
-        entities = passage.entities[kept]
+    def loss(self, batch: SpanBatch) -> Tensor:
+        scores, kept, links = self(batch)
+        entities = batch.entities[kept]
         later, gaps = (torch.arange(n, device=links.device) for n in links.shape)
         is_same = entities[(later[:, None] - gaps - 1).clamp(min=0)] == entities[:, None]
         is_right = is_same & (entities[:, None] != NO_ENTITY) & links.isfinite()
         is_right = torch.cat([~is_right.any(1, keepdim=True), is_right], 1)
         choices = functional.pad(links, (1, 0))
         of_links = choices.logsumexp(1) - choices.masked_fill(~is_right, -math.inf).logsumexp(1)
-        truth = (passage.entities != NO_ENTITY).float()
+        truth = (batch.entities != NO_ENTITY).float()
         of_mentions = functional.binary_cross_entropy_with_logits(scores, truth, reduction="sum")
         total: Tensor = of_links.sum() + self.config["spans"]["mention_loss"] * of_mentions
         return total / len(kept)
