@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
-use triad_evaluation::Remarks;
+use triad_evaluation::Diagnostics;
 
 /// The most messages of one kind that are shown.
-const MOST: usize = 20;
+const MAX_MESSAGES: usize = 20;
 
 pub(crate) fn print(results: &str) -> io::Result<()> {
     print_styled(&for_stdout(results))
@@ -44,18 +44,18 @@ pub(crate) fn error(message: impl Display) {
 /// Says the first few messages of one kind, and how many more there are.
 pub(crate) fn several(level: &str, messages: impl IntoIterator<Item = impl Display>) {
     let mut messages = messages.into_iter();
-    (messages.by_ref().take(MOST)).for_each(|message| say(level, message));
+    (messages.by_ref().take(MAX_MESSAGES)).for_each(|message| say(level, message));
     match messages.count() {
         0 => {}
         more => say(level, format_args!("and {more} more like these")),
     }
 }
 
-/// Says what some scoring remarks on, whether or not it ends well.
-pub(crate) fn remarking<T>(work: impl FnOnce(&mut Remarks) -> T) -> T {
-    let mut remarks = Remarks::default();
-    let outcome = work(&mut remarks);
-    (remarks.kinds()).for_each(|(level, texts)| several(level.name(), texts));
+/// Runs `work`, and prints its diagnostics whether or not it succeeds.
+pub(crate) fn with_diagnostics<T>(work: impl FnOnce(&mut Diagnostics) -> T) -> T {
+    let mut diagnostics = Diagnostics::default();
+    let outcome = work(&mut diagnostics);
+    (diagnostics.kinds()).for_each(|(level, texts)| several(level.name(), texts));
     outcome
 }
 

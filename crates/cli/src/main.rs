@@ -1,36 +1,39 @@
-//! The `triad` command.
+//! The `triad` command: arguments and printing, over the library crates.
+//!
+//! [`commands`] has a module for each subcommand, with its arguments. The other modules hold what
+//! several subcommands share. Without the feature `models`, only scoring and converting are built.
+//!
+//! ```text
+//! echo "Ilse sold her kayak." | triad resolve
+//! ```
 
 mod arguments;
-mod conll_scorer;
+mod commands;
 mod console;
-mod convert;
 #[cfg(feature = "models")]
 mod models;
 mod output;
-mod score;
 
 use std::io;
 use std::process::ExitCode;
 
-use crate::arguments::Command;
+/// Training frees and reallocates large buffers at every step, and the system's allocator would
+/// hand each back to the kernel.
+#[cfg(feature = "models")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let outcome = match arguments::parse() {
-        #[cfg(feature = "models")]
-        Command::Model(command) => command.run(),
-        Command::Score(arguments) => score::run(&arguments),
-        Command::ConllScorer(arguments) => conll_scorer::run(&arguments),
-        Command::Convert(arguments) => convert::run(&arguments),
-        Command::Completions { shell } => arguments::print_completions(shell),
-    };
-    let reader_left = |error: &anyhow::Error| {
-        (error.downcast_ref::<io::Error>()).is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
-    };
-    match outcome {
-        Err(error) if !reader_left(&error) => {
+    match commands::parse().run() {
+        Err(error) if !is_broken_pipe(&error) => {
             console::error(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    (error.downcast_ref::<io::Error>())
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

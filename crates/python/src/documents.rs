@@ -3,7 +3,10 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use triad_data::{Document, Error};
-use triad_resolver::{Edit, Entity, Mention, Resolution};
+use triad_resolver::{Mention, Resolution};
+
+/// In English prose, with punctuation marks counted as words.
+const BYTES_PER_WORD: usize = 5;
 
 /// It becomes a document only on a worker, since splitting a book takes a while.
 #[pyclass(frozen, from_py_object)]
@@ -19,20 +22,36 @@ pub(crate) enum Input {
     Sentences {
         sentences: Vec<(Option<String>, Vec<String>)>,
     },
-    /// With each word's code points, and the words that open sentences.
+    /// With each word's code points, and the indices of the words that start sentences.
     Split {
         text: String,
         words: Vec<(usize, usize)>,
-        openers: Option<Vec<usize>>,
+        sentence_starts: Option<Vec<usize>>,
     },
 }
 
-/// Its code points, its score and its words.
-type Place = (usize, usize, f32, usize, usize);
+/// A mention's start and end in code points, its score, and its start and end in words.
+type MentionFields = (usize, usize, f32, usize, usize);
 /// The entities, each with its name, and the edits that rewrite the text.
-pub(crate) type Answer = (Vec<(String, Vec<Place>)>, Vec<(usize, usize, String)>);
+pub(crate) type Answer = (
+    Vec<(String, Vec<MentionFields>)>,
+    Vec<(usize, usize, String)>,
+);
 
 impl Input {
+    /// Its length for the worker pool, which must know that before the text is split.
+    pub fn approximate_words(&self) -> usize {
+        match self {
+            Self::Text { text } => text.len() / BYTES_PER_WORD,
+            Self::Utterances { utterances } => {
+                let bytes: usize = utterances.iter().map(|(_, text)| text.len()).sum();
+                bytes / BYTES_PER_WORD
+            }
+            Self::Sentences { sentences } => sentences.iter().map(|(_, words)| words.len()).sum(),
+            Self::Split { words, .. } => words.len(),
+        }
+    }
+
     pub fn document(self) -> PyResult<Document> {
         let refuse = |error: Error| PyValueError::new_err(error.to_string());
         match self {
@@ -54,32 +73,27 @@ impl Input {
             Self::Split {
                 text,
                 words,
-                openers,
+                sentence_starts,
             } => {
                 let starts = Vec::from_iter(text.char_indices().map(|(byte, _)| byte));
                 let byte = |at: usize| starts.get(at).copied().unwrap_or(text.len());
                 let words = Vec::from_iter(words.iter().map(|&(from, to)| byte(from)..byte(to)));
-                Document::from_words("", text, &words, openers.as_deref()).map_err(refuse)
+                Document::from_words("", text, &words, sentence_starts.as_deref()).map_err(refuse)
             }
         }
     }
 }
 
 pub(crate) fn answer(resolution: &Resolution) -> Answer {
-    let place = |own: &Mention| {
-        let words = own.words;
-        (
-            own.start.0,
-            own.end.0,
-            own.score,
-            words.start(),
-            words.end(),
-        )
+    let fields = |mention: &Mention| {
+        let (start, end, words) = (mention.start.0, mention.end.0, mention.words);
+        (start, end, mention.score, words.start(), words.end())
     };
-    let entity = |own: &Entity| (own.name.clone(), own.mentions.iter().map(place).collect());
-    let edit = |own: Edit| (own.start.0, own.end.0, own.replacement);
-    (
-        resolution.entities().iter().map(entity).collect(),
-        resolution.rewrite().edits.into_iter().map(edit).collect(),
-    )
+    let entities = resolution.entities().iter().map(|entity| {
+        let mentions = entity.mentions.iter().map(fields).collect();
+        (entity.name.clone(), mentions)
+    });
+    let edits = resolution.rewrite().edits.into_iter();
+    let edits = edits.map(|edit| (edit.start.0, edit.end.0, edit.replacement));
+    (entities.collect(), edits.collect())
 }

@@ -10,8 +10,8 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 /// How long Ctrl-C may go unnoticed.
-const PATIENCE: Duration = Duration::from_millis(50);
-const SOUND: &str = "nothing panics while it holds the lock";
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+const NOT_POISONED: &str = "nothing panics while it holds the lock";
 
 /// Dropping it tells the work to stop.
 pub(crate) struct Job<T> {
@@ -35,13 +35,13 @@ impl<T: Send + 'static> Job<T> {
             finished: Condvar::new(),
             stop: AtomicBool::new(false),
         });
-        let own = shared.clone();
+        let worker = shared.clone();
         let run = move || {
-            if !own.stop.load(Ordering::Relaxed) {
-                let outcome = catch_unwind(AssertUnwindSafe(|| work(&own.stop)))
+            if !worker.stop.load(Ordering::Relaxed) {
+                let outcome = catch_unwind(AssertUnwindSafe(|| work(&worker.stop)))
                     .unwrap_or_else(|_| Err(PyRuntimeError::new_err("Triad has hit a bug")));
-                *own.outcome.lock().expect(SOUND) = Some(outcome);
-                own.finished.notify_all();
+                *worker.outcome.lock().expect(NOT_POISONED) = Some(outcome);
+                worker.finished.notify_all();
             }
         };
         let process = process::id();
@@ -56,7 +56,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     pub fn is_done(&self) -> bool {
-        self.shared.outcome.lock().expect(SOUND).is_some()
+        self.shared.outcome.lock().expect(NOT_POISONED).is_some()
     }
 
     pub fn wait(self, py: Python<'_>) -> PyResult<T> {
@@ -69,9 +69,10 @@ impl<T: Send + 'static> Job<T> {
             outcome, finished, ..
         } = &*self.shared;
         let look = || {
-            let outcome = outcome.lock().expect(SOUND);
-            let waited = finished.wait_timeout_while(outcome, PATIENCE, |own| own.is_none());
-            waited.expect(SOUND).0.take()
+            let outcome = outcome.lock().expect(NOT_POISONED);
+            let waited =
+                finished.wait_timeout_while(outcome, SIGNAL_INTERVAL, |outcome| outcome.is_none());
+            waited.expect(NOT_POISONED).0.take()
         };
         loop {
             match py.detach(look) {

@@ -1,5 +1,8 @@
 //! The native part of `triad_coref`. It takes and gives plain values, of which the package's Python
 //! makes its public types. `_native.pyi` describes it.
+//!
+//! An `Input` goes to `Model.start`, which queues a job on the resolver's worker pool and returns a
+//! `Task`. `Task.wait` releases the GIL until the entities are ready.
 
 mod documents;
 mod errors;
@@ -7,7 +10,6 @@ mod forks;
 mod job;
 mod model;
 mod scoring;
-mod workers;
 
 #[pyo3::pymodule]
 mod _native {

@@ -3,24 +3,26 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use triad_resolver::{Error, Fetcher, ModelSource, Options, Resolver, Scheme};
 
 use crate::documents::{Answer, Input, answer};
 use crate::errors::of_resolver;
+use crate::forks::ForkSafePool;
 use crate::job::Job;
-use crate::workers::Workers;
 
-const SOUND: &str = "nothing panics while it holds the lock";
+const NOT_POISONED: &str = "nothing panics while it holds the lock";
 
 #[pyclass(frozen)]
 pub(crate) struct Model {
     resolver: Arc<Resolver>,
     /// Locked only with the GIL, so never while Python forks.
-    workers: Mutex<Workers>,
+    pool: Mutex<ForkSafePool>,
     #[pyo3(get)]
     threads: usize,
+    #[pyo3(get)]
+    read_ahead: usize,
 }
 
 #[pyclass]
@@ -29,12 +31,13 @@ pub(crate) struct Task(Option<Job<Answer>>);
 #[pymethods]
 impl Model {
     #[new]
-    #[pyo3(signature = (model, *, scheme, keep_singletons, threads, offline))]
+    #[pyo3(signature = (model, *, scheme, keep_singletons, rules, threads, offline))]
     fn new(
         py: Python<'_>,
         model: PathBuf,
         scheme: Option<&str>,
         keep_singletons: bool,
+        rules: bool,
         threads: Option<usize>,
         offline: bool,
     ) -> PyResult<Self> {
@@ -42,35 +45,33 @@ impl Model {
         let mut options = Options::default()
             .model(ModelSource::named(model))
             .keep_singletons(keep_singletons)
+            .rules(rules)
             .fetcher(fetcher.offline(offline));
         if let Some(name) = scheme {
             let scheme = name.parse::<Scheme>().map_err(Error::from);
             options = options.scheme(scheme.map_err(of_resolver)?);
         }
-        let mut workers = Workers::start(threads.unwrap_or(0))?;
+        let mut pool = ForkSafePool::start(threads.unwrap_or(0))?;
         let (job, open) = Job::new(|_| options.open().map_err(of_resolver));
-        workers.submit(open)?;
+        pool.get()?.submit(0, open);
         let resolver = job.wait(py)?;
-        if !resolver.finds_mentions() {
-            return Err(PyValueError::new_err(
-                "this model finds no mentions, and only links given ones: \
-                 run it with `triad resolve --given-mentions`",
-            ));
-        }
+        resolver.require_mention_detection().map_err(of_resolver)?;
         Ok(Self {
             resolver: resolver.into(),
-            threads: workers.threads(),
-            workers: workers.into(),
+            threads: pool.threads(),
+            read_ahead: pool.get()?.read_ahead(),
+            pool: pool.into(),
         })
     }
 
     fn start(&self, input: Input) -> PyResult<Task> {
-        let resolver = self.resolver.clone();
+        let (resolver, words) = (self.resolver.clone(), input.approximate_words());
         let (job, resolve) = Job::new(move |stop| {
             let resolution = resolver.resolve_until(input.document()?, stop);
             Ok(answer(&resolution.map_err(of_resolver)?))
         });
-        self.workers.lock().expect(SOUND).submit(resolve)?;
+        let mut pool = self.pool.lock().expect(NOT_POISONED);
+        pool.get()?.submit(words, resolve);
         Ok(Task(Some(job)))
     }
 }

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use triad_evaluation::{Error, Evaluation, Level, MOST_COPIES, Remarks, Settings, Side, Unpaired};
+use triad_evaluation::{
+    Diagnostics, Error, Evaluation, Level, MOST_COPIES, Settings, Side, Unpaired,
+};
 use triad_scoring::{Counts, Extent, Matching, Metric, Rules, Scorer, Singletons};
 
 use crate::job::Job;
 
-/// The most remarks of one kind that are passed on.
-const MOST_REMARKS: usize = 20;
+/// The most diagnostics of one kind that are passed on.
+const MAX_MESSAGES: usize = 20;
 
 type Clusters = Vec<Vec<(usize, usize)>>;
 
@@ -43,7 +45,10 @@ fn extents(clusters: &Clusters) -> PyResult<Vec<Vec<Extent>>> {
         }
     }
     let extent = |&(start, end): &(usize, usize)| Extent::from(start..end.saturating_add(1));
-    Ok((clusters.iter().map(|own| own.iter().map(extent).collect())).collect())
+    Ok((clusters
+        .iter()
+        .map(|cluster| cluster.iter().map(extent).collect()))
+    .collect())
 }
 
 /// The counts, whether CorefUD's rules divide them, and any warnings.
@@ -68,18 +73,18 @@ pub(crate) fn count_files(
         _ => Unpaired::Error,
     };
     Job::run(py, move || {
-        let mut remarks = Remarks::default();
-        let total = Side::read_all(&files.0, &[&files.1], &mut remarks).and_then(|sides| {
-            let evaluation = Evaluation::new(&sides.0, &sides.1, settings, &mut remarks)?;
+        let mut diagnostics = Diagnostics::default();
+        let total = Side::read_all(&files.0, &[&files.1], &mut diagnostics).and_then(|sides| {
+            let evaluation = Evaluation::new(&sides.0, &sides.1, settings, &mut diagnostics)?;
             Ok((evaluation.total(), evaluation.rules))
         });
-        let (counts, rules) = total.map_err(|error| refusal(&error, &remarks))?;
-        let warnings = texts(&remarks, Level::Warning);
+        let (counts, rules) = total.map_err(|error| refusal(&error, &diagnostics))?;
+        let warnings = texts(&diagnostics, Level::Warning);
         Ok((write(&counts)?, rules == Rules::Corefud, warnings))
     })
 }
 
-fn refusal(error: &Error, remarks: &Remarks) -> PyErr {
+fn refusal(error: &Error, diagnostics: &Diagnostics) -> PyErr {
     let advice = match error {
         Error::Unpaired => {
             ": unpaired=\"skip\" leaves such documents out, and unpaired=\"empty\" counts the key's \
@@ -88,16 +93,16 @@ fn refusal(error: &Error, remarks: &Remarks) -> PyErr {
         Error::NoHead { .. } => ": use CoNLL-U, or match=\"exact\"",
         _ => "",
     };
-    let mut lines = texts(remarks, Level::Error);
+    let mut lines = texts(diagnostics, Level::Error);
     lines.push(format!("{error}{advice}"));
     PyValueError::new_err(lines.join("\n"))
 }
 
-fn texts(remarks: &Remarks, level: Level) -> Vec<String> {
+fn texts(diagnostics: &Diagnostics, level: Level) -> Vec<String> {
     let mut texts = Vec::new();
-    for (_, all) in remarks.kinds().filter(|&(own, _)| own == level) {
-        texts.extend(all.iter().take(MOST_REMARKS).cloned());
-        let more = all.len().saturating_sub(MOST_REMARKS);
+    for (_, all) in diagnostics.kinds().filter(|&(found, _)| found == level) {
+        texts.extend(all.iter().take(MAX_MESSAGES).cloned());
+        let more = all.len().saturating_sub(MAX_MESSAGES);
         texts.extend((more > 0).then(|| format!("and {more} more like these")));
     }
     texts

@@ -32,6 +32,12 @@ def texts():
 
 
 @pytest.fixture(scope="session")
+def chat():
+    """Only the rules read its speaker labels, and so keep the two speakers' "I" apart."""
+    return "Ilse: I packed my tent.\nBram: I packed my stove."
+
+
+@pytest.fixture(scope="session")
 def command():
     """Runs `triad`, and returns the JSON of each line that it prints."""
     program = os.environ.get("TRIAD_COMMAND", "triad")

@@ -90,9 +90,10 @@ def test_a_pickle_keeps_the_settings_and_finds_its_folder_from_elsewhere(tmp_pat
     assert again.resolve(STORY) == resolver.resolve(STORY) != Resolver().resolve(STORY)
 
 
-def test_pickles_of_format_1_open():
+def test_pickles_of_format_1_open(chat):
     resolver, resolution, scores = pickle.loads((STORED / "all.pickle").read_bytes())
     assert repr(resolver) == "<Resolver 'fast' on 1 thread(s)>"
+    assert resolver.resolve(chat) == Resolver().resolve(chat) != Resolver(rules=False).resolve(chat)
     assert resolution.clusters == [[(0, 4), (10, 13), (34, 37)]]
     assert resolution.rewrite() == "Ilse sold Ilse's kayak. Bram thanked Ilse."
     assert (scores + score(resolution, resolution)).muc.recall == 75

@@ -13,6 +13,7 @@ import pytest
 import ray
 from ray.cluster_utils import Cluster
 
+from triad_coref import Resolver
 from triad_coref.ray import read_json_lines, resolve
 
 NODE = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 200 << 20}
@@ -79,13 +80,23 @@ def test_json_lines_come_out_once_though_a_worker_is_killed(cluster, documents, 
     (source / "b.jsonl.gz").write_bytes(gzip.compress("".join(lines[70:]).encode()))
 
     dataset = resolve(read_json_lines(source), rows_per_task=8)
-    kill_midway(cluster, lambda: dataset.write_json(str(out)), out, lambda _, own: own.kill())
+    kill_midway(cluster, lambda: dataset.write_json(str(out)), out, lambda _, worker: worker.kill())
 
     rows = [json.loads(line) for path in out.iterdir() for line in path.read_bytes().splitlines()]
     (bad,) = [row for row in rows if row["error"]]
     assert "a.jsonl:10: it is not JSON" in bad["error"]
     rows.remove(bad)
     assert by_id(rows) == by_id(command("resolve", lines=documents))
+
+
+def test_the_rules_are_turned_off_by_the_stage_or_by_its_resolver(cluster, chat):
+    def entities(**options):
+        (row,) = resolve(ray.data.from_items([{"text": chat}]), **options).take_all()
+        return row["entities"]
+
+    without_rules = Resolver(rules=False)
+    expected = without_rules.resolve(chat).to_dict()["entities"]
+    assert entities(rules=False) == entities(resolver=without_rules) == expected != entities()
 
 
 def test_parquet_comes_out_once_though_a_node_is_lost(cluster, documents, command, tmp_path):

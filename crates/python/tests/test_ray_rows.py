@@ -73,7 +73,7 @@ def test_the_text_may_be_in_another_field():
 
 
 @pytest.mark.parametrize("codec", ["gzip", "bz2", "zstd", "lz4"])
-@pytest.mark.parametrize("damage", [lambda own: own[:-20], lambda own: b"plain" + own])
+@pytest.mark.parametrize("damage", [lambda data: data[:-20], lambda data: b"plain" + data])
 def test_a_damaged_archive_ends_in_a_row_that_says_so(codec, damage):
     sink = pa.BufferOutputStream()
     with pa.CompressedOutputStream(sink, codec) as packer:

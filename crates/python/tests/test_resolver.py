@@ -29,9 +29,9 @@ def test_entities_and_rewriting_are_those_of_the_command(resolver, texts, comman
     resolutions = resolver.resolve_batch(texts)
     expected = [line["entities"] for line in command("resolve", lines=lines)]
     assert all(expected)
-    assert [own.to_dict()["entities"] for own in resolutions] == expected
+    assert [resolution.to_dict()["entities"] for resolution in resolutions] == expected
     rewritten = [line["rewritten"] for line in command("rewrite", "--to", "json", lines=lines)]
-    assert [own.rewrite() for own in resolutions] == rewritten != texts
+    assert [resolution.rewrite() for resolution in resolutions] == rewritten != texts
 
 
 def test_each_setting_is_the_commands_flag(command):
@@ -41,6 +41,11 @@ def test_each_setting_is_the_commands_flag(command):
     (expected,) = command("resolve", *flags, lines=[{"text": text}])
     assert resolver.resolve(text).to_dict()["entities"] == expected["entities"]
     assert "a welder" in sum(groups(resolver.resolve(text)), [])
+
+
+def test_the_rules_can_be_turned_off(resolver, chat):
+    assert [group.count("I") for group in groups(resolver.resolve(chat))] == [1, 1]
+    assert 2 in [group.count("I") for group in groups(Resolver(rules=False).resolve(chat))]
 
 
 @pytest.mark.parametrize("start", ["🙂 ", "\ufeff", "e\u0301\u00a0\r\n", "\udce9\ud83d ", "\0 "])
@@ -120,7 +125,7 @@ def test_iteration_reads_only_so_far_ahead_of_an_endless_source(resolver, read_a
     taken = itertools.count()
     source = (f"{STORY} Day {number}." for number in taken)
     answers = itertools.islice(resolver.resolve_iter(source, read_ahead=read_ahead), 5)
-    assert [own.text[-2] for own in answers] == list("01234")
+    assert [answer.text[-2] for answer in answers] == list("01234")
     assert 5 <= next(taken) <= 5 + read_ahead
 
 
@@ -152,7 +157,7 @@ def marked(text, *entities):
     def entity(name, spans):
         return Entity(name, [Mention(start, end, text[start:end], 1.0) for start, end in spans])
 
-    return Resolution(text, [entity(*own) for own in entities], [])
+    return Resolution(text, [entity(*fields) for fields in entities], [])
 
 
 def test_the_display_nests_mentions_and_keeps_text_as_text():

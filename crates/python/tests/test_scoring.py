@@ -18,7 +18,8 @@ def random_documents(seed):
         starts = draw.sample(range(20), draw.randrange(1, 15))
         owners = [draw.randrange(5) for _ in starts]
         spans = [[start, start + start % 3] for start in starts]
-        found = [[at for at, own in zip(spans, owners, strict=True) if own == n] for n in range(5)]
+        owned = list(zip(spans, owners, strict=True))
+        found = [[span for span, owner in owned if owner == n] for n in range(5)]
         return [cluster for cluster in found if cluster]
 
     return {f"d{number}": clusters() for number in range(12)}
@@ -52,7 +53,7 @@ def test_lists_mappings_sums_and_files_agree_with_the_command(tmp_path, command,
         score(key.values(), response.values(), singletons=singletons),
         sum(score(key[name], response[name], singletons=singletons) for name in key),
     ]:
-        assert scores.to_dict() == {name: pytest.approx(own) for name, own in expected.items()}
+        assert scores.to_dict() == {name: pytest.approx(value) for name, value in expected.items()}
 
 
 def test_arrays_sets_and_empty_sides_are_clusters_too():

@@ -44,12 +44,18 @@ def test_a_mention_stays_within_the_sentences_of_the_pipeline(nlp):
     assert "The old pump" not in sum(groups(doc).values(), [])
 
 
-def test_a_pasted_chat_has_speakers(nlp, resolver):
-    chat = "Ilse: I packed my tent.\nBram: I packed my stove."
+def test_a_pasted_chat_has_speakers(nlp, resolver, chat):
     doc = nlp(chat)
-    found = [[(at.start_char, at.end_char) for at in own] for own in doc.spans.values()]
+    found = [[(at.start_char, at.end_char) for at in group] for group in doc.spans.values()]
     assert found == resolver.resolve(chat).clusters
     assert len(found) == 2
+
+
+def test_the_rules_can_be_turned_off(nlp, chat):
+    assert [group.count("I") for group in groups(nlp(chat)).values()] == [1, 1]
+    without_rules = spacy.blank("en")
+    without_rules.add_pipe("triad", config={"rules": False})
+    assert 2 in [group.count("I") for group in groups(without_rules(chat)).values()]
 
 
 def test_batches_give_what_single_calls_give(nlp, texts):

@@ -11,7 +11,7 @@ pub enum Error {
     /// The name is neither a shipped model's nor a folder's.
     #[error("there is no model `{}`: give `fast`, `accurate`, or a folder that `triad train` wrote", .0.display())]
     UnknownModel(PathBuf),
-    /// What the model reads with is not on this machine, and could not be downloaded.
+    /// The model's encoder or word vectors are not in the cache, and could not be downloaded.
     #[error(
         "{cause}. A model downloads its encoder once. Try again with a network, and an interrupted \
          download goes on where it stopped. For a machine without one, run `triad fetch` with this \
@@ -35,6 +35,12 @@ pub enum Error {
     /// The model cannot be read or run.
     #[error(transparent)]
     Model(triad_models::Error),
+    /// The model is a dyad or a triad, and raw text needs one that detects mentions.
+    #[error(
+        "this model finds no mentions, and only links those that the input marks: \
+         use `triad resolve --given-mentions`"
+    )]
+    NoMentionDetection,
 }
 
 impl From<triad_fetch::Error> for Error {

@@ -9,6 +9,15 @@
 //! # Ok::<(), triad_resolver::Error>(())
 //! ```
 //!
+//! A text goes through these stages:
+//!
+//! 1. [`Options`] opens a [`Resolver`] on the model that a [`ModelSource`] names.
+//! 2. The text is split into sentences and words, as a [`Document`].
+//! 3. The model detects mentions and ranks their antecedents, window by window.
+//! 4. The links are decoded into entities, which the English [rules](Options::rules) correct.
+//! 5. A [`Resolution`] holds the entities, with offsets into the untouched text.
+//! 6. [`Resolution::rewrite`] replaces pronouns with the names of their entities.
+//!
 //! The first call downloads the model's encoder, 133 MB, to the Hugging Face cache. Nothing is ever
 //! printed: [`Options::fetcher`] takes a callback for the download's progress.
 //!
@@ -16,21 +25,25 @@
 //! and its encoder is 499 MB.
 //!
 //! A [`Resolver`] can be shared between threads. A text gives the same entities alone or in a
-//! batch, on any number of threads. Work runs on the caller's [rayon] pool, or on the global one.
-//!
-//! [`Resolution::rewrite`] replaces pronouns with the names of their entities.
+//! batch, on any number of threads. Work runs on the caller's rayon pool, or on the global one.
 
+mod compat;
 mod error;
 mod options;
+mod pool;
 mod resolution;
 mod resolver;
 mod rewrite;
+mod source;
 
 pub use error::Error;
-pub use options::{ModelSource, Options};
+pub use options::Options;
+#[doc(hidden)]
+pub use pool::Pool;
 pub use resolution::{Entity, Mention, Resolution};
 pub use resolver::Resolver;
 pub use rewrite::{Edit, Rewritten};
+pub use source::ModelSource;
 pub use triad_data::{CodePoint, Document, Span};
 pub use triad_fetch::Fetcher;
 pub use triad_models::{Backend, Scheme};

@@ -1,51 +1,13 @@
 //! Which model to open, and how.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 
 use triad_fetch::Fetcher;
-use triad_models::{Backend, Inference, ModelFiles, Predictor, Scheme};
+use triad_models::{Backend, InferenceOptions, Scheme};
 
-use crate::{Error, Resolver};
+use crate::ModelSource;
 
-/// A shipped model, or one in a folder.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ModelSource {
-    /// `fast`, the default.
-    #[default]
-    Fast,
-    /// What `triad train` wrote.
-    Folder(PathBuf),
-    /// `accurate`, which is slower and has a larger encoder.
-    Accurate,
-}
-
-impl ModelSource {
-    /// A shipped model's name, or else a folder. A folder that is called like one is `./fast`.
-    pub fn named(name: impl AsRef<Path>) -> Self {
-        match name.as_ref() {
-            name if name.as_os_str() == "fast" => Self::Fast,
-            name if name.as_os_str() == "accurate" => Self::Accurate,
-            folder => Self::Folder(folder.to_owned()),
-        }
-    }
-
-    /// Reads and checks its files, without its encoder.
-    pub fn files(&self) -> Result<ModelFiles, Error> {
-        use {triad_model_accurate as accurate, triad_model_fast as fast};
-        Ok(match self {
-            Self::Fast => ModelFiles::embedded("fast", fast::MANIFEST, fast::WEIGHTS)?,
-            Self::Accurate => {
-                ModelFiles::embedded("accurate", accurate::MANIFEST, accurate::WEIGHTS)?
-            }
-            Self::Folder(path) if !path.exists() => return Err(Error::UnknownModel(path.clone())),
-            Self::Folder(path) => ModelFiles::read(path)?,
-        })
-    }
-}
-
-/// The settings of a [`Resolver`].
+/// The settings of a [`Resolver`](crate::Resolver), which [`open`](Self::open) loads.
 ///
 /// ```no_run
 /// use triad_resolver::{Fetcher, ModelSource, Options};
@@ -60,13 +22,13 @@ impl ModelSource {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    model: ModelSource,
-    fetcher: Option<Fetcher>,
-    backend: Backend,
-    device: usize,
-    keeps_singletons: bool,
-    inference: Inference,
-    scheme: Option<Scheme>,
+    pub(crate) model: ModelSource,
+    pub(crate) fetcher: Option<Fetcher>,
+    pub(crate) backend: Backend,
+    pub(crate) device: usize,
+    pub(crate) keeps_singletons: bool,
+    pub(crate) inference: InferenceOptions,
+    pub(crate) scheme: Option<Scheme>,
 }
 
 impl Options {
@@ -97,7 +59,7 @@ impl Options {
         Self { scheme, ..self }
     }
 
-    /// Whether a mention that corefers with no other is an entity. By default it is not.
+    /// Whether to keep singletons, the entities of one mention. By default they are dropped.
     pub fn keep_singletons(self, keeps_singletons: bool) -> Self {
         Self {
             keeps_singletons,
@@ -105,33 +67,25 @@ impl Options {
         }
     }
 
-    /// Whether to take no short cut, and run the encoder in 32 bits. That is several times slower,
-    /// and about as accurate.
-    pub fn plain(mut self, is_plain: bool) -> Self {
-        self.inference.is_plain = is_plain;
+    /// Whether to turn off int8 quantisation and antecedent pruning, and so run the whole model in
+    /// 32-bit floats. That is several times slower, and about as accurate.
+    pub fn exact(mut self, is_exact: bool) -> Self {
+        self.inference.is_plain = is_exact;
         self
     }
 
-    /// Reads at most so many words at once, in place of 2,048. Links cross from one window to the
-    /// next.
+    /// Whether the English rules correct the model's links, as they do by default. They cover
+    /// repeated and conflicting names, gender agreement, speakers' "I" and "you", and speaker labels
+    /// in a pasted chat. Turn them off to measure the model alone, or for one of another language.
+    pub fn rules(mut self, uses_rules: bool) -> Self {
+        self.inference.rules = uses_rules;
+        self
+    }
+
+    /// Processes a long document in windows of at most so many words, in place of 2,048. Entities
+    /// are linked across windows.
     pub fn window(mut self, words: NonZeroUsize) -> Self {
         self.inference.window = words;
         self
-    }
-
-    /// Loads the model, and downloads its encoder if the cache lacks it.
-    pub fn open(self) -> Result<Resolver, Error> {
-        let files = self.model.files()?;
-        let device = self.backend.processor(self.device)?.device;
-        let fetcher = self.fetcher.map_or_else(Fetcher::from_env, Ok)?;
-        let mut predictor = Predictor::open_with(&files, &fetcher, &device, self.inference)?;
-        if let Some(scheme) = self.scheme {
-            predictor = predictor.with_scheme(scheme)?;
-        }
-        Ok(Resolver {
-            predictor,
-            keeps_singletons: self.keeps_singletons,
-            is_parallel: self.backend == Backend::Cpu,
-        })
     }
 }

@@ -11,7 +11,7 @@ pub struct Resolution {
     pub(crate) document: Document,
     pub(crate) layout: Layout,
     entities: Vec<Entity>,
-    /// Every mention, sorted, with those that stand alone.
+    /// Every mention, sorted, singletons included.
     pub(crate) spans: Vec<Span>,
 }
 
@@ -35,8 +35,8 @@ pub struct Mention {
     pub end: CodePoint,
     /// What the text has there.
     pub text: String,
-    /// From 0 to 1: how sure the model is that it belongs with the entity's earlier mentions. The
-    /// first has the score of the second, and one that stands alone that of being a mention at all.
+    /// The model's confidence, from 0 to 1, that it corefers with the entity's earlier mentions. The
+    /// first mention has the score of the second, and a singleton its probability of being a mention.
     pub score: f32,
     /// Where it is, for slicing the text in Rust.
     #[serde(skip)]
@@ -84,8 +84,8 @@ impl Resolution {
         }
     }
 
-    /// A document's own annotation, as if a model had found it and were sure. With it a text can be
-    /// [rewritten](Self::rewrite) by entities that are known to be right.
+    /// A document's gold annotation, with every score 1. With it a text can be
+    /// [rewritten](Self::rewrite) without a model.
     pub fn of_annotation(document: Document) -> Self {
         let sure = |spans: Vec<Span>| spans.into_iter().map(|span| (span, 1.0)).collect();
         let groups = document.clusters().into_iter().map(sure).collect();

@@ -2,19 +2,36 @@
 
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
 use triad_data::Document;
-use triad_models::{Predictor, ScoredSpan};
+use triad_fetch::Fetcher;
+use triad_models::{Device, Predictor, ScoredSpan, map_documents};
 
 use crate::{Error, Options, Resolution};
 
-/// Finds who is who in English text. Opening one takes a moment, so keep it and share it.
+/// Resolves coreference in English text. Opening one loads a model, so keep it and share it.
 #[derive(Debug)]
 pub struct Resolver {
-    pub(crate) predictor: Predictor,
-    pub(crate) keeps_singletons: bool,
-    /// libtorch has threads of its own, and a GPU takes one document at a time.
-    pub(crate) is_parallel: bool,
+    predictor: Predictor,
+    keeps_singletons: bool,
+    device: Device,
+}
+
+impl Options {
+    /// Loads the model, and downloads its encoder if the cache lacks it.
+    pub fn open(self) -> Result<Resolver, Error> {
+        let files = self.model.files()?;
+        let device = self.backend.device(self.device)?.device;
+        let fetcher = self.fetcher.map_or_else(Fetcher::from_env, Ok)?;
+        let mut predictor = Predictor::open_with(&files, &fetcher, &device, self.inference)?;
+        if let Some(scheme) = self.scheme {
+            predictor = predictor.with_scheme(scheme)?;
+        }
+        Ok(Resolver {
+            predictor,
+            keeps_singletons: self.keeps_singletons,
+            device,
+        })
+    }
 }
 
 impl Resolver {
@@ -28,16 +45,12 @@ impl Resolver {
         self.resolve_document(Document::from_text("", text))
     }
 
-    /// The entities of each text, in order. The texts are worked on side by side.
+    /// The entities of each text, in order. On the CPU the texts are resolved in parallel.
     pub fn resolve_batch(
         &self,
         texts: &[impl AsRef<str> + Sync],
     ) -> Result<Vec<Resolution>, Error> {
-        let resolve = |text: &_| self.resolve(AsRef::as_ref(text));
-        match self.is_parallel {
-            true => texts.par_iter().map(resolve).collect(),
-            false => texts.iter().map(resolve).collect(),
-        }
+        map_documents(&self.device, texts, |text| self.resolve(text.as_ref()))
     }
 
     /// The entities of a dialogue, whose utterances are each a speaker and what they say. Offsets
@@ -60,13 +73,14 @@ impl Resolver {
         self.resolve_document(Document::from_utterances("", utterances))
     }
 
-    /// The entities of a tokenised document, which keeps its words, sentences and speakers. Its own
+    /// The entities of a tokenised document, which keeps its words, sentences and speakers. Its gold
     /// annotation is not shown to the model.
     pub fn resolve_document(&self, document: Document) -> Result<Resolution, Error> {
         self.resolve_until(document, &AtomicBool::new(false))
     }
 
-    /// The same, but it gives up with an error within a window of `stop` being set.
+    /// A [`resolve_document`](Self::resolve_document) that can be cancelled: once `stop` is set, it
+    /// returns an error at the end of the current window.
     pub fn resolve_until(
         &self,
         document: Document,
@@ -76,7 +90,7 @@ impl Resolver {
         Ok(self.resolution(document, entities))
     }
 
-    /// Links a document's annotated mentions, and finds no others.
+    /// Links a document's gold mentions, with no mention detection.
     pub fn link_mentions(&self, document: Document) -> Result<Resolution, Error> {
         let entities = self.predictor.link(&document)?;
         Ok(self.resolution(document, entities))
@@ -87,9 +101,22 @@ impl Resolver {
         self.predictor.finds_mentions()
     }
 
+    /// Lets the command and Python refuse a dyad or a triad before they read any document.
+    #[doc(hidden)]
+    pub fn require_mention_detection(&self) -> Result<(), Error> {
+        match self.finds_mentions() {
+            true => Ok(()),
+            false => Err(Error::NoMentionDetection),
+        }
+    }
+
     fn resolution(&self, document: Document, entities: Vec<Vec<ScoredSpan>>) -> Resolution {
-        let scored =
-            |entity: &Vec<ScoredSpan>| entity.iter().map(|own| (own.span, own.score)).collect();
+        let scored = |entity: &Vec<ScoredSpan>| {
+            entity
+                .iter()
+                .map(|mention| (mention.span, mention.score))
+                .collect()
+        };
         Resolution::new(
             document,
             entities.iter().map(scored).collect(),

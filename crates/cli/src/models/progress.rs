@@ -48,7 +48,7 @@ pub(super) fn downloads() -> impl Fn(triad_fetch::Progress) + Send + Sync + 'sta
 }
 
 /// A log gets a line for each epoch.
-pub(super) fn training(epochs: usize) -> impl FnMut(triad_training::Progress) -> ControlFlow<()> {
+pub(crate) fn training(epochs: usize) -> impl FnMut(triad_training::Progress) -> ControlFlow<()> {
     let bar = bar(STEPS, "{bar:30} {msg}");
     move |progress| {
         let place = format!("epoch {}/{epochs}", progress.epoch);

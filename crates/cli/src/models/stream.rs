@@ -9,18 +9,18 @@ use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 use same_file::Handle;
 use triad_data::{Cause, Error, Input, InputFile, InputReader, Inputs};
-use triad_resolver::{Backend, Resolution};
+use triad_resolver::{Backend, Pool, Resolution};
 
-use super::arguments::Sources;
-use super::pool::Pool;
+use super::arguments::InputArguments;
 use super::progress;
 use crate::arguments::is_standard_stream;
 use crate::console::{self, counted};
 
-/// So many documents for each thread are read ahead, which evens out their lengths.
-const DOCUMENTS_PER_THREAD: usize = 8;
+/// Reading pauses at a document of more words until it has started, so that a folder of books does
+/// not pile up in memory.
+const MAX_QUEUED_WORDS: usize = 2048;
 
-pub(super) struct Stream {
+pub(crate) struct Stream {
     files: Vec<InputFile>,
     reader: InputReader,
 }
@@ -28,7 +28,7 @@ pub(super) struct Stream {
 type Answer = (Input, Result<Resolution, triad_resolver::Error>);
 
 enum Event {
-    /// So many words, and what waits for their answer.
+    /// A document's length in words, and a call that waits for its answer.
     Document(usize, Box<dyn FnOnce() -> Answer + Send>),
     Failed(Error),
     Skipped(String),
@@ -36,9 +36,9 @@ enum Event {
 
 impl Stream {
     /// Refuses a missing file now, before any model is loaded or downloaded.
-    pub fn new(sources: &Sources, keeps_mentions: bool) -> Result<Self> {
+    pub fn new(input: &InputArguments, keeps_mentions: bool) -> Result<Self> {
         let mut files = Vec::new();
-        for path in &sources.inputs {
+        for path in &input.paths {
             let exists = is_standard_stream(path) || path.exists();
             ensure!(
                 exists,
@@ -59,9 +59,7 @@ impl Stream {
             "the output must go to another file than the input"
         );
         let reader = InputReader::default();
-        let reader = sources
-            .from
-            .map_or(reader, |format| reader.expecting(format));
+        let reader = input.from.map_or(reader, |format| reader.expecting(format));
         let reader = if keeps_mentions {
             reader.keeping_mentions()
         } else {
@@ -82,19 +80,18 @@ impl Stream {
         resolve: impl Fn(&Input) -> Result<Resolution, triad_resolver::Error> + Send + Sync + 'static,
         mut render: impl FnMut(&Input, &Resolution) -> String,
     ) -> Result<Tally> {
-        let (sender, events) =
-            mpsc::sync_channel(DOCUMENTS_PER_THREAD * rayon::current_num_threads());
-        let (resolve, pool) = (Arc::new(resolve), Pool::default());
+        let pool = Pool::new(rayon::current_num_threads(), rayon::spawn_fifo)?;
+        let (sender, events) = mpsc::sync_channel(pool.read_ahead());
+        let resolve = Arc::new(resolve);
         let start = move |input: Input| {
             let (resolve, words) = (resolve.clone(), input.document().words().len());
             let work = move || {
                 let result = resolve(&input);
                 (input, result)
             };
-            match backend {
-                Backend::Cpu => Event::Document(words, Box::new(pool.start(words, work))),
-                // A device takes one document at a time.
-                _ => Event::Document(words, Box::new(work)),
+            match backend.is_parallel_over_documents() {
+                true => Event::Document(words, Box::new(submit(&pool, words, work))),
+                false => Event::Document(words, Box::new(work)),
             }
         };
         // An early return leaves it behind, since it may be waiting for a line that never comes.
@@ -171,6 +168,24 @@ impl Stream {
     }
 }
 
+/// Queues `work` on a document of so many `words`, and returns a call that waits for its answer.
+fn submit<Work: FnOnce() -> Answer + Send + 'static>(
+    pool: &Pool,
+    words: usize,
+    work: Work,
+) -> impl FnOnce() -> Answer + use<Work> {
+    let (on_start, started) = mpsc::sync_channel(1);
+    let (on_finish, finished) = mpsc::sync_channel(1);
+    pool.submit(words, move || {
+        let _ = on_start.send(());
+        let _ = on_finish.send(work());
+    });
+    if words > MAX_QUEUED_WORDS {
+        let _ = started.recv();
+    }
+    move || (finished.recv()).expect("a panic in the pool ends the process")
+}
+
 /// Whether standard output goes to this file, which would then grow as fast as it is read.
 fn is_output(path: &Path) -> bool {
     let is_same = || -> io::Result<bool> {
@@ -198,7 +213,7 @@ fn hint(path: &Path) -> &'static str {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     answered: usize,
     words: usize,
     failed: usize,

@@ -107,7 +107,7 @@ fn score_gives_the_corefud_scorers_answers() {
 #[test]
 #[ignore = "needs LitBank and GUM in $TRIAD_DATA, and samples of dialects in $TRIAD_CASES"]
 fn real_files_come_back_whole_and_keep_their_entities_in_every_format() {
-    for (variable, folder, own) in [
+    for (variable, folder, format) in [
         ("TRIAD_DATA", "litbank/coref/conll", "conll"),
         ("TRIAD_DATA", "gum/dep", "conllu"),
         ("TRIAD_DATA", "gum/coref/ontogum/conllu", "conllu"),
@@ -117,7 +117,7 @@ fn real_files_come_back_whole_and_keep_their_entities_in_every_format() {
         let sandbox = Sandbox::new();
         for file in files.iter().step_by(files.len().div_ceil(20)) {
             let original = fs::read_to_string(file).unwrap();
-            let back = run("convert", &[file], &format!("--to {own}")).ok();
+            let back = run("convert", &[file], &format!("--to {format}")).ok();
             assert_eq!(back.trim_end(), original.trim_end(), "{file:?}");
             let own_score = run("score", &[file, file], "--json").json();
             for format in ["conll", "conllu", "e2e", "json"] {

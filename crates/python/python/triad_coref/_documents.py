@@ -78,7 +78,7 @@ class Prepared:
 
     text: str
     native: Input
-    has_own_words: bool
+    is_tokenised: bool
 
 
 def prepare(document: Document) -> Prepared:
@@ -92,12 +92,12 @@ def prepare(document: Document) -> Prepared:
     text = within_limit(document if isinstance(document, str) else document.text)
     if isinstance(document, Dialogue):
         said = [(who, encodable(what)) for who, what in document.utterances]
-        return Prepared(text, Input.Utterances(said), has_own_words=False)
+        return Prepared(text, Input.Utterances(said), is_tokenised=False)
     if isinstance(document, Tokens):
         words = [list(map(encodable, sentence)) for sentence in document.sentences]
         sentences = list(zip(document.speakers, words, strict=True))
-        return Prepared(text, Input.Sentences(sentences), has_own_words=True)
-    return Prepared(text, Input.Text(encodable(text)), has_own_words=False)
+        return Prepared(text, Input.Sentences(sentences), is_tokenised=True)
+    return Prepared(text, Input.Text(encodable(text)), is_tokenised=False)
 
 
 def within_limit(text: str) -> str:

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 from typing import TypeAlias, final
 
-_Place: TypeAlias = tuple[int, int, float, int, int]
-_Answer: TypeAlias = tuple[list[tuple[str, list[_Place]]], list[tuple[int, int, str]]]
+_MentionFields: TypeAlias = tuple[int, int, float, int, int]
+_Answer: TypeAlias = tuple[list[tuple[str, list[_MentionFields]]], list[tuple[int, int, str]]]
 _Clusters: TypeAlias = Sequence[Sequence[tuple[int, int]]]
 
 VERSION: str
@@ -16,7 +16,7 @@ class Input:
     def Sentences(sentences: Sequence[tuple[str | None, Sequence[str]]]) -> Input: ...
     @staticmethod
     def Split(
-        text: str, words: Sequence[tuple[int, int]], openers: Sequence[int] | None
+        text: str, words: Sequence[tuple[int, int]], sentence_starts: Sequence[int] | None
     ) -> Input: ...
 
 @final
@@ -33,11 +33,14 @@ class Model:
         *,
         scheme: str | None,
         keep_singletons: bool,
+        rules: bool,
         threads: int | None,
         offline: bool,
     ) -> Model: ...
     @property
     def threads(self) -> int: ...
+    @property
+    def read_ahead(self) -> int: ...
     def start(self, input: Input) -> Task: ...
 
 def before_fork() -> None: ...

@@ -14,7 +14,7 @@ class Mention:
     end: int
     text: str
     score: float
-    """From 0 to 1: how sure the model is that it belongs in its entity. It is not calibrated."""
+    """The model's confidence, from 0 to 1, that it belongs in its entity. It is not calibrated."""
     word_start: int | None = field(default=None, repr=False)
     """With `word_end`, its slice of the words, if the document came as `Tokens`."""
     word_end: int | None = field(default=None, repr=False)
@@ -55,7 +55,7 @@ class Resolution:
 
     @property
     def word_clusters(self) -> list[list[tuple[int, int]]]:
-        """The same in words, as `(word_start, word_end)`, if the document came as `Tokens`."""
+        """The `(word_start, word_end)` of each entity's mentions, for a document of `Tokens`."""
         return [list(map(_words_of, entity.mentions)) for entity in self.entities]
 
     def rewrite(self) -> str:

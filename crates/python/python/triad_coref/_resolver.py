@@ -14,8 +14,6 @@ from ._resolution import Edit, Entity, Mention, Resolution
 
 SHIPPED = ("fast", "accurate")
 MAX_THREADS = 1024
-# So many documents for each thread are read ahead, which evens out their lengths.
-DOCUMENTS_PER_THREAD = 8
 PICKLE_FORMAT = 1
 
 if hasattr(os, "register_at_fork"):
@@ -35,18 +33,23 @@ class Settings:
     offline: bool
     origin: str
     """Tells apart two resolvers of one folder, whose model may have changed between them."""
+    rules: bool = True
+    """It has a default because earlier pickles lack it."""
 
 
 class Resolver:
-    """Finds who is who in English text. Opening one takes a moment, so keep it and share it.
+    """Resolves coreference in English text. Opening one loads a model, so keep it and share it.
 
     Args:
         model: "fast", "accurate", or a folder that `triad train` wrote. A shipped model's first
             use downloads its encoder to the Hugging Face cache.
-        scheme: What counts as a mention. The shipped models follow "ontonotes" by default.
-        keep_singletons: Whether a mention that corefers with no other is an entity.
-        threads: The most threads to work on, by default one for each core. The entities do not
-            depend on it.
+        scheme: The annotation scheme, which decides what counts as a mention. The shipped models
+            follow "ontonotes" by default.
+        keep_singletons: Whether to keep singletons, the entities of one mention.
+        rules: Whether the English rules correct the model's links. They cover names, gender
+            agreement, speakers' "I" and "you", and speaker labels in a pasted chat.
+        threads: The number of threads, by default one for each core. The entities do not depend
+            on it.
         offline: Never download.
 
     Raises:
@@ -62,6 +65,7 @@ class Resolver:
         *,
         scheme: Literal["ontonotes", "litbank"] | None = None,
         keep_singletons: bool = False,
+        rules: bool = True,
         threads: int | None = None,
         offline: bool = False,
     ) -> None:
@@ -71,7 +75,8 @@ class Resolver:
         if model not in SHIPPED and os.path.exists(name):
             # A pickle may be opened in another working directory.
             name = os.path.abspath(name)
-        self._settings = Settings(name, scheme, keep_singletons, threads, offline, uuid.uuid4().hex)
+        origin = uuid.uuid4().hex
+        self._settings = Settings(name, scheme, keep_singletons, threads, offline, origin, rules)
         self._model = _open(self._settings)
 
     def resolve(self, document: Document) -> Resolution:
@@ -80,7 +85,7 @@ class Resolver:
         return _finish(prepared, self._model.start(prepared.native))
 
     def resolve_batch(self, documents: Iterable[Document]) -> list[Resolution]:
-        """The entities of each document, in order. The documents are worked on side by side."""
+        """The entities of each document, in order. The documents are resolved in parallel."""
         return list(self.resolve_iter(documents))
 
     def resolve_iter(
@@ -121,6 +126,7 @@ def _open(settings: Settings) -> _native.Model:
         settings.model,
         scheme=settings.scheme,
         keep_singletons=settings.keep_singletons,
+        rules=settings.rules,
         threads=settings.threads,
         offline=settings.offline,
     )
@@ -134,7 +140,7 @@ def resolve_prepared(
     resolver: Resolver, documents: Iterable[Prepared], read_ahead: int | None = None
 ) -> Generator[Resolution, None, None]:
     model, source = resolver._model, iter(documents)
-    room = DOCUMENTS_PER_THREAD * model.threads if read_ahead is None else read_ahead
+    room = model.read_ahead if read_ahead is None else read_ahead
     started: deque[tuple[Prepared, _native.Task]] = deque()
     failure = None
     try:
@@ -164,12 +170,12 @@ def _finish(document: Prepared, task: _native.Task) -> Resolution:
     text = document.text
 
     def mention(start: int, end: int, score: float, first: int, past: int) -> Mention:
-        words = (first, past) if document.has_own_words else (None, None)
+        words = (first, past) if document.is_tokenised else (None, None)
         # Rounded as the command rounds it.
         return Mention(start, end, text[start:end], int(score * 100 + 0.5) / 100, *words)
 
     return Resolution(
         text,
-        [Entity(name, [mention(*at) for at in places]) for name, places in entities],
+        [Entity(name, [mention(*fields) for fields in mentions]) for name, mentions in entities],
         [Edit(start, end, text[start:end], new) for start, end, new in edits],
     )

@@ -79,7 +79,7 @@ def score(
     50
 
     Args:
-        singletons: Whether entities of one mention are scored.
+        singletons: Whether to score singletons, the entities of one mention.
         match: When two mentions are the same. All but "exact" need files with heads or trees.
         unpaired: What to do about an id that only one side has: give no score, leave its document
             out, or count the key's as missed.
@@ -92,9 +92,9 @@ def score(
         for path in (key, response):
             os.stat(path)
         files = (os.fspath(key), os.fspath(response))
-        counts, is_corefud, doubts = _native.count_files(files, keeps, match, unpaired)
-        for doubt in doubts:
-            warnings.warn(doubt, stacklevel=2)
+        counts, is_corefud, messages = _native.count_files(files, keeps, match, unpaired)
+        for message in messages:
+            warnings.warn(message, stacklevel=2)
         return _scores(counts, is_corefud)
     if isinstance(key, str | os.PathLike) or isinstance(response, str | os.PathLike):
         raise TypeError("the key and the response must both be paths, or both be clusters")
@@ -121,8 +121,8 @@ def _scores(counts: str, is_corefud: bool) -> Scores:
 def _pair_by_id(
     key: Mapping[Any, Any], response: Mapping[Any, Any], unpaired: str
 ) -> list[tuple[_Spans, _Spans]]:
-    for own, other, role in ((key, response, "response"), (response, key, "key")):
-        missing = [name for name in own if name not in other]
+    for side, other, role in ((key, response, "response"), (response, key, "key")):
+        missing = [name for name in side if name not in other]
         fault = f"the {role} lacks the documents {reprlib.repr(missing)}"
         if missing and unpaired == "error":
             raise ValueError(
@@ -136,8 +136,8 @@ def _pair_by_id(
         raise ValueError("the key and the response have no document in common")
     return [
         (
-            _spans(_plain(key[name]), f"key[{name!r}]"),
-            _spans(_plain(response.get(name, [])), f"response[{name!r}]"),
+            _spans(_as_lists(key[name]), f"key[{name!r}]"),
+            _spans(_as_lists(response.get(name, [])), f"response[{name!r}]"),
         )
         for name in names
     ]
@@ -146,7 +146,7 @@ def _pair_by_id(
 def _pair_in_order(key: Any, response: Any) -> list[tuple[_Spans, _Spans]]:
     if isinstance(key, Mapping) or isinstance(response, Mapping):
         raise TypeError("the key and the response must both be mappings, or both be lists")
-    key, response = _plain(key), _plain(response)
+    key, response = _as_lists(key), _as_lists(response)
     # A pair of numbers lies three lists deep in a document, and four in a corpus.
     if max(_depth(key), _depth(response)) < 4:
         return [(_spans(key, "key"), _spans(response, "response"))]
@@ -158,10 +158,10 @@ def _pair_in_order(key: Any, response: Any) -> list[tuple[_Spans, _Spans]]:
     ]
 
 
-def _plain(value: Any, room: int = 4) -> Any:
+def _as_lists(value: Any, room: int = 4) -> Any:
     """Nested lists, from resolutions, arrays, tensors, sets and generators."""
     if isinstance(value, Resolution):
-        if any(at.word_start is not None for own in value.entities for at in own.mentions):
+        if any(at.word_start is not None for entity in value.entities for at in entity.mentions):
             raise ValueError(
                 "a resolution of `Tokens` has two units: score its `word_clusters`, "
                 "or its `clusters` for characters. Both exclude a mention's end"
@@ -171,7 +171,7 @@ def _plain(value: Any, room: int = 4) -> Any:
         value = value.tolist()
     if room == 0 or isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
         return value
-    return [_plain(item, room - 1) for item in value]
+    return [_as_lists(item, room - 1) for item in value]
 
 
 def _depth(value: Any, room: int = 4) -> int:
@@ -182,7 +182,9 @@ def _depth(value: Any, room: int = 4) -> int:
 
 def _spans(clusters: Any, place: str) -> _Spans:
     rule = f"in {place}, {SHAPE}"
-    return [[_span(at, place) for at in listed(own, rule)] for own in listed(clusters, rule)]
+    return [
+        [_span(at, place) for at in listed(cluster, rule)] for cluster in listed(clusters, rule)
+    ]
 
 
 def _span(mention: Any, place: str) -> tuple[int, int]:

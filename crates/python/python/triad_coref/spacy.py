@@ -32,7 +32,7 @@ class TriadComponent(Pipe):
         return self._annotate([doc])[0]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """The documents of a batch are worked on side by side."""
+        """The documents of a batch are resolved in parallel."""
         rest = iter(stream)
         while docs := list(islice(rest, batch_size)):
             try:
@@ -68,6 +68,7 @@ class TriadComponent(Pipe):
         "model": "fast",
         "scheme": None,
         "keep_singletons": False,
+        "rules": True,
         "threads": None,
         "offline": False,
         "span_cluster_prefix": "coref_clusters",
@@ -82,10 +83,16 @@ def make_component(
     threads: int | None,
     offline: bool,
     span_cluster_prefix: str,
+    rules: bool = True,
 ) -> TriadComponent:
-    """The config has the arguments of `Resolver`, and the start of the keys in `doc.spans`."""
+    """The config has the arguments of `Resolver`, and the prefix of the keys in `doc.spans`."""
     resolver = Resolver(
-        model, scheme=scheme, keep_singletons=keep_singletons, threads=threads, offline=offline
+        model,
+        scheme=scheme,
+        keep_singletons=keep_singletons,
+        rules=rules,
+        threads=threads,
+        offline=offline,
     )
     return TriadComponent(resolver, name, span_cluster_prefix)
 
@@ -97,10 +104,10 @@ def _words(doc: Doc) -> list[Token]:
 
 def _prepare(doc: Doc) -> Prepared:
     text, words = within_limit(doc.text), _words(doc)
-    openers = None
+    sentence_starts = None
     if doc.has_annotation("SENT_START"):
         sentence = {token.i: at for at, tokens in enumerate(doc.sents) for token in tokens}
         numbers = [sentence[word.i] for word in words]
-        openers = [at for at in range(1, len(words)) if numbers[at] != numbers[at - 1]]
+        sentence_starts = [at for at in range(1, len(words)) if numbers[at] != numbers[at - 1]]
     places = [(word.idx, word.idx + len(word)) for word in words]
-    return Prepared(text, Input.Split(encodable(text), places, openers), has_own_words=True)
+    return Prepared(text, Input.Split(encodable(text), places, sentence_starts), is_tokenised=True)

@@ -128,7 +128,7 @@ impl<'a> Rewriter<'a> {
     fn holds(&self, name: Span, word: usize, depth: usize) -> bool {
         let mut inner = self.names.range(name.range());
         name.range().contains(&word)
-            || depth > 1 && inner.any(|(_, &own)| self.holds(own, word, depth - 1))
+            || depth > 1 && inner.any(|(_, &nested)| self.holds(nested, word, depth - 1))
     }
 
     fn can_replace(&self, mention: Span, name: Span) -> bool {
@@ -179,7 +179,7 @@ impl<'a> Rewriter<'a> {
         let bytes = layout.bytes(name);
         let opens_with_name = changes
             .first()
-            .is_some_and(|(own, _)| own.start == bytes.start);
+            .is_some_and(|(edited, _)| edited.start == bytes.start);
         let text = apply(layout.text(), bytes, &changes);
         let text = Vec::from_iter(text.split_whitespace()).join(" ");
         let first = text.split(' ').next().unwrap_or_default();

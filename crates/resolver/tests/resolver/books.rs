@@ -1,4 +1,4 @@
-//! The shipped model on long texts, and its short cuts against the plain path.
+//! The shipped model on long texts, and its default inference against exact inference.
 
 use std::fs;
 use std::num::NonZeroUsize;
@@ -23,20 +23,22 @@ fn assert_one_character(text: &str, name: &str, others: &str) {
             .to_owned()
     };
     let entities = resolution.entities().iter();
-    let entities =
-        entities.map(|own| Vec::from_iter(own.mentions.iter().map(|own| bare(&own.text))));
-    let count = |mentions: &Vec<String>| mentions.iter().filter(|own| own.ends_with(name)).count();
+    let entities = entities
+        .map(|entity| Vec::from_iter(entity.mentions.iter().map(|mention| bare(&mention.text))));
+    let count =
+        |mentions: &Vec<String>| mentions.iter().filter(|text| text.ends_with(name)).count();
     let entity = entities.max_by_key(count).unwrap();
     let all = resolution
         .document()
         .words()
         .iter()
-        .filter(|own| *own == name)
+        .filter(|word| *word == name)
         .count();
     println!("{name}: {} of {all}", count(&entity));
     assert!(10 * count(&entity) >= 9 * all);
-    let is_other =
-        |own: &&String| !own.contains(name) && others.split(' ').any(|other| own.ends_with(other));
+    let is_other = |text: &&String| {
+        !text.contains(name) && others.split(' ').any(|other| text.ends_with(other))
+    };
     assert_eq!(Vec::from_iter(entity.iter().filter(is_other)), [""; 0]);
 }
 
@@ -71,10 +73,16 @@ fn conll(documents: &[&Document], options: impl Fn(&Document) -> Options) -> f64
         let found = resolver.resolve_document(document.clone()).unwrap();
         let entities = found.entities().iter();
         let response: Vec<Vec<Span>> = entities
-            .map(|own| own.mentions.iter().map(|own| own.words).collect())
+            .map(|entity| {
+                entity
+                    .mentions
+                    .iter()
+                    .map(|mention| mention.words)
+                    .collect()
+            })
             .collect();
         let mut key = document.clusters();
-        key.retain(|own| own.len() > 1);
+        key.retain(|cluster| cluster.len() > 1);
         score(&key, &response)
     });
     Vec::from_iter(counts).iter().sum::<Counts>().conll()
@@ -95,17 +103,21 @@ fn windows_of_a_quarter_of_a_document_lose_at_most_two_points() {
 
 #[test]
 #[ignore = "needs OntoGUM, and the encoder from the hub"]
-fn the_short_cuts_lose_at_most_three_tenths_of_a_point() {
+fn int8_and_pruning_lose_at_most_three_tenths_of_a_point() {
     // The dev split is too small to tell so little, so the genres that it never saw are added.
     let (corpus, unseen) = (
         corpus("ontogum"),
         ["essay", "fiction", "letter", "podcast", "whow"],
     );
-    let is_unseen = |own: &&Document| own.genre().is_some_and(|genre| unseen.contains(&genre));
+    let is_unseen = |document: &&Document| {
+        document
+            .genre()
+            .is_some_and(|genre| unseen.contains(&genre))
+    };
     let more = corpus.split(Split::Train).iter().filter(is_unseen);
     let documents = Vec::from_iter(corpus.split(Split::Dev).iter().chain(more));
-    let [plain, tuned] =
-        [true, false].map(|own| conll(&documents, |_| Options::default().plain(own)));
-    println!("plain {plain:.2}, tuned {tuned:.2}");
-    assert!(plain > 55.0 && plain != tuned && plain - tuned <= 0.3);
+    let [exact, default] =
+        [true, false].map(|is_exact| conll(&documents, |_| Options::default().exact(is_exact)));
+    println!("exact {exact:.2}, default {default:.2}");
+    assert!(exact > 55.0 && exact != default && exact - default <= 0.3);
 }

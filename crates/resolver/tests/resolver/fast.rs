@@ -21,7 +21,7 @@ fn mentions(resolution: &Resolution) -> Vec<Vec<&str>> {
         entity
             .mentions
             .iter()
-            .map(|own| own.text.as_str())
+            .map(|mention| mention.text.as_str())
             .collect()
     }))
     .collect()
@@ -42,11 +42,14 @@ fn both_are_small_and_learned_from_no_text_that_forbids_commercial_use_nor_from_
     ] {
         assert!(bytes < 9_000_000);
         let files = source.files().unwrap();
-        let data = &files.training()["data"];
         let left_out = r#"["essay","fiction","letter","podcast","reddit","whow"]"#;
-        assert_eq!(data["without_genres"].to_string(), left_out);
-        assert_eq!(files.training()["corpus"], "ontogum");
-        assert_eq!(data["also"]["litbank"]["documents"], 78);
+        let last = files.training();
+        assert_eq!(last["data"]["without_genres"].to_string(), left_out);
+        // A distilled model's record holds that of the model that it started from.
+        let first = last.pointer("/fine_tuned_from/training").unwrap_or(last);
+        assert_eq!(first["data"]["without_genres"].to_string(), left_out);
+        assert_eq!(first["corpus"], "ontogum");
+        assert_eq!(first["data"]["also"]["litbank"]["documents"], 78);
     }
 }
 
@@ -86,12 +89,8 @@ fn a_tiny_text_has_no_entities_and_is_rewritten_as_itself() {
             (&[][..], text)
         );
     }
-    let unfinished = RESOLVER.resolve("The kettle boiled and it").unwrap();
-    assert!(
-        mentions(&unfinished)
-            .iter()
-            .all(|own| own[..] == ["The kettle", "it"])
-    );
+    let unfinished = RESOLVER.resolve("Ilse sold her kayak and she").unwrap();
+    assert_eq!(mentions(&unfinished), [["Ilse", "her", "she"]]);
 }
 
 #[test]
@@ -113,12 +112,29 @@ fn speakers_decide_who_i_and_you_are() {
     let pasted = "Ilse: I packed my tent and I am ready.\nBram: Did you see my stove?\nIlse: No.";
     let resolution = RESOLVER.resolve(pasted).unwrap();
     let entities = mentions(&resolution);
-    let own = entities.iter().find(|own| own.contains(&"I")).unwrap();
+    let speaker = entities
+        .iter()
+        .find(|entity| entity.contains(&"I"))
+        .unwrap();
     assert_eq!(
-        own.iter().filter(|&&own| own == "my").count(),
+        speaker.iter().filter(|&&text| text == "my").count(),
         1,
         "{entities:?}"
     );
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn only_the_rules_keep_the_speakers_of_a_pasted_chat_apart() {
+    let chat = "Ilse: I packed my tent.\nBram: I packed my stove.";
+    let most_in_one_entity = |resolver: &Resolver| {
+        let resolution = resolver.resolve(chat).unwrap();
+        let count = |entity: &Vec<&str>| entity.iter().filter(|&&text| text == "I").count();
+        mentions(&resolution).iter().map(count).max()
+    };
+    assert_eq!(most_in_one_entity(&RESOLVER), Some(1));
+    let without_rules = Options::default().rules(false).open().unwrap();
+    assert_eq!(most_in_one_entity(&without_rules), Some(2));
 }
 
 #[test]
@@ -142,7 +158,7 @@ fn they_find_the_entities_that_these_rewritings_need() {
 fn a_text_gives_the_same_alone_in_a_batch_and_on_any_threads() {
     let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
     let documents = corpus.split(Split::Dev).iter();
-    let texts = Vec::from_iter(documents.map(|own| own.layout().text().to_owned()));
+    let texts = Vec::from_iter(documents.map(|document| document.layout().text().to_owned()));
     let batch = RESOLVER.resolve_batch(&texts).unwrap();
     assert!(
         batch

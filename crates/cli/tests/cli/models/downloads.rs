@@ -13,7 +13,7 @@ use super::tiny_encoder;
 use crate::support::{Outcome, Sandbox, TRIAD};
 
 const COMMIT: &str = "0123456789012345678901234567890123456789";
-const SOUND: u8 = 0;
+const HEALTHY: u8 = 0;
 const BREAKS_OFF: u8 = 1;
 const CORRUPTS: u8 = 2;
 const DOWN: u8 = 3;
@@ -21,7 +21,7 @@ const DOWN: u8 = 3;
 struct Hub {
     sandbox: Sandbox,
     address: String,
-    mood: Arc<AtomicU8>,
+    behaviour: Arc<AtomicU8>,
 }
 
 impl Hub {
@@ -33,13 +33,14 @@ impl Hub {
         );
         sandbox.edit_model(|model| {
             let encoder = &mut model["config"]["encoder"];
-            *encoder = json!({"hub": "own/tiny", "revision": COMMIT, "sha256": encoder["sha256"]});
+            *encoder =
+                json!({"hub": "local/tiny", "revision": COMMIT, "sha256": encoder["sha256"]});
         });
-        let (address, mood) = (
+        let (address, behaviour) = (
             format!("http://{}", listener.local_addr().unwrap()),
-            Arc::new(AtomicU8::new(SOUND)),
+            Arc::new(AtomicU8::new(HEALTHY)),
         );
-        let shared = mood.clone();
+        let shared = behaviour.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let _ = answer(stream, shared.load(Ordering::SeqCst));
@@ -48,12 +49,12 @@ impl Hub {
         Self {
             sandbox,
             address,
-            mood,
+            behaviour,
         }
     }
 
-    fn run(&self, mood: u8, arguments: &str) -> Outcome {
-        self.mood.store(mood, Ordering::SeqCst);
+    fn run(&self, behaviour: u8, arguments: &str) -> Outcome {
+        self.behaviour.store(behaviour, Ordering::SeqCst);
         let mut command = Command::new(TRIAD);
         command
             .args(arguments.split(' '))
@@ -65,18 +66,18 @@ impl Hub {
     }
 }
 
-fn answer(mut stream: TcpStream, mood: u8) -> std::io::Result<()> {
+fn answer(mut stream: TcpStream, behaviour: u8) -> std::io::Result<()> {
     let lines = BufReader::new(&stream).lines().map_while(Result::ok);
     let request = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
     let name = request
         .first()
         .and_then(|line| line.split(' ').nth(1)?.rsplit('/').next());
-    let Some(name) = name.filter(|_| mood != DOWN) else {
+    let Some(name) = name.filter(|_| behaviour != DOWN) else {
         return Ok(());
     };
     let mut body = fs::read(tiny_encoder().join(name))?;
     let (length, etag) = (body.len(), format!("{:040x}", body.len()));
-    match mood {
+    match behaviour {
         BREAKS_OFF if name.ends_with("safetensors") => body.truncate(length / 2),
         CORRUPTS => body[0] ^= 1,
         _ => {}
@@ -96,11 +97,15 @@ fn answer(mut stream: TcpStream, mood: u8) -> std::io::Result<()> {
 #[test]
 fn after_a_fetch_a_model_needs_no_network() {
     let hub = Hub::new();
-    let offline = hub.run(SOUND, "resolve --model m story.txt --offline");
+    let offline = hub.run(HEALTHY, "resolve --model m story.txt --offline");
     offline
         .saying("offline mode is on")
         .refused("run `triad fetch`");
-    assert!(hub.run(SOUND, "fetch m").ok().contains("models--own--tiny"));
+    assert!(
+        hub.run(HEALTHY, "fetch m")
+            .ok()
+            .contains("models--local--tiny")
+    );
     let expected = Sandbox::with_model()
         .run("resolve --model m story.txt")
         .ok();
@@ -116,16 +121,16 @@ fn after_a_fetch_a_model_needs_no_network() {
 
 #[test]
 fn a_download_that_fails_says_what_to_do_and_the_next_try_works() {
-    for (mood, advice) in [
+    for (behaviour, advice) in [
         (DOWN, "Try again with a network"),
         (BREAKS_OFF, "goes on where it stopped"),
         (CORRUPTS, "Then try again"),
     ] {
         let hub = Hub::new();
-        hub.run(mood, "resolve --model m story.txt")
-            .saying("own/tiny")
+        hub.run(behaviour, "resolve --model m story.txt")
+            .saying("local/tiny")
             .refused(advice);
-        hub.run(SOUND, "resolve --model m story.txt").ok();
+        hub.run(HEALTHY, "resolve --model m story.txt").ok();
     }
 }
 

@@ -1,4 +1,4 @@
-//! `triad train` on several corpora, and `--scheme`.
+//! `triad train` on several corpora, distillation, and `--scheme`.
 
 use std::fs;
 
@@ -47,7 +47,7 @@ fn linked(sandbox: &Sandbox, flags: &str) -> Vec<[u64; 2]> {
         .as_array()
         .unwrap()
         .iter();
-    (mentions.map(|own| ["start", "end"].map(|key| own[key].as_u64().unwrap()))).collect()
+    (mentions.map(|mention| ["start", "end"].map(|key| mention[key].as_u64().unwrap()))).collect()
 }
 
 #[track_caller]
@@ -56,9 +56,10 @@ fn assert_links(sandbox: &Sandbox, flags: &str, expected: [[usize; 2]; 2]) {
 }
 
 #[test]
-fn one_model_learns_two_schemes_and_a_pupil_learns_from_its_labels() {
-    let addition = "also.x = { corpus = 'seller.jsonl', scheme = 'litbank', steps_per_epoch = 27";
-    let sandbox = sandbox(&format!("{addition} }}"));
+fn one_model_learns_two_schemes_and_a_student_learns_from_its_labels() {
+    let auxiliary =
+        "auxiliary.x = { corpus = 'seller.jsonl', scheme = 'litbank', steps_per_epoch = 27";
+    let sandbox = sandbox(&format!("{auxiliary} }}"));
     sandbox
         .run("train --corpus boat.jsonl --config c.toml --epochs 8 --out both")
         .ok();
@@ -67,24 +68,64 @@ fn one_model_learns_two_schemes_and_a_pupil_learns_from_its_labels() {
     assert_links(&sandbox, "--model both --scheme litbank", SELLER);
 
     // Only the teacher says that "she" is the seller.
-    let addition = addition.replace("seller", "boat");
-    write_config(&sandbox, &format!("{addition}, labelled_by = 'both' }}"));
+    let auxiliary = auxiliary.replace("seller", "boat");
+    write_config(&sandbox, &format!("{auxiliary}, teacher = 'both' }}"));
     sandbox
-        .run("train --corpus boat.jsonl --config c.toml --epochs 8 --out pupil")
+        .run("train --corpus boat.jsonl --config c.toml --epochs 8 --out student")
         .ok();
-    assert_links(&sandbox, "--model pupil --scheme litbank", SELLER);
+    assert_links(&sandbox, "--model student --scheme litbank", SELLER);
     assert!(
         sandbox
-            .read("pupil/model.json")
+            .read("student/model.json")
             .contains("labelled_by_sha256")
     );
 }
 
 #[test]
-fn a_run_that_varies_and_draws_its_documents_does_not_depend_on_the_threads() {
+fn what_resolve_writes_is_a_corpus_and_an_auxiliary_corpus_for_a_student() {
+    let sandbox = sandbox("");
+    let train = |corpus: &str, out: &str| {
+        let flags = format!("--corpus {corpus} --config c.toml --epochs 8 --out {out}");
+        sandbox.run(&format!("train {flags}"))
+    };
+    train("seller.jsonl", "teacher").ok();
+
+    // Each input has twelve documents, of which the first has no entities.
+    sandbox.write("raw/0.txt", "");
+    (1..12).for_each(|number| sandbox.write(&format!("raw/{number}.txt"), TEXT));
+    let lines = |empty: Value, line: Value| format!("{empty}\n") + &format!("{line}\n").repeat(11);
+    let dialogue = json!({"utterances": [{"speaker": "A", "text": TEXT}]});
+    sandbox.write("dialogue", lines(json!({"utterances": []}), dialogue));
+    let tokens = json!({"sentences": [["Bo", "sold", "a", "boat", "."], ["She", "sank", "."]]});
+    sandbox.write("tokens", lines(json!({"sentences": [[]]}), tokens));
+
+    let mut all_labels = String::new();
+    for input in ["raw", "dialogue", "tokens"] {
+        let resolve = format!("resolve {input} --model teacher --singletons keep");
+        let labels = sandbox.run(&resolve).ok();
+        sandbox.write("labels.jsonl", &labels);
+        (train("labels.jsonl", &format!("of-{input}")))
+            .saying("No mentions are annotated in 1 of 12")
+            .ok();
+        assert_links(&sandbox, &format!("--model of-{input}"), SELLER);
+        all_labels += &labels;
+    }
+
+    sandbox.write("labels.jsonl", all_labels);
+    write_config(
+        &sandbox,
+        "auxiliary.x = { corpus = 'labels.jsonl', scheme = 'litbank', steps_per_epoch = 27 }",
+    );
+    train("boat.jsonl", "student").ok();
+    assert_links(&sandbox, "--model student", BOAT);
+    assert_links(&sandbox, "--model student --scheme litbank", SELLER);
+}
+
+#[test]
+fn a_run_that_augments_and_samples_its_documents_does_not_depend_on_the_threads() {
     let sandbox = sandbox(
-        "vary = { swap_names = 0.5, swap_genders = 0.5, drop_speakers = 0.5 }
-         also.x = { corpus = 'sample', steps_per_epoch = 3, documents_per_step = 2 }",
+        "augmentation = { swap_names = 0.5, swap_genders = 0.5, drop_speakers = 0.5 }
+         auxiliary.x = { corpus = 'sample', steps_per_epoch = 3, documents_per_step = 2 }",
     );
     let [one, two] = [1, 2].map(|threads| {
         let flags = format!("--epochs 1 --threads {threads} --out {threads}");
@@ -97,8 +138,8 @@ fn a_run_that_varies_and_draws_its_documents_does_not_depend_on_the_threads() {
     });
     assert_eq!(one, two);
 
-    let unvaried = sandbox.read("c.toml").replace("= 0.5", "= 0.0");
-    sandbox.write("c.toml", unvaried);
+    let unaugmented = sandbox.read("c.toml").replace("= 0.5", "= 0.0");
+    sandbox.write("c.toml", unaugmented);
     sandbox
         .run("train --corpus boat.jsonl --config c.toml --epochs 1 --out 0")
         .ok();
@@ -107,11 +148,11 @@ fn a_run_that_varies_and_draws_its_documents_does_not_depend_on_the_threads() {
 }
 
 #[test]
-fn an_addition_is_read_whole_but_for_the_genres_and_documents_that_are_left_out() {
+fn an_auxiliary_corpus_is_read_whole_but_for_the_genres_and_documents_that_are_left_out() {
     let sandbox = sandbox(
         "without_genres = ['nw']
-         also.all = { corpus = 'seller.jsonl', steps_per_epoch = 1, without_documents = ['29'] }
-         also.some = { corpus = 'sample', steps_per_epoch = 1 }",
+         auxiliary.all = { corpus = 'seller.jsonl', steps_per_epoch = 1, without_documents = ['29'] }
+         auxiliary.some = { corpus = 'sample', steps_per_epoch = 1 }",
     );
     sandbox
         .run("train --corpus boat.jsonl --config c.toml --epochs 1 --out m")
@@ -131,24 +172,27 @@ fn a_scheme_that_a_model_has_not_learned_is_refused() {
 
 #[test]
 fn bad_data_settings_are_refused_and_write_nothing() {
-    let addition = |more: &str| format!("also.x = {{ steps_per_epoch = 1, {more} }}");
+    let auxiliary = |more: &str| format!("auxiliary.x = {{ steps_per_epoch = 1, {more} }}");
     for (data, message) in [
         (
-            "vary.swap_names = 1.5".into(),
-            "each setting of `vary` must be from 0 to 1",
+            "augmentation.swap_names = 1.5".into(),
+            "each setting of `augmentation` must be from 0 to 1",
         ),
-        ("vary.swap_name = 1.0".into(), "unknown field `swap_name`"),
-        (addition("corpus = 'none.jsonl'"), "none.jsonl"),
         (
-            addition("corpus = 'sample', scheme = 'gum'"),
+            "augmentation.swap_name = 1.0".into(),
+            "unknown field `swap_name`",
+        ),
+        (auxiliary("corpus = 'none.jsonl'"), "none.jsonl"),
+        (
+            auxiliary("corpus = 'sample', scheme = 'gum'"),
             "unknown variant `gum`",
         ),
         (
-            addition("corpus = 'sample', without_documents = ['x']"),
+            auxiliary("corpus = 'sample', without_documents = ['x']"),
             "names `x`, which is no",
         ),
         (
-            addition("corpus = 'sample', labelled_by = 'none'"),
+            auxiliary("corpus = 'sample', teacher = 'none'"),
             "there is no model.json here",
         ),
     ] {

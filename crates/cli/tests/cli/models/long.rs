@@ -25,7 +25,9 @@ fn resolve(sandbox: &Sandbox, model: &str, input: String) -> Vec<Value> {
 
 fn mentions(entity: &Value) -> Vec<&str> {
     let mentions = entity["mentions"].as_array().unwrap().iter();
-    mentions.map(|own| own["text"].as_str().unwrap()).collect()
+    mentions
+        .map(|mention| mention["text"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -38,7 +40,11 @@ fn a_name_returns_after_twenty_thousand_sentences() {
     let texts = ["Ilse sold her kayak.", &long, "Bram lost his hat."];
     let lines = String::from_iter(texts.map(|text| json!({ "text": text }).to_string() + "\n"));
     let answers = resolve(&Sandbox::new(), "fast", lines);
-    let firsts = Vec::from_iter(answers.iter().map(|own| mentions(&own["entities"][0])));
+    let firsts = Vec::from_iter(
+        answers
+            .iter()
+            .map(|answer| mentions(&answer["entities"][0])),
+    );
     assert_eq!(
         firsts,
         [["Ilse", "her"], ["Captain Orla Venn"; 2], ["Bram", "his"]]
@@ -57,14 +63,14 @@ fn one_name_a_hundred_thousand_times_is_one_entity() {
 #[ignore = "downloads the encoder from the hub"]
 fn a_megabyte_without_a_stop_or_a_space_is_read_to_its_end() {
     for filler in ["and then the water rose ", "a", "water,"] {
-        // Longer than a window, since a list crowds out the mentions that share its own.
+        // Longer than a window, since a list crowds out the mentions of its window.
         let tail = "\n\nIlse sold her kayak".repeat(600);
         let text = filler.repeat((1 << 20) / filler.len()) + &tail;
         let last = text.rfind("her").unwrap();
         let answers = resolve(&Sandbox::new(), "fast", text);
         let entities = answers[0]["entities"].as_array().unwrap().iter();
-        let mut found = entities.flat_map(|own| own["mentions"].as_array().unwrap());
-        assert!(found.any(|own| own["start"] == last), "{filler}");
+        let mut found = entities.flat_map(|entity| entity["mentions"].as_array().unwrap());
+        assert!(found.any(|mention| mention["start"] == last), "{filler}");
     }
 }
 
@@ -73,7 +79,7 @@ fn a_long_text_gives_the_same_on_any_number_of_threads() {
     let sandbox = Sandbox::with_model();
     sandbox.write("in", (sandbox.read("story.txt") + " ").repeat(200));
     let run = |flags: &str| sandbox.run(&format!("resolve --model m in {flags}")).json();
-    for mode in ["--window 300", "--window 300 --plain", "--window 1"] {
+    for mode in ["--window 300", "--window 300 --exact", "--window 1"] {
         let [one, three] = [1, 3].map(|threads| run(&format!("{mode} --threads {threads}")));
         assert_eq!(one, three);
         assert!(mentions(&one["entities"][0]).len() > 1 || mode.ends_with('1'));

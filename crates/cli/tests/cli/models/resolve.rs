@@ -174,6 +174,33 @@ fn every_output_format_holds_the_same_entities() {
 }
 
 #[test]
+fn only_the_rules_keep_the_speakers_of_a_pasted_chat_apart() {
+    let sandbox = Sandbox::with_model();
+    let chat = "Zoë: I had it.\nBram: I had my hat.\nZoë: I said I had it.";
+    sandbox.write("in", chat);
+    let first_entity = |flags: &str| {
+        let line = sandbox.run(&format!("resolve --model m in{flags}")).json();
+        let mentions = line["entities"][0]["mentions"].as_array().unwrap().iter();
+        Vec::from_iter(mentions.map(|mention| mention["text"].clone()))
+    };
+    assert_eq!(first_entity(""), ["I", "I", "I"]);
+    assert_eq!(first_entity(" --no-rules"), ["I", "I", "my", "I", "I"]);
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn only_the_rules_rewrite_with_a_full_name_from_far_back() {
+    let (sandbox, filler) = (Sandbox::new(), "Rain fell. ".repeat(2000));
+    let text = format!("Orla Venn boarded. She sat. {filler}Venn said that she was tired.");
+    sandbox.write("in", text);
+    for (flags, name) in [("", "Orla Venn"), (" --no-rules", "Venn")] {
+        let rewritten = sandbox.run(&format!("rewrite in{flags}")).ok();
+        let last_sentence = rewritten.rsplit(". ").next().unwrap();
+        assert_eq!(last_sentence, format!("Venn said that {name} was tired."));
+    }
+}
+
+#[test]
 fn rewriting_prints_text_or_json_with_the_edits() {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -257,7 +284,7 @@ fn a_line_keeps_its_id_and_its_other_fields_whatever_they_are_called() {
 }
 
 #[test]
-fn raw_text_is_given_no_annotation_of_its_own() {
+fn raw_text_gets_no_gold_clusters() {
     let line = Sandbox::with_model()
         .run("resolve --model m story.txt --to e2e")
         .json();

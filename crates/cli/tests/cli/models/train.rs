@@ -37,16 +37,16 @@ fn movable_config() -> String {
 }
 
 /// Documents in which the boat, and not the seller, is "she".
-fn own_corpus(sandbox: &Sandbox) {
+fn write_corpus(sandbox: &Sandbox) {
     let line = |at| json!({"id": at, "text": "Bo sold a boat. She sank.", "clusters": [[[8, 14], [16, 19]]]});
     sandbox.write(
-        "own.jsonl",
+        "boat.jsonl",
         String::from_iter((0..30).map(|at| format!("{}\n", line(at)))),
     );
 }
 
 #[test]
-fn a_killed_run_goes_on_and_ends_with_the_same_files_on_any_number_of_threads() {
+fn a_killed_run_resumes_and_ends_with_the_same_files_on_any_number_of_threads() {
     let (sandbox, config) = (Sandbox::with_model(), stored("encoder.toml"));
     let arguments = |out: &str| format!("--corpus sample --epochs 5 --out {out}");
     sandbox
@@ -71,7 +71,7 @@ fn a_killed_run_goes_on_and_ends_with_the_same_files_on_any_number_of_threads() 
     }
     for name in ["model.json", "weights.safetensors"] {
         let [whole, cut] =
-            ["whole", "cut"].map(|own| fs::read(sandbox.path(own).join(name)).unwrap());
+            ["whole", "cut"].map(|out| fs::read(sandbox.path(out).join(name)).unwrap());
         assert!(whole == cut, "{name}");
     }
     assert_eq!(fs::read_dir(sandbox.path("whole")).unwrap().count(), 2);
@@ -81,9 +81,9 @@ fn a_killed_run_goes_on_and_ends_with_the_same_files_on_any_number_of_threads() 
 }
 
 #[test]
-fn every_tuning_can_learn_one_document_by_heart() {
+fn every_tuning_can_overfit_one_document() {
     let sandbox = Sandbox::new();
-    own_corpus(&sandbox);
+    write_corpus(&sandbox);
     let config = movable_config();
     for (out, tuning) in [
         ("frozen", "tuning = 'frozen'"),
@@ -96,11 +96,11 @@ fn every_tuning_can_learn_one_document_by_heart() {
         );
         sandbox
             .run(&format!(
-                "train --corpus own.jsonl --config c.toml --epochs 4 --out {out}"
+                "train --corpus boat.jsonl --config c.toml --epochs 4 --out {out}"
             ))
             .ok();
         let rewritten = sandbox
-            .run(&format!("rewrite own.jsonl --model {out}"))
+            .run(&format!("rewrite boat.jsonl --model {out}"))
             .ok();
         assert!(
             rewritten.starts_with("Bo sold a boat. A boat sank.\n"),
@@ -112,8 +112,8 @@ fn every_tuning_can_learn_one_document_by_heart() {
 #[test]
 fn fine_tuning_starts_from_a_model_and_learns_a_users_file() {
     let sandbox = Sandbox::with_model();
-    own_corpus(&sandbox);
-    let outcome = sandbox.run("train --corpus own.jsonl --init m --epochs 30 --out tuned");
+    write_corpus(&sandbox);
+    let outcome = sandbox.run("train --corpus boat.jsonl --init m --epochs 30 --out tuned");
     assert!(
         outcome
             .saying("Held out 3")
@@ -123,7 +123,7 @@ fn fine_tuning_starts_from_a_model_and_learns_a_users_file() {
     assert_eq!(dev_scores(&sandbox, "tuned").len(), 30);
     assert!(
         sandbox
-            .run("rewrite own.jsonl --model tuned")
+            .run("rewrite boat.jsonl --model tuned")
             .ok()
             .contains("A boat sank")
     );
@@ -249,8 +249,8 @@ fn the_committed_configs_are_valid() {
     let configs = fs::read_dir(root.join("configs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let recipes = ["fast", "accurate"].map(|own| format!("crates/model-{own}/recipe.toml"));
-    for config in configs.chain(recipes.map(|own| root.join(own))) {
+    let shipped = ["fast", "accurate"].map(|name| format!("crates/model-{name}/recipe.toml"));
+    for config in configs.chain(shipped.map(|name| root.join(name))) {
         let mut command = train(&sandbox, &config, "--corpus sample --out m --offline");
         sandbox
             .execute(command.env("HF_HUB_CACHE", sandbox.path("hub")))

@@ -26,6 +26,7 @@ def resolve(
     prefix: str = "",
     rows_per_task: int = 32,
     threads: int = 1,
+    rules: bool | None = None,
 ) -> ray.data.Dataset:
     """Adds the columns `entities` and `error`, of which each row has one.
 
@@ -36,12 +37,15 @@ def resolve(
         prefix: Goes before the names of the two new columns, if the dataset has its own of those.
         rows_per_task: What a worker takes at a time, and what is done again if it dies.
         threads: The cores that a worker takes. More of them share one copy of the model.
+        rules: Whether the English rules correct the model's links. By default as in `resolver`.
     """
     if rows_per_task < 1:
         raise ValueError("`rows_per_task` must be 1 or more")
     if not 1 <= threads <= MAX_THREADS:
         raise ValueError(f"`threads` must be from 1 to {MAX_THREADS}")
     settings = (resolver or Resolver()).__getstate__() | {"threads": threads}
+    if rules is not None:
+        settings["rules"] = rules
     # Tasks, not actors: a pool of actors on every core would leave none to read and write with.
     return dataset.repartition(target_num_rows_per_block=rows_per_task).map_batches(
         add_entities,
@@ -94,8 +98,8 @@ def _has_utterances(table: pa.Table) -> bool:
     """A column of that name may also be something else, such as a count."""
     if UTTERANCES not in table.column_names:
         return False
-    own = table.schema.field(UTTERANCES).type
-    return bool(pa.types.is_nested(own) or pa.types.is_null(own))
+    column_type = table.schema.field(UTTERANCES).type
+    return bool(pa.types.is_nested(column_type) or pa.types.is_null(column_type))
 
 
 def document_of(text: object, utterances: Any, column: str) -> str | Dialogue:

@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use clap::Args;
 use triad_data::{
     ClusterField, Entity, Format, InputFile, Mention, Reader, SourceDocument, SourceFile, Writer,
 };
 use triad_evaluation::place;
 
-use crate::arguments::{Convert, is_standard_stream};
+use crate::arguments::{formats, is_standard_stream, one_of};
 use crate::console::{self, counted};
 use crate::output::{Originals, Output};
 
@@ -17,7 +18,27 @@ const TOOK_PREDICTION: &str = "converted `predicted_clusters`; `--clusters gold`
 const SPLIT_BY_RULE: &str = "the input has no words or sentences, so they were split by rule";
 const NO_HEADS: &str = "the input has no heads, so give the CorefUD scorer `--match exact`";
 
-pub(crate) fn run(arguments: &Convert) -> Result<()> {
+/// Convert annotated files to another format, and report what that format cannot hold
+#[derive(Args)]
+#[command(after_help = "More: docs/reference/formats.md")]
+pub(crate) struct Arguments {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// The output format
+    #[arg(long, value_name = "FORMAT", value_parser = formats(|_| true))]
+    to: Format,
+    /// Write here instead of to standard output. A folder gets a file for each input file. PATH is
+    /// a folder if it exists as one, ends in /, or has no extension while the input is several
+    /// files or a folder
+    #[arg(long, short, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Which clusters to read from e2e-coref's JSON lines [default: predicted, if there are any]
+    #[arg(long, value_parser = one_of([("gold", ClusterField::Gold), ("predicted", ClusterField::Predicted)]))]
+    clusters: Option<ClusterField>,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut files = Vec::new();
     for path in &arguments.inputs {
         files.extend(InputFile::list(path)?);
@@ -49,12 +70,12 @@ struct Job {
     converted: usize,
     failed: usize,
     skipped: Vec<String>,
-    doubts: Vec<String>,
+    warnings: Vec<String>,
     notes: BTreeSet<&'static str>,
 }
 
 impl Job {
-    fn new(arguments: &Convert) -> Self {
+    fn new(arguments: &Arguments) -> Self {
         let (choice, writer) = (arguments.clusters, Writer::new(arguments.to));
         Self {
             format: arguments.to,
@@ -68,7 +89,7 @@ impl Job {
             converted: 0,
             failed: 0,
             skipped: Vec::new(),
-            doubts: Vec::new(),
+            warnings: Vec::new(),
             notes: BTreeSet::new(),
         }
     }
@@ -150,7 +171,7 @@ impl Job {
         match self.try_convert(file) {
             Ok(Some((text, source))) => {
                 self.converted += 1;
-                self.remark_on(&source);
+                self.collect_notes(&source);
                 return Some((text, source.into_documents()));
             }
             Ok(None) => self.skipped.push(file.skipped()),
@@ -180,8 +201,8 @@ impl Job {
         Ok(Some((self.writer.convert(&source)?, source)))
     }
 
-    fn remark_on(&mut self, source: &SourceFile) {
-        self.doubts.extend(source.doubts());
+    fn collect_notes(&mut self, source: &SourceFile) {
+        self.warnings.extend(source.doubts());
         if self.format == source.format() {
             return;
         }
@@ -197,7 +218,9 @@ impl Job {
             needs_words && documents.iter().any(SourceDocument::is_split_by_rule),
             SPLIT_BY_RULE,
         );
-        let entities = documents.iter().flat_map(|at| at.document().entities());
+        let entities = documents
+            .iter()
+            .flat_map(|source| source.document().entities());
         let mut spans = entities
             .flat_map(Entity::mentions)
             .filter_map(Mention::span);
@@ -209,7 +232,7 @@ impl Job {
 
     fn finish(self) -> Result<()> {
         console::several("note", &self.skipped);
-        console::several("warning", &self.doubts);
+        console::several("warning", &self.warnings);
         self.notes.iter().for_each(console::note);
         let (format, losses) = (self.format.name(), self.writer.losses());
         if !losses.is_empty() {

@@ -60,8 +60,13 @@ impl View {
 
     fn marked(&self, resolution: &Resolution) -> String {
         let mut mentions = Vec::new();
-        for (entity, own) in resolution.entities().iter().enumerate() {
-            mentions.extend(own.mentions.iter().map(|mention| (&mention.bytes, entity)));
+        for (index, entity) in resolution.entities().iter().enumerate() {
+            mentions.extend(
+                entity
+                    .mentions
+                    .iter()
+                    .map(|mention| (&mention.bytes, index)),
+            );
         }
         mentions.sort_by_key(|(bytes, _)| (bytes.start, Reverse(bytes.end)));
         // At one place, the inner mention closes first and the outer opens first.
@@ -82,7 +87,7 @@ impl View {
                 out.extend([&self.style(Some(entity)), "["]);
             } else {
                 open.iter()
-                    .rposition(|&own| own == entity)
+                    .rposition(|&opened| opened == entity)
                     .map(|at| open.remove(at));
                 out += &format!("]{}{}", entity + 1, self.style(open.last().copied()));
             }

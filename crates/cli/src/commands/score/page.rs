@@ -4,9 +4,9 @@ use triad_data::{Report, ReportSide};
 use triad_evaluation::{Evaluation, Scored};
 use triad_scoring::{Difference, MistakeKind, Place, Singletons};
 
+use super::arguments::Grouping;
 use super::findings::{self, Measure};
 use super::tables;
-use crate::arguments::Grouping;
 
 pub(super) fn page(evaluation: &Evaluation, differences: &[(Measure, Difference)]) -> String {
     let mut report = Report::new("Coreference report");
@@ -53,7 +53,7 @@ fn sides<'a>(document: &'a Scored, singletons: Singletons) -> (ReportSide<'a>, R
     let near = document
         .mistakes
         .iter()
-        .filter_map(|at| at.key.zip(at.response));
+        .filter_map(|mistake| mistake.key.zip(mistake.response));
     for (in_key, in_response) in document.pairs.iter().copied().chain(near) {
         key.connect(index(in_key), in_response.entity);
         response.connect(index(in_response), in_key.entity);

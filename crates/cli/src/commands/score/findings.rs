@@ -7,7 +7,7 @@ use triad_data::{Entity, Mention, MentionKind};
 use triad_evaluation::{Evaluation, Scored};
 use triad_scoring::{Bootstrap, Counts, Difference, Metric, Mistake, MistakeKind, Place, Rules};
 
-use crate::arguments::Grouping;
+use super::arguments::Grouping;
 
 /// A metric, or `None` for the CoNLL score.
 pub(super) type Measure = Option<Metric>;
@@ -28,15 +28,18 @@ pub(super) fn differences(
     let Some(other) = &evaluation.other else {
         return Ok(Vec::new());
     };
-    let own: Vec<Counts> = evaluation
+    let response: Vec<Counts> = evaluation
         .documents
         .iter()
-        .map(|at| at.counts.clone())
+        .map(|document| document.counts.clone())
         .collect();
     let bootstrap = Bootstrap::default().resamples(resamples as usize);
     let difference = |measure| {
         let statistic = |counts: &Counts| f1(evaluation.rules, counts, measure);
-        Ok((measure, bootstrap.difference_by(&own, other, statistic)?))
+        Ok((
+            measure,
+            bootstrap.difference_by(&response, other, statistic)?,
+        ))
     };
     measures().map(difference).collect()
 }
@@ -78,7 +81,7 @@ pub(super) struct Explained<'a> {
 
 pub(super) fn explained<'a>(document: &'a Scored) -> impl Iterator<Item = Explained<'a>> {
     let (key, response) = (document.key.entities(), &*document.response);
-    let at = |entities: &'a [Entity], place: Option<Place>| {
+    let mention_at = |entities: &'a [Entity], place: Option<Place>| {
         place.map(|place| &entities[place.entity].mentions()[place.mention])
     };
     document.mistakes.iter().map(move |mistake: &Mistake| {
@@ -87,12 +90,15 @@ pub(super) fn explained<'a>(document: &'a Scored) -> impl Iterator<Item = Explai
         } else {
             response
         };
-        let (key, response) = (at(key, mistake.key), at(response, mistake.response));
+        let (key, response) = (
+            mention_at(key, mistake.key),
+            mention_at(response, mistake.response),
+        );
         Explained {
             kind: mistake.kind,
             key,
             response,
-            antecedent: at(side, mistake.antecedent),
+            antecedent: mention_at(side, mistake.antecedent),
             form: key
                 .or(response)
                 .map_or(MentionKind::Other, |mention| document.key.kind(mention)),

@@ -6,8 +6,8 @@ use triad_data::{Mention, MentionKind};
 use triad_evaluation::{Evaluation, Scored};
 use triad_scoring::{Counts, Difference, Metric, Rules};
 
+use super::arguments::{Arguments, Grouping};
 use super::findings::{self, Measure};
-use crate::arguments::{Grouping, Score};
 
 /// An object whose keys stay in the order of a report.
 struct Ordered(Vec<(&'static str, Value)>);
@@ -21,7 +21,7 @@ impl Serialize for Ordered {
 pub(super) fn line(
     evaluation: &Evaluation,
     differences: &[(Measure, Difference)],
-    arguments: &Score,
+    arguments: &Arguments,
 ) -> String {
     let rules = evaluation.rules;
     let mut fields = scores(rules, &evaluation.total());
@@ -90,9 +90,9 @@ fn mistake_counts(documents: &[Scored]) -> Value {
 
 fn mistakes<'a>(document: &'a Scored) -> impl Iterator<Item = Value> + 'a {
     let mention = |mention: Option<&Mention>| {
-        mention.map(|at| {
-            let words = at.span().map(|span| [span.start(), span.last()]);
-            json!({"words": words, "text": document.key.quote(at)})
+        mention.map(|mention| {
+            let words = mention.span().map(|span| [span.start(), span.last()]);
+            json!({"words": words, "text": document.key.quote(mention)})
         })
     };
     findings::explained(document).map(move |mistake| {

@@ -2,34 +2,56 @@
 
 mod lines;
 
-use anyhow::{Context, Result, ensure};
-use triad_data::{Entity, SourceDocument};
-use triad_evaluation::{AsReference, Level, Pairing, Side, place};
-use triad_scoring::{Counts, Metric};
+use std::path::PathBuf;
 
-use crate::arguments::{ConllMetric, ConllScorer};
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use triad_data::SourceDocument;
+use triad_evaluation::{AsReference, Level, Pairing, Side, place};
+use triad_scoring::Metric;
+
+use self::lines::{Detail, Scored};
 use crate::console;
 
+/// A drop-in replacement for scorer.pl, the CoNLL reference scorer: its arguments and its output
+///
+/// The word `conll-scorer` may be left out, so that a script needs only its path changed.
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// `all` is every metric but LEA, as in scorer.pl
+    #[arg(ignore_case = true)]
+    metric: ConllMetric,
+    /// The gold annotation
+    pub key: PathBuf,
+    /// The system's output
+    pub response: PathBuf,
+    /// One document to score, or `none` for just the totals [default: show every document]
+    #[arg(allow_hyphen_values = true)]
+    name: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum ConllMetric {
+    Muc,
+    Bcub,
+    Ceafm,
+    Ceafe,
+    Blanc,
+    Lea,
+    All,
+}
+
+/// A key's document, and the response's.
 type Pair<'a> = (&'a SourceDocument, &'a SourceDocument);
 
-struct Scored {
-    name: String,
-    key: Vec<Entity>,
-    response: Vec<Entity>,
-    counts: Counts,
+/// Whether `word` can be scorer.pl's first argument.
+pub(super) fn is_metric(word: &str) -> bool {
+    ConllMetric::from_str(word, true).is_ok()
 }
 
-/// What is printed before the totals.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Detail {
-    Nothing,
-    OneDocument,
-    EveryDocument,
-}
-
-pub(crate) fn run(arguments: &ConllScorer) -> Result<()> {
-    let (key, responses) = console::remarking(|remarks| {
-        Side::read_all(&arguments.key, &[&arguments.response], remarks)
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let (key, responses) = console::with_diagnostics(|diagnostics| {
+        Side::read_all(&arguments.key, &[&arguments.response], diagnostics)
     })?;
     let (detail, pairs) = match arguments.name.as_deref() {
         None => (Detail::EveryDocument, all_pairs(&key, &responses[0])?),
@@ -39,12 +61,12 @@ pub(crate) fn run(arguments: &ConllScorer) -> Result<()> {
             vec![named_pair(name, &key, &responses[0])?],
         ),
     };
-    let scored = console::remarking(|remarks| AsReference::all(&pairs, remarks))?;
-    let named = |(own, &(key, _)): (AsReference, &Pair)| Scored {
+    let scored = console::with_diagnostics(|diagnostics| AsReference::all(&pairs, diagnostics))?;
+    let named = |(reference, &(key, _)): (AsReference, &Pair)| Scored {
         name: console::printable(name_of(key)),
-        key: own.key,
-        response: own.response,
-        counts: own.counts,
+        key: reference.key,
+        response: reference.response,
+        counts: reference.counts,
     };
     let documents: Vec<Scored> = scored.into_iter().zip(&pairs).map(named).collect();
     console::several("warning", pairs.iter().filter_map(other_header));
@@ -58,7 +80,10 @@ pub(crate) fn run(arguments: &ConllScorer) -> Result<()> {
         for document in documents.iter().filter(|_| detail != Detail::Nothing) {
             out += &lines::document(document, metric, detail);
         }
-        out += &lines::totals(&documents.iter().map(|at| &at.counts).sum(), metric);
+        out += &lines::totals(
+            &documents.iter().map(|document| &document.counts).sum(),
+            metric,
+        );
     }
     Ok(console::print(&out)?)
 }
@@ -78,7 +103,9 @@ fn metrics(choice: ConllMetric) -> &'static [Metric] {
 
 fn all_pairs<'a>(key: &'a Side, response: &'a Side) -> Result<Vec<Pair<'a>>> {
     let pairing = Pairing::new(key, response);
-    console::remarking(|remarks| pairing.report(Level::Error, key, response, remarks));
+    console::with_diagnostics(|diagnostics| {
+        pairing.report(Level::Error, key, response, diagnostics)
+    });
     ensure!(
         pairing.is_complete(),
         "nothing was scored: `triad score --unpaired skip` scores the documents that both have"
@@ -91,8 +118,9 @@ fn all_pairs<'a>(key: &'a Side, response: &'a Side) -> Result<Vec<Pair<'a>>> {
 }
 
 fn named_pair<'a>(name: &str, key: &'a Side, response: &'a Side) -> Result<Pair<'a>> {
-    let is_it =
-        |at: &SourceDocument| name_of(at).trim() == name.trim() || at.document().id() == name;
+    let is_it = |source: &SourceDocument| {
+        name_of(source).trim() == name.trim() || source.document().id() == name
+    };
     let index = key.documents.iter().position(is_it).with_context(|| {
         let first = name_of(&key.documents[0]);
         format!(

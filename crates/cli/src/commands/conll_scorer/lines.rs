@@ -3,9 +3,22 @@
 use triad_data::{Entity, Mention};
 use triad_scoring::{Counts, Metric, Ratio, Tally};
 
-use super::{Detail, Scored};
-
 const RULE_WIDTH: usize = 74;
+
+pub(super) struct Scored {
+    pub name: String,
+    pub key: Vec<Entity>,
+    pub response: Vec<Entity>,
+    pub counts: Counts,
+}
+
+/// What is printed before the totals.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Nothing,
+    OneDocument,
+    EveryDocument,
+}
 
 pub(super) fn totals(counts: &Counts, metric: Metric) -> String {
     let scores = match tally(counts, metric) {
@@ -49,7 +62,7 @@ fn listing(name: &str, entities: &[Entity]) -> String {
     for (number, entity) in entities.iter().enumerate() {
         let spans = entity.mentions().iter().filter_map(Mention::span);
         let spans: String = spans
-            .map(|at| format!(" ({},{})", at.start(), at.last()))
+            .map(|span| format!(" ({},{})", span.start(), span.last()))
             .collect();
         out += &format!("Entity {number}:{spans}\n");
     }

@@ -7,9 +7,9 @@ use triad_data::MentionKind;
 use triad_evaluation::{Evaluation, shortened};
 use triad_scoring::{Counts, Difference, Metric, MistakeKind, Singletons};
 
+use super::arguments::{Grouping, MATCHINGS, RULES, name_in};
 use super::findings::{self, Measure, f1, measures};
 use super::table::Table;
-use crate::arguments::{Grouping, MATCHINGS, RULES, name_in};
 use crate::console::counted;
 
 /// With fewer, a bootstrap's interval is too narrow to trust.
@@ -76,7 +76,8 @@ pub(super) fn comparison(
     evaluation: &Evaluation,
     differences: &[(Measure, Difference)],
 ) -> Option<Table> {
-    let (own, other): (_, Counts) = (evaluation.total(), evaluation.other.as_ref()?.iter().sum());
+    let (response, other): (_, Counts) =
+        (evaluation.total(), evaluation.other.as_ref()?.iter().sum());
     let [name, other_name] = [0, 1].map(|at| &evaluation.responses[at].name);
     let header = ["F1", "Response", "Other", "Difference", "95% interval"];
     let mut table = Table::new(format!("{name} against {other_name}"), header, 1);
@@ -87,12 +88,12 @@ pub(super) fn comparison(
             high,
             ..
         } = difference;
-        let [own, other] =
-            [&own, &other].map(|counts| percent(f1(evaluation.rules, counts, measure)));
+        let [response, other] =
+            [&response, &other].map(|counts| percent(f1(evaluation.rules, counts, measure)));
         table.add(
             label(measure),
             [
-                own,
+                response,
                 other,
                 format!("{estimate:+.2}"),
                 format!("{low:+.2} to {high:+.2}"),
@@ -175,8 +176,8 @@ fn commonest(evaluation: &Evaluation) -> Table {
     for document in &evaluation.documents {
         for mistake in findings::explained(document) {
             let quote = |mention: Option<_>| {
-                mention.map_or_else(String::new, |at| {
-                    format!("“{}”", shortened(&document.key.quote(at)))
+                mention.map_or_else(String::new, |mention| {
+                    format!("“{}”", shortened(&document.key.quote(mention)))
                 })
             };
             let (key, response, earlier) = (

@@ -1,5 +1,6 @@
 //! `triad score`.
 
+mod arguments;
 mod findings;
 mod json;
 mod page;
@@ -11,18 +12,20 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use triad_evaluation::{Error, Evaluation, Settings, Side};
 
-use crate::arguments::{Grouping, Score};
+pub(super) use self::arguments::Arguments;
+use self::arguments::Grouping;
 use crate::console;
 use crate::output::{Originals, Output};
 
-pub(crate) fn run(arguments: &Score) -> Result<()> {
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let responses = std::iter::once(&arguments.response).chain(&arguments.compare);
     let responses: Vec<&Path> = responses.map(AsRef::as_ref).collect();
-    let (key, responses) =
-        console::remarking(|remarks| Side::read_all(&arguments.key, &responses, remarks))?;
+    let (key, responses) = console::with_diagnostics(|diagnostics| {
+        Side::read_all(&arguments.key, &responses, diagnostics)
+    })?;
     let evaluate =
-        |remarks: &mut _| Evaluation::new(&key, &responses, settings(arguments), remarks);
-    let evaluation = console::remarking(evaluate).map_err(with_advice)?;
+        |diagnostics: &mut _| Evaluation::new(&key, &responses, settings(arguments), diagnostics);
+    let evaluation = console::with_diagnostics(evaluate).map_err(with_advice)?;
     let differences = findings::differences(&evaluation, arguments.resamples)?;
     if let Some(path) = &arguments.html {
         let sources = std::iter::once(&key)
@@ -55,7 +58,7 @@ pub(crate) fn run(arguments: &Score) -> Result<()> {
     Ok(console::print(&texts.join("\n"))?)
 }
 
-fn settings(arguments: &Score) -> Settings {
+fn settings(arguments: &Arguments) -> Settings {
     let mut settings = Settings::default();
     settings.matching = arguments.matching;
     settings.singletons = arguments.singletons;

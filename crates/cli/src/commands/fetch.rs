@@ -1,29 +1,40 @@
 //! `triad fetch`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::Args;
 use triad_data::{Corpus, Gap, Locations, Split};
 use triad_fetch::Fetcher;
 use triad_models::{Backend, ModelFiles, Predictor};
 use triad_resolver::ModelSource;
 
-use super::arguments::Fetch;
-use super::corpus_source;
 use crate::console::{self, counted};
+use crate::models::arguments::{DownloadArguments, corpus_source};
 
-pub(super) fn run(arguments: &Fetch) -> Result<()> {
-    let fetcher = arguments.network.fetcher()?;
+/// Download a model's encoder or a corpus, for offline use
+#[derive(Args)]
+#[command(after_help = "More: docs/guide/offline.md")]
+pub(crate) struct Arguments {
+    /// `fast`, `accurate`, a model's folder, or one of the corpora ontogum, gum, litbank and gap
+    #[arg(value_name = "MODEL|CORPUS", default_value = "fast")]
+    names: Vec<PathBuf>,
+    #[command(flatten)]
+    downloads: DownloadArguments,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let fetcher = arguments.downloads.fetcher()?;
     for name in &arguments.names {
         let source = corpus_source(name);
         let report = if source.is_named() {
-            corpus(name, &fetcher, |places| {
-                let corpus = Corpus::load(&source, places)?;
+            corpus(name, &fetcher, |locations| {
+                let corpus = Corpus::load(&source, locations)?;
                 Ok(Split::ALL.map(|split| corpus.split(split).len()))
             })?
         } else if name.as_os_str() == "gap" && !ModelFiles::exist_in(name) {
-            corpus(name, &fetcher, |places| {
-                let gap = Gap::load(places)?;
+            corpus(name, &fetcher, |locations| {
+                let gap = Gap::load(locations)?;
                 Ok(Split::ALL.map(|split| gap.split(split).len()))
             })?
         } else {
@@ -48,8 +59,11 @@ fn model(name: &Path, fetcher: &Fetcher) -> Result<String> {
     let places = match files.downloads(fetcher).as_slice() {
         [] => "It needs no download.".into(),
         folders => {
-            let lines =
-                String::from_iter(folders.iter().map(|own| format!("\n  {}", own.display())));
+            let lines = String::from_iter(
+                folders
+                    .iter()
+                    .map(|folder| format!("\n  {}", folder.display())),
+            );
             format!("For another machine, copy this into its Hugging Face cache:{lines}")
         }
     };
