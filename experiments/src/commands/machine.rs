@@ -28,7 +28,7 @@ pub(crate) struct Machine {
 impl Machine {
     pub(super) fn evaluator(&self, console: &Console) -> Result<Evaluator> {
         Ok(Evaluator {
-            device: self.backend.processor(self.device)?.device,
+            device: self.backend.device(self.device)?.device,
             benchmarks: Benchmarks::load(&self.locations(console)?)?,
             backend: self.backend,
             fetcher: self.fetcher(console)?,

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 use triad_data::CorpusSource;
 use triad_models::ModelFiles;
-use triad_training::Recipe;
+use triad_training::TrainingConfig;
 
 use super::digest::digest;
 use super::merge::merge;
@@ -60,7 +60,7 @@ pub(crate) struct Trial {
 #[derive(Clone)]
 pub(crate) struct Run {
     pub(crate) name: String,
-    pub(crate) recipe: Recipe,
+    pub(crate) config: TrainingConfig,
     pub(crate) settings: Table,
     /// The run whose model it trains further.
     pub(crate) start: Option<Box<Run>>,
@@ -93,7 +93,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Trial>> {
 }
 
 impl Trial {
-    fn new(entry: Entry, earlier: &[Self], path: &Path) -> Result<Self> {
+    fn new(mut entry: Entry, earlier: &[Self], path: &Path) -> Result<Self> {
         let find = |name: &String| earlier.iter().position(|trial| trial.name == *name);
         let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
         ensure!(
@@ -109,9 +109,11 @@ impl Trial {
             .transpose()?;
         let mut settings = base.map_or_else(Table::new, |at| earlier[at].settings.clone());
         for setting in &entry.without {
-            remove(&mut settings, setting)
+            remove(&mut settings, &stored_spelling(setting))
                 .with_context(|| format!("its base has no `{setting}`"))?;
         }
+        // The key is a digest of the settings, and must not depend on how they are spelt.
+        TrainingConfig::normalise_keys(&mut entry.recipe);
         merge(&mut settings, &entry.recipe);
         let seeds = 1..=entry.seeds.map_or(1, NonZeroU8::get);
         let runs = seeds.map(|seed| {
@@ -148,7 +150,7 @@ impl Run {
     ) -> Result<Self> {
         settings.insert("seed".into(), seed.into());
         let text = settings.to_string();
-        let recipe = Recipe::from_toml(&text, path).map_err(|error| match error {
+        let config = TrainingConfig::from_toml(&text, path).map_err(|error| match error {
             // Its line is one of the merged text, which no file holds.
             triad_training::Error::Recipe { cause, .. } => anyhow!(cause),
             other => other.into(),
@@ -179,7 +181,7 @@ impl Run {
             key: digest(content),
             start: start.cloned().map(Box::new),
             corpora,
-            recipe,
+            config,
             settings,
         })
     }
@@ -193,9 +195,55 @@ fn locate(corpus: &str, file: &Path) -> String {
     }
 }
 
+/// A dotted path, with each key as [`TrainingConfig::normalise_keys`] spells it.
+fn stored_spelling(path: &str) -> String {
+    let nest = |inner: Table, key: &str| Table::from_iter([(key.into(), inner.into())]);
+    let mut nested = path.rsplit('.').fold(Table::new(), nest);
+    TrainingConfig::normalise_keys(&mut nested);
+    let (mut keys, mut table) = (Vec::new(), &nested);
+    while let Some((key, Value::Table(inner))) = table.iter().next() {
+        keys.push(key.as_str());
+        table = inner;
+    }
+    keys.join(".")
+}
+
 fn remove(settings: &mut Table, path: &str) -> Option<Value> {
     match path.split_once('.') {
         Some((first, rest)) => remove(settings.get_mut(first)?.as_table_mut()?, rest),
         None => settings.remove(path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_does_not_depend_on_the_spelling_of_the_settings() {
+        let standard = include_str!("../../search.toml").to_owned()
+            + "[[trial]]
+            name = 'last'
+            text = ''
+            base = 'fast'
+            without = ['data.auxiliary.gap']
+            recipe.data.augmentation.swap_names = 0.5";
+        let released = (standard.replace("[trial", "[idea"))
+            .replace("data.auxiliary", "data.also")
+            .replace("data.augmentation", "data.vary")
+            .replace("int8_training", "train_in_8_bits");
+        let mixed = standard.replace("data.augmentation.swap", "data.vary.swap");
+        let last_runs = [standard, released, mixed].map(|text| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, text).unwrap();
+            read(file.path()).unwrap().pop().unwrap().runs.remove(0)
+        });
+        for run in &last_runs {
+            assert_eq!(run.key, last_runs[0].key);
+            assert_eq!(
+                Vec::from_iter(run.corpora.keys()),
+                ["gum", "litbank", "ontogum"]
+            );
+        }
     }
 }

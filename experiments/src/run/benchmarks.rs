@@ -1,10 +1,9 @@
 //! A model's scores on three benchmarks, run as its users run it.
 
 use anyhow::Result;
-use rayon::prelude::*;
 use triad_data::{Corpus, Document, Gap, Locations, Snippet, Span, Split};
 use triad_fetch::Fetcher;
-use triad_models::{Backend, Device, ModelFiles, Predictor, Scheme};
+use triad_models::{Backend, Device, ModelFiles, Predictor, Scheme, map_documents};
 use triad_scoring::{Counts, score};
 
 use crate::config::trials::{GAP, TRAINING_CORPUS};
@@ -44,20 +43,24 @@ impl Evaluator {
             litbank,
             gap,
         } = &self.benchmarks;
-        let mut model = Predictor::open(files, &self.fetcher, &self.device)?;
-        let tokenised = self.each(ontogum.split(split), |document| {
+        let device = &self.device;
+        let mut model = Predictor::open(files, &self.fetcher, device)?;
+        let tokenised = map_documents(device, ontogum.split(split), |document| {
             let counts = score(&document.clusters(), &linked(&model, document)?);
-            Ok((document.id().to_owned(), counts))
+            anyhow::Ok((document.id().to_owned(), counts))
         })?;
-        let raw = self.each(ontogum.split(split), |document| score_raw(&model, document))?;
-        let answer =
-            |snippet: &Snippet| Ok(GapCounts::of(snippet, &linked(&model, &snippet.document)?));
-        let gap = self.each(gap.split(split), answer)?;
+        let raw = map_documents(device, ontogum.split(split), |document| {
+            score_raw(&model, document)
+        })?;
+        let answer = |snippet: &Snippet| {
+            anyhow::Ok(GapCounts::of(snippet, &linked(&model, &snippet.document)?))
+        };
+        let gap = map_documents(device, gap.split(split), answer)?;
         if files.config().schemes().contains(&Scheme::LitBank) {
             model = model.with_scheme(Scheme::LitBank)?;
         }
-        let litbank = self.each(litbank.split(split), |document| {
-            Ok(score(&document.clusters(), &found(&model, document)?))
+        let litbank = map_documents(device, litbank.split(split), |document| {
+            anyhow::Ok(score(&document.clusters(), &found(&model, document)?))
         })?;
         Ok(Measures {
             ontogum: tokenised.into_iter().collect(),
@@ -65,17 +68,6 @@ impl Evaluator {
             litbank: litbank.into_iter().sum(),
             gap: gap.into_iter().sum(),
         })
-    }
-
-    fn each<T: Sync, U: Send>(
-        &self,
-        items: &[T],
-        work: impl Fn(&T) -> Result<U> + Sync + Send,
-    ) -> Result<Vec<U>> {
-        match self.backend {
-            Backend::Cpu => items.par_iter().map(work).collect(),
-            _ => items.iter().map(work).collect(),
-        }
     }
 }
 

@@ -36,14 +36,14 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     pub(crate) fn load(setup: &Setup, console: &Console) -> Result<Self> {
-        let processor = setup.backend.processor(setup.device)?;
+        let handle = setup.backend.device(setup.device)?;
         if setup.backend != Backend::Cpu {
             console.say(format!(
                 "Running on {}, through {}.",
-                processor.name, setup.backend
+                handle.name, setup.backend
             ));
         }
-        if setup.backend == Backend::Wgpu && !processor.is_gpu {
+        if setup.backend == Backend::Wgpu && !handle.is_gpu {
             console
                 .note("That device is not a GPU but software, and far slower than --backend cpu.");
         }
@@ -128,7 +128,7 @@ impl Inputs {
 
     /// Call this on the threads that will use the device, whose number libtorch follows.
     pub(crate) fn device(&self) -> Result<Device, Error> {
-        Ok(self.backend.processor(self.device)?.device)
+        Ok(self.backend.device(self.device)?.device)
     }
 
     pub(crate) fn is_named(&self) -> bool {

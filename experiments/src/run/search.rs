@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use triad_data::{Locations, Split};
 use triad_models::{Backend, ModelFiles, SpanRanker};
-use triad_training::Workshop;
+use triad_training::TrainingPipeline;
 
 use super::benchmarks::Evaluator;
 use super::corpora::Corpora;
@@ -102,12 +102,13 @@ impl<'a> SearchRunner<'a> {
         let _lock = lock_run(name, &folder, self.console)?;
         adopt_released(&in_cache("ideas", &run.key), &folder, &corpora)?;
         if !ModelFiles::exist_in(&folder) {
-            let mut config = run.recipe.clone();
+            let mut config = run.config.clone();
             if let Some(start) = &run.start {
                 config = config.starting_from(self.model(start, evaluator)?);
             }
             let report = self.console.training(name, config.epochs().get());
-            let pipeline = Workshop::new(evaluator.fetcher.clone(), evaluator.device.clone());
+            let pipeline =
+                TrainingPipeline::new(evaluator.fetcher.clone(), evaluator.device.clone());
             pipeline.train(&config, &evaluator.benchmarks.ontogum, &folder, report)?;
         }
         (self.console).say(format!("{name}: the model is in {}.", folder.display()));

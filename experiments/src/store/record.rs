@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use triad_data::Corpus;
-use triad_training::Curve;
+use triad_training::LearningCurve;
 
 use super::files::{VERSION, read_json};
 use super::outcome::Outcome;
@@ -44,7 +44,7 @@ pub(crate) struct Record {
     pub(crate) key: String,
     #[serde(rename = "recipe")]
     pub(crate) spec: RunSpec,
-    pub(crate) curve: Curve,
+    pub(crate) curve: LearningCurve,
     systems: BTreeMap<String, System>,
     pub(crate) outcomes: BTreeMap<String, Outcome>,
 }
@@ -103,7 +103,7 @@ impl JointRecord {
 impl Record {
     pub(crate) fn new(
         spec: RunSpec,
-        curve: Curve,
+        curve: LearningCurve,
         systems: BTreeMap<String, System>,
         outcomes: BTreeMap<String, Outcome>,
     ) -> Result<Self> {

@@ -18,6 +18,8 @@ pub(crate) struct ShippedKey {
     pub(crate) backend: String,
     pub(crate) model_version: u32,
     pub(crate) evaluation_version: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) without_rules: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

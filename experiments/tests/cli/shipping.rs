@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use toml::Table;
 use triad_resolver::ModelSource;
+use triad_training::TrainingConfig;
 
 use crate::real_data::command;
 use crate::sandbox::{Sandbox, assert_has, ends_with};
@@ -90,22 +91,32 @@ fn a_bad_file_of_trials_is_refused_with_its_place_before_anything_is_loaded() {
     }
 }
 
+fn committed_record(trial: &str) -> Value {
+    committed(&format!("results/models/runs/{trial}-seed1.json"))
+        .parse()
+        .unwrap()
+}
+
 #[test]
-fn each_shipped_model_is_a_run_of_the_search_and_has_its_recipe() {
-    let read = |path: String| std::fs::read_to_string(Path::new(ROOT).join(path)).unwrap();
-    for name in ["fast", "accurate"] {
-        let record: Value = read(format!("results/models/runs/{name}-seed1.json"))
-            .parse()
-            .unwrap();
-        let files = ModelSource::named(name).files().unwrap();
-        assert_eq!(record["model"], files.fingerprint());
-        let recipe = read(format!("crates/model-{name}/recipe.toml"));
-        let recipe: Table = recipe
-            .replace("../model-", "../crates/model-")
-            .parse()
-            .unwrap();
-        assert_eq!(serde_json::to_value(recipe).unwrap(), record["recipe"]);
+fn accurate_is_a_run_of_the_search_and_has_its_recipe() {
+    let record = committed_record("accurate");
+    let files = ModelSource::named("accurate").files().unwrap();
+    assert_eq!(record["model"], files.fingerprint());
+    let mut recipe: Table = committed("crates/model-accurate/recipe.toml")
+        .parse()
+        .unwrap();
+    TrainingConfig::normalise_keys(&mut recipe);
+    assert_eq!(serde_json::to_value(recipe).unwrap(), record["recipe"]);
+}
+
+#[test]
+fn fast_was_trained_further_from_a_run_of_the_search() {
+    let files = ModelSource::named("fast").files().unwrap();
+    let mut first = &files.training()["fine_tuned_from"];
+    while let Some(earlier) = first["training"].get("fine_tuned_from") {
+        first = earlier;
     }
+    assert_eq!(first["sha256"], committed_record("fast")["model"]);
 }
 
 #[test]
@@ -160,7 +171,7 @@ fn an_edited_corpus_makes_a_trial_stale_and_a_released_model_is_not_trained_agai
         );
         sandbox.write("search/mine.jsonl", line);
     };
-    let auxiliary = "data.also.mine = { corpus = 'mine.jsonl', steps_per_epoch = 1 }";
+    let auxiliary = "data.auxiliary.mine = { corpus = 'mine.jsonl', steps_per_epoch = 1 }";
     let trials = tiny_trials().replace("[trial.recipe]", &format!("[trial.recipe]\n{auxiliary}"));
     sandbox.write("search/i.toml", trials);
     let run = || {
@@ -203,7 +214,7 @@ fn released_search() -> (Sandbox, Value) {
     let (sandbox, record) = (Sandbox::new(), "results/models/runs/minilm-seed1.json");
     let trials = committed("experiments/search.toml");
     sandbox.write("i.toml", trials.replace("[trial", "[idea"));
-    let current: Value = committed(record).parse().unwrap();
+    let current = committed_record("minilm");
     let mut released = current.clone();
     released.as_object_mut().unwrap().remove("corpora").unwrap();
     sandbox.write(record, released.to_string());

@@ -6,7 +6,7 @@ use triad_models::{Candidates, rule_mentions};
 
 use crate::config::{Catalogue, Needs, STRING_MATCH, Target};
 use crate::run::Inputs;
-use crate::run::shipped::{self, ACCURATE, FAST, SHIPPED};
+use crate::run::shipped::{self, ACCURATE, ACCURATE_NO_RULES, FAST, FAST_NO_RULES};
 
 /// The ablations' two base models are trained with at least so many seeds.
 const BASE_SEEDS: u64 = 3;
@@ -27,8 +27,9 @@ const TABLE2: &[Rows] = &[
     ]),
     (Group::Scores, None, &[SPAN_RANKING]),
     (Group::Scores, Some(SPAN_RANKING), &[
-        FAST, ACCURATE, "span-ranking-ensemble", "dyad-40-predicted", "triad-40-predicted",
-        "dyad-40-tuned-predicted", "triad-40-tuned-predicted",
+        FAST, FAST_NO_RULES, ACCURATE, ACCURATE_NO_RULES, "span-ranking-ensemble",
+        "dyad-40-predicted", "triad-40-predicted", "dyad-40-tuned-predicted",
+        "triad-40-tuned-predicted",
     ]),
 ];
 
@@ -156,7 +157,7 @@ impl Definition {
         };
         rows.retain(|(_, system, _)| !is_ensemble(system) || seeds_of(system) > 1);
         let is_shipped = |system: &str| shipped::has_a_row(system, inputs, catalogue);
-        rows.retain(|&(_, system, _)| !SHIPPED.contains(&system) || is_shipped(system));
+        rows.retain(|&(_, system, _)| shipped::model_of(system).is_none() || is_shipped(system));
         for (variant, base) in added {
             for system in [variant, base] {
                 ensure!(

@@ -6,6 +6,7 @@ use triad_scoring::Difference;
 use super::{Measured, Table, published};
 use crate::report::page::Align::{Left, Right};
 use crate::report::page::{Block, Grid};
+use crate::run::shipped::SHIPPED;
 
 /// With fewer documents than this, a bootstrap's interval is far too narrow to trust.
 const MIN_DOCUMENTS: usize = 10;
@@ -32,7 +33,35 @@ const SETTINGS: [(&str, &str, &str); 3] = [
 impl Table<'_> {
     /// What the table shows, a line for each comparison.
     pub(super) fn findings(&self) -> Result<Vec<String>> {
-        Ok([self.triad_findings()?, self.span_ranking_findings()?].concat())
+        Ok([
+            self.shipped_findings()?,
+            self.triad_findings()?,
+            self.span_ranking_findings()?,
+        ]
+        .concat())
+    }
+
+    /// Each shipped model's score, and how much of it the English rules give.
+    fn shipped_findings(&self) -> Result<Vec<String>> {
+        let mut sentences = Vec::new();
+        for [model, without_rules] in SHIPPED {
+            let shipped = |system| self.row(system).filter(|row| row.is_shipped);
+            let (Some(with), Some(without)) = (shipped(model), shipped(without_rules)) else {
+                continue;
+            };
+            let gain = self
+                .runs
+                .difference(model, without_rules, self.definition.split)?;
+            sentences.push(format!(
+                "The shipped model {model} scores {:.2} with predicted mentions, and {:.2} without \
+                 the English rules, which add {} ({}).",
+                with.counts.conll(),
+                without.counts.conll(),
+                signed(gain.estimate),
+                interval(&gain)
+            ));
+        }
+        Ok(sentences)
     }
 
     /// Says plainly whether the paper's effect shows.
