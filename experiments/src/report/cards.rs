@@ -23,7 +23,8 @@ const SPLITS: [Split; 2] = [Split::Dev, Split::Test];
 struct Benchmark {
     label: &'static str,
     score: fn(&Measures) -> f64,
-    /// Room for another processor's int8 rounding, which changes a few links.
+    /// Room for another processor's int8 rounding, which changes a few links. Between `avx512-vnni`
+    /// and `avx2`, one model on MiniLM moved by up to 0.17, 0.32, 0.36, 0.62 and 0.02 in these rows.
     tolerance: f64,
 }
 

@@ -243,31 +243,13 @@ fn a_released_record_gains_the_fingerprints_of_its_corpora() {
     assert_eq!(migrated.parse::<Value>().unwrap(), current);
 }
 
-/// Another processor changes a few links, so the scores need only be near.
+/// `--check` allows for the spread between processors, which `report/cards.rs` gives.
 #[test]
 #[ignore = "needs the real corpora in TRIAD_DATA, and downloads two encoders from the hub"]
 fn the_cards_give_the_scores_that_the_shipped_models_get() {
     let sandbox = Sandbox::new();
-    let cards = ["fast", "accurate"].map(|name| format!("crates/model-{name}/README.md"));
-    cards
-        .iter()
-        .for_each(|card| sandbox.write(card, committed(card).replace("| OntoGUM ", "| old ")));
-    ends_with(0, &mut command(&sandbox, "cards"));
-    let scores = |card: &str| -> Vec<f64> {
-        let rows = card
-            .lines()
-            .skip_while(|line| !line.starts_with("| OntoGUM "));
-        let cells = rows.take(5).flat_map(|row| row.split('|'));
-        cells.filter_map(|cell| cell.trim().parse().ok()).collect()
-    };
-    for card in &cards {
-        let (made, committed) = (scores(&sandbox.read(card)), scores(&committed(card)));
-        assert_eq!(made.len(), 10);
-        for (made, committed) in made.iter().zip(committed) {
-            assert!(
-                (made / committed - 1.0).abs() < 0.025,
-                "{card}: {made}, not {committed}"
-            );
-        }
+    for card in ["fast", "accurate"].map(|name| format!("crates/model-{name}/README.md")) {
+        sandbox.write(&card, committed(&card));
     }
+    ends_with(0, &mut command(&sandbox, "cards --check"));
 }
