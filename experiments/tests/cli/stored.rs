@@ -124,8 +124,10 @@ fn a_shipped_models_record_of_format_1_is_kept_while_that_model_ships() {
 fn ideas_of_format_1_keep_their_records() {
     let sandbox = sandbox();
     // Without the corpora, a run that began training would fail.
-    sandbox.run("ideas --file ideas.toml --out out --keep");
-    let page = sandbox.read("out/models/ideas.md");
+    let mut ideas = sandbox.command("ideas --file ideas.toml --out out --keep");
+    let output = ideas.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let page = String::from_utf8(output.stdout).unwrap();
     let cells = |row: &str| Vec::from_iter(row.split('|').map(|cell| cell.trim().to_owned()));
     let rows = Vec::from_iter(page.lines().map(|line| cells(line).join("|")));
     assert_has(
