@@ -44,17 +44,19 @@ test:
 test-wheel *flags:
     scripts/test-wheel "$@"
 
-# Check the formatting and the lints.
+# Check the formatting, the imports and the lints.
 lint:
     cargo fmt --all --check
+    python3 scripts/import_cycles.py
     cargo clippy --workspace --all-targets --locked -- -D warnings
 
-# Run everything that CI runs, try the other back ends, and retrain and compare the committed results.
+# Run everything that CI runs and the slow checks: the released API, the other back ends, the model cards, and the committed results.
 release-check:
     #!/usr/bin/env bash
     set -euo pipefail
     export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/triad-target}"
     bash .ci/run
+    scripts/semver-checks
     scripts/test-wheel
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
@@ -65,10 +67,11 @@ release-check:
     done
     # With DOCS_RS set, CubeCL does not download the LLVM that it would link with.
     DOCS_RS=1 CARGO_TARGET_DIR="$CARGO_TARGET_DIR/cuda" scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
-    cargo package --workspace --locked
+    cargo package --workspace --exclude triad-compatibility --locked
     tar -xzf "$(scripts/dist)" -C "$scratch" --strip-components 1
-    "$scratch/triad" train --corpus ontogum --config crates/model-fast/recipe.toml --out "$scratch/fast"
-    diff -r "$scratch/fast" crates/model-fast/model
+    echo "Ilse sold her kayak." | "$scratch/triad" resolve
+    cargo run --locked -p experiments -- cards --check
+    TRIAD_DATA="${TRIAD_DATA:-$PWD/../shared/data}" cargo test --workspace --test cli -- --ignored the_cards_give_the_scores
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- table2 --corpus litbank
     git diff --exit-code --stat results
