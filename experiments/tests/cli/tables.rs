@@ -126,7 +126,7 @@ fn more_seeds_add_a_mean_and_leave_the_first_seeds_scores() {
         &["networks of 2 seeds"],
     );
     let [one_seed, other_seed] = [1, 2].map(|seed| {
-        let record = format!("two/sample/runs/joint/triad-40-predicted-seed{seed}.json");
+        let record = format!("two/sample/runs/joint/dyad-40-tuned-predicted-seed{seed}.json");
         let mut record: serde_json::Value = sandbox.read(&record).parse().unwrap();
         let counts: BTreeMap<String, Counts> =
             serde_json::from_value(record["outcome"]["test"].take()).unwrap();
@@ -134,7 +134,7 @@ fn more_seeds_add_a_mean_and_leave_the_first_seeds_scores() {
     });
     assert_ne!(one_seed, other_seed);
     assert_eq!(
-        cell(&two, "triad-40-predicted", "conll_mean"),
+        cell(&two, "dyad-40-tuned-predicted", "conll_mean"),
         format!("{:.2}", one_seed.midpoint(other_seed))
     );
     assert!(deviation > 0.0 && ((first - mean).abs() * 2.0_f64.sqrt() - deviation).abs() < 0.03);
