@@ -1,7 +1,7 @@
 //! Figures, as pure functions from plain data to SVG and PNG bytes.
 //!
-//! A figure lays out shapes on a [`canvas::Canvas`], which plotters then paints once for each
-//! format. The font is compiled in, so the bytes do not depend on the fonts of the machine.
+//! A figure lays out shapes on a [`canvas::Canvas`], which plotters writes as SVG and resvg
+//! rasterises. The font is compiled in, so the bytes do not depend on the fonts of the machine.
 
 mod attention;
 mod axes;
@@ -12,7 +12,6 @@ mod entity_sizes;
 mod learning_curves;
 mod lines;
 mod page;
-mod raster;
 mod render;
 mod style;
 mod text;

@@ -8,8 +8,8 @@ use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
 /// Verdana is the common font with the nearest widths.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
-/// The rasteriser sizes a font by its line height, which in DejaVu Sans is this many ems.
-pub(super) const LINE_HEIGHT: f64 = 2384.0 / 2048.0;
+/// plotters measures a font by its line height, which in DejaVu Sans is this many ems.
+const LINE_HEIGHT: f64 = 2384.0 / 2048.0;
 
 /// A size and weight of the embedded font.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Font {
         Self { size, bold: true }
     }
 
-    /// This font's weight as a plotters font, whose `size` each back end reads differently.
+    /// This font's weight as a plotters font, whose `size` is not in ems.
     pub fn face(self, size: f64) -> FontDesc<'static> {
         static REGISTER: Once = Once::new();
         REGISTER.call_once(|| {
