@@ -71,7 +71,6 @@ release-check:
     tar -xzf "$(scripts/dist)" -C "$scratch" --strip-components 1
     echo "Ilse sold her kayak." | "$scratch/triad" resolve
     cargo run --locked -p experiments -- cards --check
-    TRIAD_DATA="${TRIAD_DATA:-$PWD/../shared/data}" cargo test --workspace --test cli -- --ignored the_cards_give_the_scores
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- table2 --corpus litbank
     git diff --exit-code --stat results

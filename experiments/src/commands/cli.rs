@@ -54,8 +54,10 @@ pub(crate) enum Command {
         json: bool,
     },
     /// Train the trials of the model search, and compare them on dev
-    #[command(alias = "ideas")]
     Search(search::Search),
+    /// The earlier name of `search`, which also writes the table under its earlier name
+    #[command(hide = true)]
+    Ideas(search::Search),
     /// Score the shipped models, or your own, on OntoGUM, LitBank and GAP
     Cards(cards::Cards),
     /// This program's side of `just bench`, which is its only stable interface

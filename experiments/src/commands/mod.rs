@@ -22,7 +22,8 @@ pub(crate) fn run(console: &Console) -> Result<()> {
         Some(Command::Backends { json }) => backends::list(*json, console),
         // Inside the thread pool, as a run is.
         Some(Command::Bench(request)) => rayon::scope(|_| bench::answer(request, console)),
-        Some(Command::Search(request)) => search::search(request, console),
+        Some(Command::Search(request)) => search::search(request, None, console),
+        Some(Command::Ideas(request)) => search::search(request, Some("ideas.md"), console),
         Some(Command::Cards(request)) => cards::cards(request, console),
         None => reproduce::run(&arguments, console),
     }

@@ -42,7 +42,8 @@ pub(crate) struct Search {
     machine: Machine,
 }
 
-pub(crate) fn search(request: &Search, console: &Console) -> Result<()> {
+/// `copy` names a second file for the table.
+pub(crate) fn search(request: &Search, copy: Option<&str>, console: &Console) -> Result<()> {
     let trials = trials::read(&request.file)?;
     for name in &request.names {
         let is_known = trials.iter().any(|trial| trial.name == *name);
@@ -75,7 +76,9 @@ pub(crate) fn search(request: &Search, console: &Console) -> Result<()> {
     let records =
         |trial: &Trial| (trial.runs.iter().filter_map(|run| runner.record(run).ok())).collect();
     let page = search::page(&trials, &Vec::from_iter(trials.iter().map(records)))?.markdown();
-    output.write(&[(search::PAGE.into(), page.clone().into())].into(), lock)?;
+    let names = [search::PAGE].into_iter().chain(copy);
+    let files = names.map(|name| (name.into(), page.clone().into()));
+    output.write(&files.collect(), lock)?;
     console.print(&page)?;
     console.say(format!("Wrote {}.", folder.join(search::PAGE).display()));
     Ok(())

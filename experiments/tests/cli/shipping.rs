@@ -226,7 +226,9 @@ fn a_released_record_is_kept_without_its_corpora() {
     let (sandbox, _) = released_search();
     let said = sandbox.run("ideas minilm --keep --offline --file i.toml");
     assert_has(&said, &["minilm-seed1: kept from"]);
-    assert_has(&sandbox.read("results/models/search.md"), &[" 64.34 |"]);
+    for page in ["results/models/search.md", "results/models/ideas.md"] {
+        assert_has(&sandbox.read(page), &[" 64.34 |"]);
+    }
     assert_has(&sandbox.read("results/README.md"), &["](models/search.md)"]);
 }
 
@@ -241,15 +243,4 @@ fn a_released_record_gains_the_fingerprints_of_its_corpora() {
     assert_has(&said, &["minilm-seed1: kept from", "now has the current"]);
     let migrated = sandbox.read("results/models/runs/minilm-seed1.json");
     assert_eq!(migrated.parse::<Value>().unwrap(), current);
-}
-
-/// `--check` allows for the spread between processors, which `report/cards.rs` gives.
-#[test]
-#[ignore = "needs the real corpora in TRIAD_DATA, and downloads two encoders from the hub"]
-fn the_cards_give_the_scores_that_the_shipped_models_get() {
-    let sandbox = Sandbox::new();
-    for card in ["fast", "accurate"].map(|name| format!("crates/model-{name}/README.md")) {
-        sandbox.write(&card, committed(&card));
-    }
-    ends_with(0, &mut command(&sandbox, "cards --check"));
 }
