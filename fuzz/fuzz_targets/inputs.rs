@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let is_plain = !words.is_empty() && words.iter().all(|word| !word.is_empty());
         let entity = is_plain.then(|| vec![(Span::new(0, words.len()), 1.0)]);
         let entities = Vec::from_iter(entity);
-        for &format in Format::ALL {
+        for &format in Format::ALL.iter().filter(|format| format.is_written()) {
             let output = Writer::new(format).annotate(&input, &entities);
             if is_plain && !matches!(format, Format::Text | Format::Html) {
                 let again = triad_fuzz::read(output.as_bytes());

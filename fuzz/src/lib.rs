@@ -13,7 +13,7 @@ pub fn read(bytes: &[u8]) -> Result<SourceFile, triad_data::Error> {
 /// Every conversion can be read again, and has the same mentions unless it says otherwise.
 pub fn converts(bytes: &[u8]) {
     let Ok(file) = read(bytes) else { return };
-    for &format in Format::ALL {
+    for &format in Format::ALL.iter().filter(|format| format.is_written()) {
         let mut writer = Writer::new(format);
         let Ok(output) = writer.convert(&file) else {
             return;

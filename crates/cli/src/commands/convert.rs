@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The output format
-    #[arg(long, value_name = "FORMAT", value_parser = formats(|_| true))]
+    #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_written))]
     to: Format,
     /// Write here instead of to standard output. A folder gets a file for each input file. PATH is
     /// a folder if it exists as one, ends in /, or has no extension while the input is several

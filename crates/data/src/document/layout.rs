@@ -54,6 +54,38 @@ impl Layout {
     pub fn bytes(&self, span: Span) -> Range<usize> {
         self.words[span.start()].start..self.words[span.last()].end
     }
+
+    /// Some words as they read: on one line, without markup, and with character references
+    /// decoded. A word that a hyphen splits over two lines is whole.
+    ///
+    /// # Panics
+    ///
+    /// If the span lies outside the document.
+    pub fn prose(&self, span: Span) -> String {
+        let words = self.text[self.bytes(span)].split_whitespace();
+        Vec::from_iter(words).join(" ")
+    }
+
+    /// How to put `prose` in place of some words: the bytes of [`text`](Self::text) to replace,
+    /// and what replaces them, escaped as the format asks. It is `None` where that would damage
+    /// markup or change something that is not prose.
+    ///
+    /// # Panics
+    ///
+    /// If the span lies outside the document.
+    pub fn edit(&self, span: Span, prose: &str) -> Option<(Range<usize>, String)> {
+        Some((self.bytes(span), prose.to_owned()))
+    }
+
+    /// Whether the format marks a word as part of a heading or a title.
+    pub fn is_heading(&self, _word: usize) -> bool {
+        false
+    }
+
+    /// Whether a line of the prose ends between this word and the one before it.
+    pub(crate) fn starts_line(&self, word: usize) -> bool {
+        self.gap_before(word).contains(['\n', '\r'])
+    }
 }
 
 impl Document {

@@ -14,8 +14,20 @@ pub enum Format {
     Json,
     /// The text alone. Only an [`InputReader`](crate::InputReader) reads it.
     Text,
-    /// A page that shows the mentions in the text. It is only written.
+    /// A web page. A [`Writer`](crate::Writer) writes one that shows the mentions in the text.
     Html,
+    /// CommonMark, with GitHub's tables, footnotes and task lists, front matter and math.
+    Markdown,
+    /// A table with commas or semicolons between its cells.
+    Csv,
+    /// A table with tabs between its cells.
+    Tsv,
+    /// SubRip subtitles.
+    Srt,
+    /// WebVTT subtitles.
+    Vtt,
+    /// A Word document.
+    Docx,
 }
 
 impl Format {
@@ -27,7 +39,22 @@ impl Format {
         Self::Json,
         Self::Text,
         Self::Html,
+        Self::Markdown,
+        Self::Csv,
+        Self::Tsv,
+        Self::Srt,
+        Self::Vtt,
+        Self::Docx,
     ];
+
+    /// Whether a [`Writer`](crate::Writer) can write any document in it. The others are only read,
+    /// and given back with edits.
+    pub fn is_written(self) -> bool {
+        matches!(
+            self,
+            Self::Conll | Self::Conllu | Self::E2e | Self::Json | Self::Text | Self::Html
+        )
+    }
 
     /// Its name on the command line, such as `conllu`.
     pub fn name(self) -> &'static str {
@@ -38,6 +65,12 @@ impl Format {
             Self::Json => "json",
             Self::Text => "text",
             Self::Html => "html",
+            Self::Markdown => "markdown",
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Srt => "srt",
+            Self::Vtt => "vtt",
+            Self::Docx => "docx",
         }
     }
 
@@ -47,6 +80,7 @@ impl Format {
             Self::E2e => "jsonlines",
             Self::Json => "jsonl",
             Self::Text => "txt",
+            Self::Markdown => "md",
             _ => self.name(),
         }
     }

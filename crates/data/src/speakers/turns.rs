@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::iter::repeat_n;
 use std::ops::Range;
 
+use crate::Document;
 use crate::english::{EMAIL_HEADERS, Pronoun};
-use crate::{Document, Span};
 
 const MAX_LABEL_WORDS: usize = 3;
 /// The most words in a time or a role beside a label, brackets included.
@@ -89,9 +89,7 @@ fn fill_forward(starts: Vec<Option<String>>) -> Vec<Speaker> {
 /// The words of each line that has any.
 fn lines(document: &Document) -> impl Iterator<Item = Range<usize>> {
     let (layout, count) = (document.layout(), document.words().len());
-    let bytes = |word: usize| layout.bytes(Span::new(word, word + 1));
-    let gap = |word: usize| &layout.text()[bytes(word - 1).end..bytes(word).start];
-    let ends = (1..=count).filter(|&word| word == count || gap(word).contains(['\n', '\r']));
+    let ends = (1..=count).filter(|&word| word == count || layout.starts_line(word));
     (Vec::from_iter(ends).into_iter())
         .scan(0, |start, end| Some(std::mem::replace(start, end)..end))
 }

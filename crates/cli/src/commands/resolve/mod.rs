@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     pub input: InputArguments,
     /// The output format [default: text on a terminal, otherwise json]
-    #[arg(long, value_name = "FORMAT", value_parser = formats(|_| true))]
+    #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_written))]
     to: Option<Format>,
     /// Whether to output singletons (entities of one mention)
     #[arg(long = "singletons", value_name = "SINGLETONS", default_value = "drop",

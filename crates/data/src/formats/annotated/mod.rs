@@ -83,7 +83,7 @@ impl DocumentParser {
             Format::Conllu => conllu::parse(text),
             Format::E2e => e2e::parse(text, choice),
             Format::Json => json::parse(text),
-            Format::Text | Format::Html => Err(Cause::UnknownFormat.into()),
+            _ => Err(Cause::UnknownFormat.into()),
         };
         documents
             .and_then(|documents| self.register(documents, name))

@@ -33,10 +33,14 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// A writer of this format.
+    /// A writer of this format, or of plain text if the format [is not written](Format::is_written).
     pub fn new(format: Format) -> Self {
         Self {
-            format,
+            format: if format.is_written() {
+                format
+            } else {
+                Format::Text
+            },
             names_documents: false,
             rewrites: false,
             documents: 0,
@@ -97,8 +101,8 @@ impl Writer {
             Format::Conllu => conllu::write::document(document, self.entities, losses),
             Format::E2e => e2e::write::document(document, losses),
             Format::Json => json::write::document(document, losses),
-            Format::Text => format!("{}\n", document.layout().text.trim_end_matches('\n')),
             Format::Html => report::document(document, losses),
+            _ => format!("{}\n", document.layout().text.trim_end_matches('\n')),
         };
         self.count(document);
         opening + &written
