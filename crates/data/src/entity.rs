@@ -100,12 +100,21 @@ impl From<Span> for Mention {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entity {
     mentions: Vec<Mention>,
+    pub(crate) given_name: Option<String>,
 }
 
 impl Entity {
     /// An entity with these mentions.
     pub fn new(mentions: Vec<Mention>) -> Self {
-        Self { mentions }
+        Self {
+            mentions,
+            given_name: None,
+        }
+    }
+
+    /// The name that its file gives it, if that is not the one that its mentions would give.
+    pub fn given_name(&self) -> Option<&str> {
+        self.given_name.as_deref()
     }
 
     /// Its mentions. One that the file writes twice is here twice.

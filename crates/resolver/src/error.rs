@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use triad_data::vectors;
 
-/// An error from opening or running a [`Resolver`](crate::Resolver).
+/// An error from opening or running a [`Resolver`](crate::Resolver), or from its settings.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -41,6 +41,12 @@ pub enum Error {
          use `triad resolve --given-mentions`"
     )]
     NoMentionDetection,
+    /// The minimum score for rewriting is no probability.
+    #[error("the minimum score is a probability from 0 to 1, such as 0.9, and {0} is not")]
+    InvalidMinScore(f64),
+    /// The name is not that of a [`Style`](crate::Style).
+    #[error("there is no style `{0}`: give `replace` or `annotate`")]
+    UnknownStyle(String),
 }
 
 impl From<triad_fetch::Error> for Error {

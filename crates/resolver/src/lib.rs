@@ -16,7 +16,8 @@
 //! 3. The model detects mentions and ranks their antecedents, window by window.
 //! 4. The links are decoded into entities, which the English [rules](Options::rules) correct.
 //! 5. A [`Resolution`] holds the entities, with offsets into the untouched text.
-//! 6. [`Resolution::rewrite`] replaces pronouns with the names of their entities.
+//! 6. [`Resolution::rewrite`] replaces pronouns with the names of their entities, where the model
+//!    is sure enough. [`RewriteOptions`] says how sure.
 //!
 //! The first call downloads the model's encoder, 133 MB, to the Hugging Face cache. Nothing is ever
 //! printed: [`Options::fetcher`] takes a callback for the download's progress.
@@ -42,7 +43,7 @@ pub use options::Options;
 pub use pool::Pool;
 pub use resolution::{Entity, Mention, Resolution};
 pub use resolver::Resolver;
-pub use rewrite::{Edit, Rewritten};
+pub use rewrite::{DEFAULT_MIN_SCORE, Edit, RewriteOptions, Rewritten, Style};
 pub use source::ModelSource;
 pub use triad_data::{CodePoint, Document, Span};
 pub use triad_fetch::Fetcher;

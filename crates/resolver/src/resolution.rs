@@ -1,5 +1,6 @@
 //! A text and its entities.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -19,10 +20,15 @@ pub struct Resolution {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Entity {
+    /// Its place among the entities, counted from 1.
+    pub id: usize,
     /// Its first proper name, or else its first description, or else its first pronoun.
     pub name: String,
     /// In the order of the text.
     pub mentions: Vec<Mention>,
+    /// Whether the annotation gave it its name, which then need not be in the text.
+    #[serde(skip)]
+    pub(crate) has_given_name: bool,
 }
 
 /// A place where the text refers to an entity.
@@ -69,15 +75,17 @@ impl Resolution {
                 words,
             }
         };
-        let entity = |group: &Vec<(Span, f32)>| {
+        let entity = |(id, group): (usize, &Vec<(Span, f32)>)| {
             let spans = group.iter().map(|&(span, _)| span.into());
             Entity {
+                id,
+                has_given_name: false,
                 name: document.name_of(&triad_data::Entity::new(spans.collect())),
                 mentions: group.iter().map(mention).collect(),
             }
         };
         Self {
-            entities: groups.iter().map(entity).collect(),
+            entities: (1..).zip(&groups).map(entity).collect(),
             document,
             layout,
             spans,
@@ -85,11 +93,28 @@ impl Resolution {
     }
 
     /// A document's gold annotation, with every score 1. With it a text can be
-    /// [rewritten](Self::rewrite) without a model.
+    /// [rewritten](Self::rewrite) without a model. A name that the annotation gives an entity is
+    /// kept.
     pub fn of_annotation(document: Document) -> Self {
         let sure = |spans: Vec<Span>| spans.into_iter().map(|span| (span, 1.0)).collect();
         let groups = document.clusters().into_iter().map(sure).collect();
-        Self::new(document, groups, true)
+        let mut resolution = Self::new(document, groups, true);
+        let mut given = HashMap::new();
+        for entity in resolution.document.entities() {
+            let spans = entity
+                .mentions()
+                .iter()
+                .filter_map(|mention| mention.span());
+            for span in spans {
+                given.entry(span).or_insert(entity.given_name());
+            }
+        }
+        for entity in &mut resolution.entities {
+            if let Some(name) = given[&entity.mentions[0].words] {
+                (entity.name, entity.has_given_name) = (name.to_owned(), true);
+            }
+        }
+        resolution
     }
 
     /// The text, untouched. A document that came as words has spaces between them, and a line for

@@ -29,8 +29,12 @@ impl Document {
         named.min().map(|(_, span)| span)
     }
 
-    /// The [`name`](Self::name) on one line, or else the first mention.
+    /// The entity's [given name](Entity::given_name), or else its [`name`](Self::name) on one line,
+    /// or else its first mention.
     pub fn name_of(&self, entity: &Entity) -> String {
+        if let Some(name) = entity.given_name() {
+            return name.to_owned();
+        }
         let spans = entity.mentions().iter().filter_map(Mention::span);
         let name = self.name(spans.clone()).or(spans.min());
         let name = name.map_or_else(String::new, |span| self.quote(&span.into()));

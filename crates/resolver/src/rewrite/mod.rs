@@ -1,6 +1,7 @@
 //! Replacing third-person pronouns with the names of their entities.
 
 mod grammar;
+mod options;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -13,6 +14,7 @@ use triad_data::english::{
 use triad_data::{CodePoint, MentionKind, Offsets, Span};
 
 use self::grammar::Grammar;
+pub use self::options::{DEFAULT_MIN_SCORE, RewriteOptions, Style};
 use crate::Resolution;
 
 /// How many names may lie inside one another, as in "Bram's tutor's boat".
@@ -31,7 +33,7 @@ pub struct Rewritten {
 }
 
 /// One replacement. Its offsets are into the old text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Edit {
     /// Where it starts, in code points.
@@ -42,9 +44,26 @@ pub struct Edit {
     pub text: String,
     /// What the new text has instead.
     pub replacement: String,
+    /// The probability that the name is right, to two decimals.
+    pub score: f64,
+    /// The [`id`](crate::Entity::id) of the entity that is named.
+    pub entity: usize,
+    /// The mention that the name was copied from. A name that the input gave has none.
+    pub source: Option<Range<CodePoint>>,
     /// Where it is, for slicing the old text in Rust.
     #[serde(skip)]
     pub bytes: Range<usize>,
+}
+
+// A score is never NaN, since it has reached a minimum.
+impl Eq for Edit {}
+
+/// What a pronoun is linked to.
+#[derive(Clone)]
+struct Link {
+    score: f64,
+    entity: usize,
+    source: Option<Range<CodePoint>>,
 }
 
 struct Rewriter<'a> {
@@ -52,11 +71,14 @@ struct Rewriter<'a> {
     grammar: Grammar<'a>,
     /// The name for each pronoun that has one, by the pronoun's position.
     names: BTreeMap<usize, Span>,
+    links: BTreeMap<usize, Link>,
+    style: Style,
     words: HashSet<&'a str>,
 }
 
 impl Resolution {
-    /// Replaces each third-person pronoun whose entity has a name. Reflexives stay.
+    /// Replaces each third-person pronoun whose entity has a name, unless its score is below
+    /// [`DEFAULT_MIN_SCORE`]. Reflexives stay.
     ///
     /// ```
     /// use triad_resolver::{Document, Resolution, Span};
@@ -71,17 +93,25 @@ impl Resolution {
     /// # Ok::<(), triad_data::Error>(())
     /// ```
     pub fn rewrite(&self) -> Rewritten {
-        let (rewriter, old) = (Rewriter::new(self), self.text());
+        self.rewrite_with(&RewriteOptions::default())
+    }
+
+    /// A [`rewrite`](Self::rewrite) with another minimum score, or in another style.
+    pub fn rewrite_with(&self, options: &RewriteOptions) -> Rewritten {
+        let (rewriter, old) = (Rewriter::new(self, options), self.text());
         let changes = rewriter.changes(0..self.document.words().len(), 0);
         let offsets = Offsets::new(old);
         let text = apply(old, 0..old.len(), &changes);
-        let edit = |(bytes, replacement): (Range<usize>, String)| {
+        let edit = |(bytes, replacement, link): Change| {
             let [start, end] = offsets.code_points(&bytes);
             Edit {
                 start,
                 end,
                 text: old[bytes.clone()].to_owned(),
                 replacement,
+                score: link.score,
+                entity: link.entity,
+                source: link.source,
                 bytes,
             }
         };
@@ -91,11 +121,11 @@ impl Resolution {
 }
 
 /// Some bytes of the text, and what replaces them.
-type Change = (Range<usize>, String);
+type Change = (Range<usize>, String, Link);
 
 fn apply(text: &str, bytes: Range<usize>, changes: &[Change]) -> String {
     let (mut new, mut done) = (String::new(), bytes.start);
-    for (place, replacement) in changes {
+    for (place, replacement, _) in changes {
         new.extend([&text[done..place.start], replacement]);
         done = place.end;
     }
@@ -103,12 +133,14 @@ fn apply(text: &str, bytes: Range<usize>, changes: &[Change]) -> String {
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(resolution: &'a Resolution) -> Self {
+    fn new(resolution: &'a Resolution, options: &RewriteOptions) -> Self {
         let document = &resolution.document;
         let mut rewriter = Self {
             resolution,
             grammar: Grammar::new(resolution),
             names: BTreeMap::new(),
+            links: BTreeMap::new(),
+            style: options.style,
             words: document.words().iter().map(String::as_str).collect(),
         };
         for entity in resolution.entities() {
@@ -116,8 +148,20 @@ impl<'a> Rewriter<'a> {
             let Some(name) = document.name(spans.clone()) else {
                 continue;
             };
-            let pronouns = Vec::from_iter(spans.filter(|&span| rewriter.can_replace(span, name)));
-            (rewriter.names).extend(pronouns.into_iter().map(|span| (span.start(), name)));
+            let source = entity.mentions.iter().find(|mention| {
+                mention.words.start() <= name.start() && name.end() <= mention.words.end()
+            });
+            for mention in &entity.mentions {
+                let link = Link {
+                    score: (f64::from(mention.score) * 100.0).round() / 100.0,
+                    entity: entity.id,
+                    source: source.map(|source| source.start..source.end),
+                };
+                if link.score >= options.min_score && rewriter.can_replace(mention.words, name) {
+                    rewriter.names.insert(mention.words.start(), name);
+                    rewriter.links.insert(mention.words.start(), link);
+                }
+            }
         }
         let mut names = rewriter.names.clone();
         names.retain(|&at, &mut name| !rewriter.holds(name, at, MAX_DEPTH));
@@ -156,6 +200,15 @@ impl<'a> Rewriter<'a> {
                 return None;
             }
             let mut new = self.spelled(name, depth);
+            let link = self.links[&at].clone();
+            if self.style == Style::Annotate && depth == 0 {
+                let (pronoun, ending) = (
+                    Span::new(at, at + 1),
+                    self.grammar.possessive_ending(at, &new),
+                );
+                let new = format!("{} [{new}{ending}]", layout.prose(pronoun));
+                return Some((layout.bytes(pronoun), new, link));
+            }
             if self.resolution.document.words()[at].starts_with(char::is_uppercase) {
                 new = capitalised(&new);
             }
@@ -165,7 +218,7 @@ impl<'a> Rewriter<'a> {
                 None => new += &self.grammar.possessive_ending(at, &new),
             }
             let replaced = Span::new(at, at + 1 + usize::from(verb.is_some()));
-            Some((layout.bytes(replaced), new))
+            Some((layout.bytes(replaced), new, link))
         };
         self.names.range(words).filter_map(change).collect()
     }
@@ -179,7 +232,7 @@ impl<'a> Rewriter<'a> {
         let bytes = layout.bytes(name);
         let opens_with_name = changes
             .first()
-            .is_some_and(|(edited, _)| edited.start == bytes.start);
+            .is_some_and(|(edited, ..)| edited.start == bytes.start);
         let text = apply(layout.text(), bytes, &changes);
         let text = Vec::from_iter(text.split_whitespace()).join(" ");
         let first = text.split(' ').next().unwrap_or_default();

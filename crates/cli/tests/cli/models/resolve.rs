@@ -215,8 +215,19 @@ fn rewriting_prints_text_or_json_with_the_edits() {
     assert_eq!(line["rewritten"], "Zoë sold Zoë's boat.");
     assert_eq!(
         line["edits"],
-        json!([{"start": 9, "end": 12, "text": "her", "replacement": "Zoë's"}])
+        json!([{"start": 9, "end": 12, "text": "her", "replacement": "Zoë's",
+            "score": 1.0, "entity": 1, "source": {"start": 0, "end": 3}}])
     );
+    assert_eq!(
+        sandbox
+            .run("rewrite in --given-entities --style annotate --min-score 1")
+            .ok(),
+        "Zoë sold her [Zoë's] boat.\n"
+    );
+    for wrong in ["1.5", "-0.1", "NaN", "high"] {
+        let outcome = sandbox.run(&format!("rewrite in --given-entities --min-score {wrong}"));
+        assert_eq!(outcome.saying("from 0 to 1").code, Some(2));
+    }
 }
 
 #[test]

@@ -62,6 +62,7 @@ fn name(field: &str, value: Option<serde_json::Value>) -> Result<Option<String>,
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `mentions`")]
 struct WrittenEntity {
+    name: Option<serde_json::Value>,
     mentions: Vec<WrittenMention>,
 }
 
@@ -91,6 +92,7 @@ impl Record {
                 .map(|mention| mention.bytes(&offsets))
                 .collect()
         };
+        let given_names = self.given_names();
         let written = self.take_entities();
         let warning = (written.iter().flatten()).find_map(|mention| mention.warning(&offsets));
         let entities = written.into_iter().map(bytes);
@@ -125,6 +127,10 @@ impl Record {
         document.entities = entities.collect::<Result<_, _>>()?;
         document.genre = ontonotes::genre(&document.id);
         document.set_layout(layout);
+        for (at, name) in given_names.into_iter().enumerate() {
+            let name = name.filter(|name| *name != document.name_of(&document.entities[at]));
+            document.entities[at].given_name = name;
+        }
         Ok(ParsedDocument {
             is_split_by_rule: self.words.is_none(),
             warning: warning.filter(|_| self.words.is_none()),
@@ -158,6 +164,19 @@ impl Record {
             return Err(Cause::Malformed(message.into()));
         }
         Ok(joined)
+    }
+
+    /// The name of each entity that has mentions, on one line.
+    fn given_names(&self) -> Vec<Option<String>> {
+        let name = |entity: &WrittenEntity| {
+            let words = Vec::from_iter(entity.name.as_ref()?.as_str()?.split_whitespace());
+            (!words.is_empty()).then(|| words.join(" "))
+        };
+        let entities = self.entities.iter().flatten();
+        (entities
+            .filter(|entity| !entity.mentions.is_empty())
+            .map(name))
+        .collect()
     }
 
     fn take_entities(&mut self) -> Vec<Vec<WrittenMention>> {

@@ -24,6 +24,7 @@ struct Line<'a> {
 
 #[derive(Serialize)]
 struct NamedEntity<'a> {
+    id: usize,
     name: String,
     mentions: Vec<QuotedMention<'a>>,
 }
@@ -124,7 +125,7 @@ fn entities<'a>(
     scores: &Scores,
     losses: &mut Losses,
 ) -> Vec<NamedEntity<'a>> {
-    let entity = |entity: &Entity| {
+    let entity = |(id, entity): (usize, &Entity)| {
         let mut mentions = Vec::new();
         for span in losses.spans(entity) {
             let bytes = layout.bytes(span);
@@ -147,7 +148,7 @@ fn entities<'a>(
             }
         }
         let name = document.name_of(entity);
-        (!mentions.is_empty()).then_some(NamedEntity { name, mentions })
+        (!mentions.is_empty()).then_some(NamedEntity { id, name, mentions })
     };
-    document.entities().iter().filter_map(entity).collect()
+    (1..).zip(document.entities()).filter_map(entity).collect()
 }
