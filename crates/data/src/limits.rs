@@ -47,6 +47,26 @@ pub(crate) const FOLDER_ENTRIES: Limit = Limit {
     unit: "files and folders in a corpus",
 };
 
+pub(crate) const ZIP_MEMBERS: Limit = Limit {
+    max: 10_000,
+    unit: "members in a .docx file",
+};
+
+pub(crate) const XML_BYTES: Limit = Limit {
+    max: 128 << 20,
+    unit: "bytes in an XML part of a .docx file, once unpacked",
+};
+
+pub(crate) const XML_NODES: Limit = Limit {
+    max: 4_000_000,
+    unit: "nodes in an XML part of a .docx file",
+};
+
+pub(crate) const XML_DEPTH: Limit = Limit {
+    max: 200,
+    unit: "levels of nested elements in a .docx file",
+};
+
 impl Limit {
     pub fn check(self, count: usize) -> Result<(), Cause> {
         let Self { max: limit, unit } = self;

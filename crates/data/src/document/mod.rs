@@ -1,16 +1,21 @@
 //! The one type that every reader yields.
 
 mod builder;
+mod escape;
 mod kind;
 mod layout;
 mod name;
 mod retokenise;
+mod source_map;
 
 use std::collections::HashSet;
 
 pub use builder::DocumentBuilder;
+pub(crate) use escape::{Syntax, escape_html};
 pub use kind::MentionKind;
 pub use layout::Layout;
+pub(crate) use layout::{HYPHENS, unhyphenated};
+pub(crate) use source_map::{Piece, SourceMap};
 
 use crate::{Constituent, Dependency, EmptyNode, Entity, Mention, Span};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Document, Layout};
+use super::{Document, Layout, unhyphenated};
 use crate::{Entity, Span};
 
 impl Document {
@@ -13,6 +13,7 @@ impl Document {
         let mut layout = Layout {
             text: old.text.clone(),
             words: Vec::new(),
+            source: old.source.clone(),
         };
         // The first part of each word, and the word of each part.
         let (mut first, mut word_of_part) = (Vec::new(), Vec::new());
@@ -38,7 +39,7 @@ impl Document {
         };
         let words = layout.words.iter().map(|bytes| &layout.text[bytes.clone()]);
         let mut split = Self {
-            words: words.map(String::from).collect(),
+            words: words.map(unhyphenated).collect(),
             sentences: self.sentences.iter().copied().map(widen).collect(),
             tags: spread(self.tags(), &word_of_part),
             speakers: spread(self.speakers(), &word_of_part),

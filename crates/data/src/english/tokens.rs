@@ -46,3 +46,13 @@ pub const NON_FINAL_WORDS: WordList = WordList(
     "the a an of to in on at for from with by and or but as that than my your his its our their \
      is was are were , ; ( “ -",
 );
+/// Words that usually start a compound, so that a hyphen after one at a line's end is its own.
+pub const COMPOUND_STARTS: WordList = WordList(
+    "well self half non vice long short high low full first second third two three four five \
+     seven eight twenty thirty forty fifty sixty seventy eighty ninety",
+);
+/// Words that usually end a compound, or follow a suspended hyphen.
+pub const COMPOUND_ENDS: WordList = WordList(
+    "and based known owned related driven looking made old year term scale free wide class level \
+     friendly specific up off",
+);

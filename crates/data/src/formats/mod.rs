@@ -1,6 +1,7 @@
 //! The file formats, as functions between decoded text and documents. Nothing here opens a file.
 
 pub(crate) mod annotated;
+pub(crate) mod documents;
 mod format;
 mod losses;
 pub(crate) mod ontonotes;

@@ -1,14 +1,17 @@
 //! Tokenisation and sentence splitting of raw English text, by GUM's conventions.
 //!
-//! Nothing is normalised: a word is a range of the text's own bytes. Time is linear in the text.
+//! A word is a range of the text's own bytes, and only one that is split over two lines is
+//! spelled otherwise. Time is linear in the text.
 
+mod hyphenation;
 mod lines;
 mod sentences;
 mod words;
 
 use std::ops::Range;
 
-use crate::document::{Layout, known, layer};
+pub(crate) use self::hyphenation::join_hyphenated;
+use crate::document::{Layout, known, layer, unhyphenated};
 use crate::{Cause, Document, Error};
 
 /// Each sentence, as the bytes of its words.
@@ -23,6 +26,13 @@ pub(crate) fn is_blank(character: char) -> bool {
 
 /// Segments each of the `passages` of a text by itself.
 pub(crate) fn segment(text: &str, passages: impl IntoIterator<Item = Range<usize>>) -> Sentences {
+    let mut sentences = split(text, passages);
+    join_hyphenated(text, &mut sentences);
+    sentences
+}
+
+/// [`segment`], with each part of a split word by itself.
+pub(crate) fn split(text: &str, passages: impl IntoIterator<Item = Range<usize>>) -> Sentences {
     let mut all = Vec::new();
     for passage in passages {
         let passage_text = &text[passage.clone()];
@@ -129,10 +139,18 @@ impl Document {
     pub(crate) fn from_sentences(id: String, text: String, sentences: &Sentences) -> Self {
         let mut document = Self::empty(id);
         for sentence in sentences {
-            document.push_sentence(sentence.iter().map(|bytes| text[bytes.clone()].to_owned()));
+            document.push_sentence(
+                sentence
+                    .iter()
+                    .map(|bytes| unhyphenated(&text[bytes.clone()])),
+            );
         }
         let words = sentences.concat();
-        document.set_layout(Layout { text, words });
+        document.set_layout(Layout {
+            text,
+            words,
+            source: None,
+        });
         document
     }
 }

@@ -209,7 +209,14 @@ fn character_bytes(document: &Document, layout: &Layout) -> Vec<Range<usize>> {
     for (word, place) in document.words().iter().zip(&layout.words) {
         if unescaped(word) == word {
             let shown = word.char_indices().filter(|(_, c)| !c.is_whitespace());
-            bytes.extend(shown.map(|(at, c)| place.start + at..place.start + at + c.len_utf8()));
+            // A word that is split over two lines is shorter than its place.
+            let written = &layout.text[place.clone()];
+            let same = (word.bytes().zip(written.bytes()))
+                .take_while(|(a, b)| a == b)
+                .count();
+            let split = written.len().saturating_sub(word.len());
+            let start = |at: usize| place.start + at + if at < same { 0 } else { split };
+            bytes.extend(shown.map(|(at, c)| start(at)..start(at) + c.len_utf8()));
         } else {
             bytes.push(place.clone());
         }

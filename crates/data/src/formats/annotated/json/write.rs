@@ -51,24 +51,26 @@ pub fn annotated(
     losses: &mut Losses,
 ) -> String {
     let layout = document.layout();
-    let offsets = Offsets::new(&layout.text);
+    let offsets = Offsets::new(layout.text());
     let entities = entities(document, (&layout, &offsets), scores, losses);
     if let Some(base) = base {
         let base = base
             .without(&super::ANNOTATION)
-            .or_with("text", &layout.text);
+            .or_with("text", &layout.text());
         return base
             .or_with("id", &document.id())
             .with("entities", &entities)
             .line();
     }
     let words = document.sentences().iter().map(|sentence| {
-        let words = layout.words[sentence.range()].iter();
-        words.map(|bytes| offsets.code_points(bytes)).collect()
+        let words = sentence
+            .range()
+            .map(|at| layout.bytes(Span::new(at, at + 1)));
+        words.map(|bytes| offsets.code_points(&bytes)).collect()
     });
     let line = Line {
         id: document.id(),
-        text: &layout.text,
+        text: layout.text(),
         entities,
         words: words.collect(),
     };
@@ -79,7 +81,7 @@ pub fn annotated(
 pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
     let layout = document.layout();
     let entities = || {
-        let offsets = Offsets::new(&layout.text);
+        let offsets = Offsets::new(layout.text());
         to_json(&entities(
             document,
             (&layout, &offsets),
@@ -87,7 +89,7 @@ pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
             &mut Losses::default(),
         ))
     };
-    let (id, text) = (|| to_json(&document.id()), || to_json(&layout.text));
+    let (id, text) = (|| to_json(&document.id()), || to_json(&layout.text()));
     object.echo(
         &[("id", &id), ("text", &text), ("entities", &entities)],
         out,
@@ -130,11 +132,11 @@ fn entities<'a>(
         for span in losses.spans(entity) {
             let bytes = layout.bytes(span);
             let [start, end] = offsets.code_points(&bytes);
-            let read_back = layout.touched(&bytes);
+            let read_back = layout.touched(&layout.prose_bytes(span));
             if read_back != Some(span) {
                 losses.count("empty words at the ends of mentions");
             }
-            let text = &layout.text[bytes];
+            let text = &layout.text()[bytes];
             if read_back.is_some() {
                 let score = scores
                     .get(&span)
