@@ -35,7 +35,8 @@ impl Span {
     }
 
     /// The span from `start` up to `end`, if that holds a word.
-    pub(crate) fn non_empty(start: usize, end: usize) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn non_empty(start: usize, end: usize) -> Option<Self> {
         (start < end).then_some(Self { start, end })
     }
 

@@ -12,8 +12,6 @@ pub struct Resolution {
     pub(crate) document: Document,
     pub(crate) layout: Layout,
     entities: Vec<Entity>,
-    /// Every mention, sorted, singletons included.
-    pub(crate) spans: Vec<Span>,
 }
 
 /// The mentions of one person or thing.
@@ -58,8 +56,6 @@ impl Resolution {
         mut groups: Vec<Vec<(Span, f32)>>,
         keeps_singletons: bool,
     ) -> Self {
-        let mut spans: Vec<Span> = groups.iter().flatten().map(|&(span, _)| span).collect();
-        spans.sort_unstable();
         groups.retain(|group| keeps_singletons || group.len() > 1);
         let layout = document.layout().into_owned();
         let offsets = Offsets::new(layout.text());
@@ -88,7 +84,6 @@ impl Resolution {
             entities: (1..).zip(&groups).map(entity).collect(),
             document,
             layout,
-            spans,
         }
     }
 

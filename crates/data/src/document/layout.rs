@@ -39,7 +39,8 @@ impl Layout {
     }
 
     /// The white space before a word, or after the last one.
-    pub(crate) fn gap_before(&self, word: usize) -> &str {
+    #[doc(hidden)]
+    pub fn gap_before(&self, word: usize) -> &str {
         let start = word
             .checked_sub(1)
             .map_or(0, |previous| self.words[previous].end);

@@ -6,23 +6,31 @@
 //! The lists are model inputs: they decide tokenisation, features and decoding. Editing one, or
 //! merging two that nearly agree, changes what trained models answer.
 
+mod complements;
 mod function_words;
 mod gender;
+mod inflection;
 mod modifiers;
 mod names;
+mod noun_phrases;
 mod phrase;
 mod pronouns;
 mod tokens;
 mod verbs;
+mod vocabulary;
 
+pub use complements::*;
 pub use function_words::*;
 pub use gender::*;
+pub use inflection::*;
 pub use modifiers::*;
 pub use names::*;
+pub use noun_phrases::*;
 pub use phrase::*;
 pub use pronouns::*;
 pub use tokens::*;
 pub use verbs::*;
+pub use vocabulary::*;
 
 /// A short list of words, written with one space between them, in lower case unless case matters.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,11 @@
 //! The crate as its users call it.
 
 mod books;
+mod cases;
 mod fast;
+mod grammar;
+mod her;
+mod names;
+mod properties;
 mod rewriting;
 mod support;

@@ -1,21 +1,8 @@
 //! Rewriting, given the right entities.
 
-use crate::support::{TABLE, annotated};
+use triad_resolver::{RewriteOptions, Style};
 
-#[track_caller]
-fn assert_rewrites(cases: &[(&str, &str)]) {
-    for (marked, expected) in cases {
-        let resolution = annotated(marked);
-        let (rewritten, mut text) = (resolution.rewrite(), resolution.text().to_owned());
-        assert_eq!(rewritten.text, *expected);
-        for edit in rewritten.edits.iter().rev() {
-            let old = text.chars().take(edit.end.0).skip(edit.start.0);
-            assert_eq!(String::from_iter(old), edit.text);
-            text.replace_range(edit.bytes.clone(), &edit.replacement);
-        }
-        assert_eq!(text, *expected);
-    }
-}
+use crate::support::{TABLE, annotated, assert_rewrites, read};
 
 #[test]
 fn third_person_pronouns_become_names() {
@@ -92,7 +79,7 @@ fn a_name_is_cut_to_its_core_and_fits_its_new_place() {
         ),
         (
             "We met [1 a welder]. [1 She] left.",
-            "We met a welder. A welder left.",
+            "We met a welder. The welder left.",
         ),
         (
             "We met [1 our tutor, Ilse Marr]. [1 She] left.",
@@ -104,7 +91,7 @@ fn a_name_is_cut_to_its_core_and_fits_its_new_place() {
         ),
         (
             "[1 A big, red boat] sank. We saw [1 it].",
-            "A big, red boat sank. We saw a big, red boat.",
+            "A big, red boat sank. We saw the big, red boat.",
         ),
         (
             "[1 A welder] came. [1 Ilse] says [1 she] won.",
@@ -120,6 +107,10 @@ fn a_name_is_cut_to_its_core_and_fits_its_new_place() {
 
 #[test]
 fn every_other_byte_stays() {
+    assert_rewrites(&[(
+        "[1 Acme] says that [1 they]\nhave paid.",
+        "Acme says that they\nhave paid.",
+    )]);
     assert_rewrites(&[(
         "\u{feff}🙂 [1 Zoe\u{308}\u{a0}Marr]  left.\r\n\r\n\t[1 She] ran",
         "\u{feff}🙂 Zoe\u{308}\u{a0}Marr  left.\r\n\r\n\tZoe\u{308} Marr ran",
@@ -182,7 +173,64 @@ fn complements_and_irregular_verbs_are_known() {
             "[1 Bram] said [1 he]'d proceed.",
             "Bram said Bram would proceed.",
         ),
-        ("[1 Bram] says [1 he]'s slept.", "Bram says Bram's slept."),
+        ("[1 Bram] says [1 he]'s slept.", "Bram says Bram has slept."),
         ("Bram [1 flew]. I liked [1 it].", "Bram flew. I liked it."),
     ]);
+}
+
+#[test]
+fn annotating_keeps_the_pronoun_and_serves_where_no_name_can_stand() {
+    let options = RewriteOptions::default().style(Style::Annotate);
+    for (marked, expected) in [
+        (
+            "[1 Ilse] sold [1 her] kayak. We thanked [1 her].",
+            "Ilse sold her [Ilse's] kayak. We thanked her [Ilse].",
+        ),
+        (
+            "[1 A man] came. [1 He]'s late.",
+            "A man came. He's [the man] late.",
+        ),
+        (
+            "[1 The pump] works, doesn't [1 it]?",
+            "The pump works, doesn't it [the pump]?",
+        ),
+        (
+            "[1 Acme] rang. Do [1 they] know?",
+            "Acme rang. Do they [Acme] know?",
+        ),
+        (
+            "[1 Bram] met [2 [1 his] tutor]. [2 She] left.",
+            "Bram met his [Bram's] tutor. She [Bram's tutor] left.",
+        ),
+        (
+            "[1 Each party] bears [1 its] costs.",
+            "Each party bears its costs.",
+        ),
+    ] {
+        assert_eq!(annotated(marked).rewrite_with(&options).text, expected);
+    }
+}
+
+#[test]
+fn a_name_that_the_input_gives_is_used() {
+    let rewritten = |name: serde_json::Value| {
+        let mentions = serde_json::json!([{"start": 0, "end": 9}, {"start": 15, "end": 18}]);
+        let entities = serde_json::json!([{"mentions": []}, {"name": name, "mentions": mentions}]);
+        let line = serde_json::json!({"text": "A chemist sold her kayak.", "entities": entities});
+        let edit = read(&line).rewrite().edits.remove(0);
+        (edit.replacement, edit.source.is_some())
+    };
+    assert_eq!(
+        rewritten("Ilse\nMarr".into()),
+        ("Ilse Marr's".into(), false)
+    );
+    // The first is the name that `triad resolve` writes.
+    for name in [
+        "A chemist".into(),
+        " ".into(),
+        7.into(),
+        serde_json::Value::Null,
+    ] {
+        assert_eq!(rewritten(name), ("the chemist's".into(), true));
+    }
 }

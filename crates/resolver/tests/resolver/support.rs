@@ -43,22 +43,40 @@ pub fn annotated(marked: &str) -> Resolution {
     let mut signs = marked.chars();
     while let Some(sign) = signs.next() {
         match sign {
-            '[' => {
+            '[' if signs.clone().nth(1) == Some(' ') => {
                 open.push((signs.next().unwrap().to_digit(10).unwrap(), text.len()));
                 signs.next();
             }
-            ']' => {
+            ']' if !open.is_empty() => {
                 let (entity, start) = open.pop().unwrap();
                 clusters[entity as usize].push([start, text.len()]);
             }
             _ => text.push(sign),
         }
     }
-    let line =
-        serde_json::json!({"text": String::from_iter(text), "clusters": clusters}).to_string();
+    read(&serde_json::json!({"text": String::from_iter(text), "clusters": clusters}))
+}
+
+pub fn read(line: &serde_json::Value) -> Resolution {
+    let line = line.to_string();
     let reader = InputReader::default()
         .expecting(Format::Json)
         .keeping_mentions();
     let mut inputs = reader.read(std::io::Cursor::new(line), "test").unwrap();
     Resolution::of_annotation(inputs.next().unwrap().unwrap().document().clone())
+}
+
+#[track_caller]
+pub fn assert_rewrites(cases: &[(&str, &str)]) {
+    for (marked, expected) in cases {
+        let resolution = annotated(marked);
+        let (rewritten, mut text) = (resolution.rewrite(), resolution.text().to_owned());
+        assert_eq!(rewritten.text, *expected);
+        for edit in rewritten.edits.iter().rev() {
+            let old = text.chars().take(edit.end.0).skip(edit.start.0);
+            assert_eq!(String::from_iter(old), edit.text);
+            text.replace_range(edit.bytes.clone(), &edit.replacement);
+        }
+        assert_eq!(text, *expected);
+    }
 }
