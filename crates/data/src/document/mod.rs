@@ -5,6 +5,7 @@ mod escape;
 mod kind;
 mod layout;
 mod name;
+mod name_rank;
 mod retokenise;
 mod source_map;
 

@@ -1,17 +1,11 @@
 //! Choosing an entity's representative name.
 
 use super::{Document, MentionKind};
-use crate::english::{
-    APPOSITIVE_DETERMINERS, BASE_VERBS, BINDING_QUANTIFIERS, COORDINATORS, FORMS_OF_ADDRESS,
-    MODAL_VERBS, PREPOSITIONS, RELATIVE_PRONOUNS, ROLE_NOUNS, has_plural_form, is_common_word,
-    is_content_word, is_determiner, is_past_form, is_present_participle,
-};
+use crate::english::{APPOSITIVE_DETERMINERS, COORDINATORS, RELATIVE_PRONOUNS};
 use crate::{Entity, Mention, Span};
 
 /// A description of more words is cut at its relative clause.
 const MAX_DESCRIPTION_WORDS: usize = 8;
-/// So many of a sentence's first words tell whether it is set in capitals.
-const MAX_TITLE_WORDS: usize = 20;
 
 impl Document {
     /// The words that name the entity with these mentions: its first proper name, or else its first
@@ -35,92 +29,9 @@ impl Document {
         let cores = mentions.into_iter().map(|span| self.core(span));
         let kinds = cores.map(|span| (self.kind(&span.into()), span));
         let named = kinds.filter(|&(kind, _)| kind != MentionKind::Pronoun);
-        let rank = |(kind, span): (MentionKind, Span)| {
-            // "Patient" opens many a sentence, and names nobody.
-            let is_role =
-                span.len() == 1 && ROLE_NOUNS.contains_ignore_case(&self.words[span.start()]);
-            let kind = if is_role { MentionKind::Other } else { kind };
-            (
-                !self.can_name(span),
-                self.is_title(span.start()),
-                kind,
-                span,
-            )
-        };
         // The decoder asks about single mentions, which are then never ranked.
-        let best = named.min_by(|&one, &other| rank(one).cmp(&rank(other)));
+        let best = named.min_by(|&one, &other| self.rank(one).cmp(&self.rank(other)));
         best.map(|(_, span)| span)
-    }
-
-    /// False for words that cannot stand for their entity: a verb, a bare title or a quantified
-    /// phrase.
-    #[doc(hidden)]
-    pub fn can_name(&self, span: Span) -> bool {
-        let first = self.words[span.start()].to_lowercase();
-        let second = self.words[span.range()].get(1);
-        // As in "No. 5" and "no-fly zone".
-        let is_compound = second.is_some_and(|word| word == "-" || word == ".") && first == "no";
-        let is_acronym = self.words[span.start()] == "WHO";
-        match span.len() {
-            _ if BINDING_QUANTIFIERS.contains(&first) => is_compound || is_acronym,
-            1 => {
-                let is_title = FORMS_OF_ADDRESS.contains(first.trim_end_matches('.'));
-                !is_title && !self.is_verb(span.start(), &first)
-            }
-            _ => true,
-        }
-    }
-
-    /// Whether a word's capital says nothing, since it is in a heading, in a line in title case or
-    /// in a sentence in capitals.
-    #[doc(hidden)]
-    pub fn is_title(&self, word: usize) -> bool {
-        let sentence = self.sentences[self.sentences.partition_point(|one| one.end() <= word)];
-        let words = || self.words[sentence.range()].iter().take(MAX_TITLE_WORDS);
-        let is_plain =
-            |word: &String| word.starts_with(char::is_lowercase) && is_content_word(word);
-        let is_punctuation = |word: &String| word.ends_with(['.', '!', '?', ',', ':']);
-        let is_line =
-            sentence.len() > 1 && !words().any(|word| is_plain(word) || is_punctuation(word));
-        let is_in_capitals =
-            sentence.len() > 3 && !words().any(|word| word.contains(char::is_lowercase));
-        is_line
-            || is_in_capitals
-            || self
-                .layout
-                .as_ref()
-                .is_some_and(|layout| layout.is_heading(word))
-    }
-
-    /// The corpora let a verb stand for its event.
-    fn is_verb(&self, at: usize, lower: &str) -> bool {
-        if let Some(tag) = self
-            .tags()
-            .map(|tags| &tags[at])
-            .filter(|tag| !tag.is_empty())
-        {
-            return tag.starts_with('V');
-        }
-        let beside = |offset| {
-            let word = at
-                .checked_add_signed(offset)
-                .and_then(|at| self.words.get(at));
-            word.map_or_else(String::new, |word| word.to_lowercase())
-        };
-        let (before, has_object) = (beside(-1), is_determiner(&beside(1)));
-        let is_verb_form = is_present_participle(lower) || BASE_VERBS.contains(lower);
-        if is_capitalised(&self.words[at]) {
-            return is_verb_form && has_object;
-        }
-        is_past_form(lower)
-            || MODAL_VERBS.contains(&before)
-            || matches!(
-                before.as_str(),
-                "i" | "we" | "he" | "she" | "they" | "n't" | "n’t"
-            )
-            || has_object && !has_plural_form(lower)
-            || is_verb_form && (before == "to" || !PREPOSITIONS.contains(&before))
-            || before == "to" && !has_plural_form(lower) && !is_common_word(lower)
     }
 
     /// The entity's [given name](Entity::given_name), or else its [`name`](Self::name) on one line,

@@ -5,19 +5,17 @@ use super::WordList;
 /// Verbs that take a recipient and then a thing, as in "sent her flowers".
 pub const DITRANSITIVE_VERBS: WordList = WordList(
     "give gives gave given giving hand hands handed handing offer offers offered offering send \
-     sends sent sending lend lends lent lending owe owes owed owing bring brings brought bringing \
-     show shows showed shown showing grant grants granted granting award awards awarded promise \
-     promises promised serve serves served teach teaches taught teaching wish wishes wished \
+     sends sent sending lend lends lent lending owe owes owed owing grant grants granted granting \
+     award awards awarded promise promises promised serve serves served wish wishes wished \
      wishing deny denies denied denying refuse refuses refused cause causes caused causing earn \
      earns earned earning prescribe prescribes prescribed assign assigns assigned issue issues \
-     issued guarantee guarantees guaranteed allow allows allowed allowing cost costs costing buy \
-     buys bought buying email emails emailed text texts texted feed feeds fed spare spared afford \
-     afforded",
+     issued guarantee guarantees guaranteed allow allows allowed allowing cost costs costing \
+     email emails emailed text texts texted feed feeds fed spare spared afford afforded",
 );
 /// Verbs that take a hearer and then one of the [`UTTERANCE_NOUNS`], but as often a person alone.
 pub const TELLING_VERBS: WordList = WordList(
-    "tell tells told telling ask asks asked asking read reads write writes wrote written writing \
-     call calls called calling",
+    "tell tells told telling ask asks asked asking read reads reading write writes wrote written \
+     writing call calls called calling",
 );
 /// As in "asked her questions".
 pub const UTTERANCE_NOUNS: WordList =
@@ -29,6 +27,9 @@ pub const MEASURE_VERBS: WordList = WordList(
      refunded repay repaid last lasts lasted win wins won loan loaned advance advanced transfer \
      transferred",
 );
+/// What may stand with numerals before one of the [`UNITS_OF_MEASURE`].
+pub const AMOUNT_MODIFIERS: WordList =
+    WordList("- several many half nearly almost only just more much less extra");
 /// Units of time and money, and others in which an effort is measured.
 pub const UNITS_OF_MEASURE: WordList = WordList(
     "second seconds minute minutes hour hours day days night nights week weeks month months year \
@@ -45,13 +46,21 @@ pub const UNCOUNTABLE_OBJECTS: WordList = WordList(
      help hope information insight joy leave love luck medication medicine money morphine notice \
      oxygen pain paracetamol pause peace permission pleasure power praise priority proof \
      protection reassurance recognition relief respect responsibility room shelter space strength \
-     stress success support time training treatment trouble work english french german spanish \
-     maths math piano music chess",
+     stress success support time training treatment trouble work",
 );
 /// Verbs that take a person and then one of the [`FOODS`].
 pub const CATERING_VERBS: WordList = WordList(
     "make makes made making cook cooks cooked pour pours poured fix fixes fixed get gets got \
      fetch fetched",
+);
+/// Verbs that take a person and then one of the [`FOODS`] or [`GIFTS`], but as often a thing alone.
+pub const FETCHING_VERBS: WordList = WordList(
+    "bring brings brought bringing buy buys bought buying show shows showed shown showing",
+);
+/// As in "brought her flowers".
+pub const GIFTS: WordList = WordList(
+    "flowers roses chocolates sweets gifts presents drinks grapes photos photographs pictures \
+     samples examples news luck joy comfort fame success respect kindness",
 );
 /// As in "made her tea".
 pub const FOODS: WordList =
@@ -66,8 +75,12 @@ pub const NOUNS_BEFORE_TO: WordList = WordList(
 pub const NAMING_VERBS: WordList = WordList(
     "name names named naming appoint appoints appointed appointing reappointed elect elects \
      elected electing re-elected reelected make makes made making crown crowned declare declares \
-     declared vote voted proclaim proclaimed dub dubbed nickname nicknamed christened designate \
-     designated",
+     declared vote voted proclaim proclaimed designate designated",
+);
+/// Verbs that take a person and then a name, as in "called her Nina".
+pub const CALLING_VERBS: WordList = WordList(
+    "call calls called calling name names named naming nickname nicknamed dub dubbed christened \
+     crowned voted elected appointed",
 );
 /// The last words of titles that one person holds, which need no article.
 pub const OFFICES: WordList = WordList(
@@ -107,16 +120,19 @@ pub const BEFORE_OWNED_TIME: WordList = WordList(
 );
 /// Adjectives that are seldom nouns, so that a phrase cannot end in one after a possessive.
 pub const PREDICATIVE_ADJECTIVES: WordList = WordList(
-    "able afraid alive alone angry anxious asleep attractive awake aware bad beautiful better \
-     blind brave brilliant busy calm capable careful certain clean clever comfortable competent \
-     confident crazy cruel curious dead difficult dizzy drowsy dry eager easy eligible famous fit \
-     free friendly funny furious glad guilty happy healthy helpful honest hostage hungry ill \
-     important innocent intelligent jealous late lazy liable lonely mad miserable naked nervous \
-     nice open poor popular pregnant pretty proud quiet ready redundant reliable responsible rich \
-     rude sad safe sick silent sleepy smart sorry strange strong stronger stupid suitable sure \
-     suspicious tired unable unaware uncomfortable unconscious uneasy unfit unhappy unwell upset \
-     useful warm weak wary well wise worse wrong young",
+    "able early afraid alive alone angry anxious asleep attractive awake aware bad beautiful \
+     better blind brave brilliant busy calm capable careful certain clean clever comfortable \
+     competent confident crazy cruel curious dead difficult dizzy drowsy dry eager easy eligible \
+     famous fit free friendly funny furious glad guilty happy healthy helpful honest hostage \
+     hungry ill important innocent intelligent jealous late lazy liable lonely mad miserable \
+     naked nervous nice open poor popular pregnant pretty proud quiet ready redundant reliable \
+     responsible rich rude sad safe sick silent sleepy smart sorry strange strong stronger stupid \
+     suitable sure suspicious tired unable unaware uncomfortable unconscious uneasy unfit unhappy \
+     unwell upset useful warm weak wary well wise worse wrong young",
 );
+/// Nouns with the suffix of an adjective.
+const NOUNS_LIKE_ADJECTIVES: WordList =
+    WordList("timetable handful vegetable deliverable deductible convertible");
 /// Adverbs without -ly that may follow an object, besides those that never follow a possessive.
 pub const SIMPLE_ADVERBS: WordList = WordList(
     "daily weekly monthly yearly afterwards afterward ahead almost already also anymore anywhere \
@@ -132,3 +148,13 @@ pub const POSSESSIVE_IDIOMS: WordList = WordList(
      taking_toll in_teens in_twenties in_thirties in_forties in_fifties in_sixties in_seventies \
      in_eighties in_nineties",
 );
+/// Besides numerals, what may stand before "of them".
+pub const PARTITIVE_QUANTIFIERS: WordList =
+    WordList("all both each either neither none any some most many several few half another which");
+
+/// Whether a word in lower case is an adjective that is seldom a noun.
+pub fn is_predicative(word: &str) -> bool {
+    let suffixes = ["ous", "ful", "less", "worthy", "able", "ible"];
+    let has_suffix = word.len() > 6 && suffixes.iter().any(|end| word.ends_with(end));
+    has_suffix && !NOUNS_LIKE_ADJECTIVES.contains(word) || PREDICATIVE_ADJECTIVES.contains(word)
+}

@@ -7,6 +7,14 @@ pub const MODAL_VERBS: WordList =
     WordList("can could may might must shall should will would ought ca wo sha");
 /// The finite forms of "be", "have" and "do".
 pub const FINITE_AUXILIARIES: WordList = WordList("am is are was were has have had does do did");
+/// Verbs that equate their subject with what follows.
+pub const COPULAS: WordList = WordList("is was are were 's 're became");
+/// After "is" and one of these, no participle can be the main verb.
+pub const PREDICATE_OPENERS: WordList =
+    WordList("a an the to and but that very too so is are was were has have");
+/// Participles that are base forms too, so that "'d" before one is "had" or "would".
+pub const UNCHANGED_PARTICIPLES: WordList =
+    WordList("become come run put cut set let hit read hurt quit shut split spread cost");
 /// Participles that are hardly ever passive or adjectives, so that "'s" before one is "has".
 pub const INTRANSITIVE_PARTICIPLES: WordList = WordList(
     "been got gotten had become come arrived slept died happened wanted seemed appeared remained \
@@ -48,10 +56,10 @@ pub const BASE_VERBS: WordList = WordList(
      rely remain remember remove renew repair repeat replace reply report request require resign \
      respond retain retire return review rise run save say scream see seek seem select sell send \
      serve settle share ship show sign sing sit sleep smile solve sound speak spend stand start \
-     stay stop struggle submit succeed suffer suggest supply support survive suspect swim take \
-     talk teach tell tend test think throw train travel treat trust try turn understand update \
-     upload use verify visit wait wake walk want wash watch wear win wish withdraw wonder work \
-     worry write",
+     stay stop struggle submit succeed suffer suggest supply support survive suspect swear swim \
+     take talk teach tell tend test think throw train travel treat trust try turn understand \
+     update upload use verify visit wait wake walk want wash watch wear win wish withdraw wonder \
+     work worry write",
 );
 /// The [`BASE_VERBS`] that are mostly nouns after a possessive, as in "saw her report".
 pub const MOSTLY_NOUNS: WordList = WordList(
@@ -90,7 +98,8 @@ const UNMARKED_PLURALS: WordList = WordList(
 );
 /// Singulars that end in -s, besides those in -ss, -us and -is.
 const SINGULARS_IN_S: WordList = WordList(
-    "news series species gas lens canvas atlas bias alias chaos ethos diabetes physics economics \
+    "news series species gas lens canvas atlas bias alias chaos ethos diabetes physics ethics \
+     semantics linguistics logistics analytics electronics genetics headquarters means economics \
      politics mathematics maths",
 );
 
@@ -125,6 +134,7 @@ pub fn is_adverb_in_ly(word: &str) -> bool {
 /// Whether a noun in lower case looks like a plural.
 pub fn has_plural_form(noun: &str) -> bool {
     let is_regular = noun.ends_with('s')
+        && !noun.contains('_')
         && !["ss", "us", "is"].iter().any(|end| noun.ends_with(end))
         && !SINGULARS_IN_S.contains(noun);
     let is_men = noun.ends_with("men") && !matches!(noun, "specimen" | "abdomen" | "carmen");

@@ -9,8 +9,6 @@ pub const AMBIGUOUS_MODIFIERS: WordList = WordList(
      angry proud glad nervous anxious afraid sick ill tired rich famous busy safe warm quiet \
      awake asleep alive dead free uneasy uncomfortable guilty beautiful",
 );
-/// Adverbs that end a phrase such as "very much", where a noun could have stood.
-pub const PHRASE_FINAL_ADVERBS: WordList = WordList("much well");
 /// Words in -ly that are not adverbs.
 pub const NON_ADVERBS_IN_LY: WordList = WordList(
     "family belly ally reply supply early daily only lovely elderly friendly lonely weekly \

@@ -21,8 +21,6 @@ pub const JOB_TITLES: WordList = WordList(
 );
 /// What may stand inside a name without a capital.
 pub const NAME_PARTICLES: WordList = WordList("of de da du van von der and & -");
-/// Words that stay in lower case in a name whose other words are all capitalised.
-pub const TITLE_CASE_EXCEPTIONS: WordList = WordList("of and");
 /// After these, a name of one word picks one thing among several, as in "last Christmas".
 pub const RESTRICTIVE_MODIFIERS: WordList =
     WordList("my our your his her its their 's ’s ' ’ last next other new");

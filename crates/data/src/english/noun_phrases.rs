@@ -33,8 +33,11 @@ pub const EMPTY_HEADS: WordList = WordList(
 );
 /// Words that open a clause.
 pub const CLAUSE_OPENERS: WordList = WordList(
-    "who whom whose which what where when why how if whether because although though while unless",
+    "who whom whose which what where when why how if whether because although though while unless \
+     whatever whoever whenever wherever",
 );
+/// The prepositions that never modify a noun, as "above" does in "the above address".
+pub const SIMPLE_PREPOSITIONS: WordList = WordList("to in on at for with by from of");
 /// Besides prepositions, clauses and participles, these open what follows a head noun.
 pub const FURTHER_POSTMODIFIERS: WordList = WordList(
     "per via than since except despite such worth including regarding concerning using containing \
@@ -48,13 +51,13 @@ pub const SUBJECT_PRONOUNS: WordList = WordList("i you he she it we they");
 pub const NAME_SUFFIXES: WordList =
     WordList("inc ltd llc llp plc corp co gmbh ag sa l.p n.a s.a jr sr");
 /// Titles that are no name by themselves.
-pub const FORMS_OF_ADDRESS: WordList =
+const FORMS_OF_ADDRESS: WordList =
     WordList("mr mrs ms mx miss messrs mme mlle dr prof sir dame madam rev hon st");
 /// Besides the [`OFFICES`](super::OFFICES), the last words of titles that stand before a name.
 pub const LONG_TITLE_ENDS: WordList = WordList(
-    "senator premier founder spokesman spokeswoman spokesperson judge justice general attorney \
-     sergeant inspector constable superintendent councillor councilman councilwoman \
-     representative coach engineer analyst nurse",
+    "clerk producer senator premier founder spokesman spokeswoman spokesperson judge justice \
+     general attorney sergeant inspector constable superintendent councillor councilman \
+     councilwoman representative coach engineer analyst nurse",
 );
 /// Nouns that say what a name after them names, as in "the software firm Acme".
 pub const CLASSIFYING_NOUNS: WordList = WordList(
@@ -68,3 +71,8 @@ pub const STYLES_OF_ADDRESS: WordList = WordList(
     "Majesty Majesties Highness Highnesses Excellency Honour Honor Grace Holiness Lordship \
      Ladyship Eminence",
 );
+
+/// Whether a word in lower case is a title that is no name by itself, with its full stop or without.
+pub fn is_form_of_address(word: &str) -> bool {
+    FORMS_OF_ADDRESS.contains(word.trim_end_matches('.'))
+}

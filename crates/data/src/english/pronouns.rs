@@ -57,15 +57,10 @@ pub const PRONOUN_ACRONYMS: WordList = WordList("US IT");
 /// What may follow a pronoun within its mention, as in "you all".
 pub const PRONOUN_QUANTIFIERS: WordList = WordList("all both guys");
 /// Without the reflexives.
-pub const FIRST_AND_SECOND_PERSON_PRONOUNS: WordList =
-    WordList("I me my mine we us our ours you your yours");
-/// Without the reflexives.
 pub const THIRD_PERSON_PRONOUNS: WordList =
     WordList("he him his she her hers it its they them their theirs");
 /// Those that are always possessive, which "her" is not.
 pub const THIRD_PERSON_POSSESSIVES: WordList = WordList("his hers its their theirs");
-/// The plural ones among the [`THIRD_PERSON_POSSESSIVES`].
-pub const PLURAL_POSSESSIVES: WordList = WordList("their theirs");
 /// Those that are always objects, which "her" and "it" are not.
 pub const THIRD_PERSON_OBJECTS: WordList = WordList("him them");
 /// Words that open a relative clause.

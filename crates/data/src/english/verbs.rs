@@ -9,15 +9,11 @@ pub const SPEECH_VERBS: WordList = WordList(
 );
 /// After these, "her" is more often the subject of a bare infinitive than a possessive.
 pub const CAUSATIVE_VERBS: WordList = WordList("let lets letting");
-/// Verbs of perception, "make" and "help". After these, "her" is the subject of a bare infinitive
-/// only before one of the [`VERB_NOUN_HOMOGRAPHS`].
+/// Verbs of perception, "make" and "help". After these, "her" may be the subject of a bare
+/// infinitive.
 pub const BARE_INFINITIVE_GOVERNORS: WordList = WordList(
-    "see sees saw seen hear hears heard watch watches watched make makes made help helps helped \
+    "see sees saw seen hear hears heard watch watches watched make makes made making help helps helped \
      helping",
-);
-/// Base forms that are nouns too, though mostly verbs in "saw her leave".
-pub const VERB_NOUN_HOMOGRAPHS: WordList = WordList(
-    "leave cry laugh walk run fall say take make find stay wait stand look pay win move stop want",
 );
 /// Past tenses that are neither participles nor nouns.
 pub const IRREGULAR_PAST_TENSES: WordList = WordList(
@@ -33,12 +29,6 @@ pub const IRREGULAR_PARTICIPLES: WordList = WordList(
      fed fled swept wept learnt burnt shot dug laid quit shut split spread cost agreed disagreed \
      freed guaranteed decreed",
 );
-/// Base forms that [`is_past_participle`] accepts too, so that "'d" before one is ambiguous.
-pub const PARTICIPLE_LIKE_BASE_FORMS: WordList = WordList(
-    "become come run put cut set let hit read hurt quit shut split spread cost open listen happen",
-);
-/// Participles that form no passive, so that "'s" before one is "has".
-pub const PERFECT_ONLY_PARTICIPLES: WordList = WordList("been got had");
 
 /// Whether a word looks like a past participle.
 pub fn is_past_participle(word: &str) -> bool {

@@ -1,16 +1,13 @@
 //! Replacing third-person pronouns with the names of their entities.
 //!
-//! `name` picks each entity's words, which `shorten` cuts from a mention. For each pronoun,
-//! `speller` writes them out and scores them, and `rewriter` fits them into the sentence.
+//! `name` cuts each entity's name from one of its mentions. For each pronoun, `speller` writes
+//! it out and scores it, and `rewriter` fits it into the sentence.
 
-mod capitals;
 mod constructions;
 mod her;
 mod name;
 mod options;
-mod phrase;
 mod rewriter;
-mod shorten;
 mod speller;
 #[cfg(test)]
 mod tests;

@@ -1,14 +1,13 @@
 //! Deciding each pronoun's edit.
 
-use triad_data::english::{THIRD_PERSON_POSSESSIVES, THIRD_PERSON_PRONOUNS, has_plural_form};
+use triad_data::english::{THIRD_PERSON_POSSESSIVES, THIRD_PERSON_PRONOUNS};
 use triad_data::{MentionKind, Span};
 
-use super::capitals::{capitalised, is_in_capitals};
 use super::name::{Name, Number};
 use super::options::{RewriteOptions, Style};
 use super::speller::Speller;
 use super::verbs::{self, Verb};
-use super::words::Words;
+use super::words::{Words, capitalised, is_contraction, is_in_capitals};
 use super::{constructions, her};
 use crate::{Entity, Mention};
 
@@ -48,33 +47,14 @@ impl<'a> Rewriter<'a> {
     }
 
     fn change(&self, at: usize) -> Option<Change<'a>> {
-        let (words, index) = (self.words, self.speller.entity_at(at)?);
-        let (entity, pronoun) = (&self.entities[index], Span::new(at, at + 1));
-        let is_pronoun = THIRD_PERSON_PRONOUNS.contains(&words.lower[at])
-            && (words.document.kind(&pronoun.into()) == MentionKind::Pronoun
-                || words.document.is_title(at)
-                    && is_in_capitals(words.written(words.sentence(at).start()))
-                    && at > words.sentence(at).start());
-        if !is_pronoun || constructions::is_compound(words, at) {
-            return None;
-        }
-        let earlier = &entity.mentions[..entity
-            .mentions
-            .partition_point(|mention| mention.words.start() < at)];
-        let is_possessive = THIRD_PERSON_POSSESSIVES.contains(&words.lower[at])
-            || words.lower[at] == "her" && her::is_possessive(words, at, earlier);
-        let (name, score) = self.speller.spell(at, is_possessive)?;
-        let copied = self.speller.name(index);
+        let index = self.speller.entity_at(at).filter(|_| self.is_pronoun(at))?;
+        let (entity, copied) = (&self.entities[index], self.speller.name(index));
+        let (name, score) = self.speller.spell(at, self.is_possessive(at, entity))?;
         let (words, prose) = match self.style {
             Style::Replace => self.replacement(at, name, copied)?,
             Style::Annotate => self.annotation(at, &name),
         };
-        let source = copied.and_then(|name| {
-            let index = entity
-                .mentions
-                .binary_search_by_key(&name.mention, |mention| mention.words);
-            entity.mentions.get(index.ok()?)
-        });
+        let source = copied.map(|name| &entity.mentions[name.index]);
         Some(Change {
             words,
             prose,
@@ -84,17 +64,30 @@ impl<'a> Rewriter<'a> {
         })
     }
 
+    /// "IT" is an acronym, unless its whole sentence is in capitals.
+    fn is_pronoun(&self, at: usize) -> bool {
+        let (words, pronoun) = (self.words, Span::new(at, at + 1).into());
+        THIRD_PERSON_PRONOUNS.contains(&words.lower[at])
+            && (words.document.kind(&pronoun) == MentionKind::Pronoun || words.is_in_capitals(at))
+            && !constructions::is_compound(words, at)
+    }
+
+    fn is_possessive(&self, at: usize, entity: &Entity) -> bool {
+        let mentions = &entity.mentions;
+        let earlier = &mentions[..mentions.partition_point(|one| one.words.start() < at)];
+        match self.words.lower[at].as_str() {
+            "her" => her::is_possessive(self.words, at, earlier),
+            pronoun => THIRD_PERSON_POSSESSIVES.contains(pronoun),
+        }
+    }
+
     /// A contraction stays whole, since "she [Ilse]'s" would read as a possessive.
     fn annotation(&self, at: usize, name: &str) -> (Span, String) {
-        let is_contracted = matches!(
-            self.words.beside(at, 1),
-            "'s" | "'d" | "'ll" | "'re" | "'ve"
-        ) && !self.words.starts_line(at + 1);
+        let is_contracted =
+            is_contraction(self.words.beside(at, 1)) && !self.words.starts_line(at + 1);
         let words = Span::new(at, at + 1 + usize::from(is_contracted));
-        (
-            words,
-            format!("{} [{name}]", self.words.layout.prose(words)),
-        )
+        let pronoun = self.words.layout.prose(words);
+        (words, format!("{pronoun} [{name}]"))
     }
 
     fn replacement(
@@ -107,7 +100,7 @@ impl<'a> Rewriter<'a> {
         if constructions::needs_pronoun(words, at, name) {
             return None;
         }
-        let number = name.map_or_else(|| given_number(&new), |name| name.number);
+        let number = name.map_or_else(|| Number::of_given(&new), |name| name.number);
         let mut end = at + 1;
         match verbs::after_name(words, at, number)? {
             // One edit cannot keep the line break.
@@ -124,16 +117,5 @@ impl<'a> Rewriter<'a> {
             _ => new,
         };
         Some((Span::new(at, end), new))
-    }
-}
-
-/// The number of a name that the input gave, which only its spelling can tell.
-fn given_number(name: &str) -> Number {
-    let last = name.rsplit(' ').next().unwrap_or_default();
-    match has_plural_form(&last.to_lowercase()) {
-        _ if name.contains(" and ") => Number::Plural,
-        true if last.starts_with(char::is_lowercase) || name.starts_with("the ") => Number::Plural,
-        true => Number::Unknown,
-        false => Number::Singular,
     }
 }

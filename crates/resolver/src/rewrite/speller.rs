@@ -4,14 +4,13 @@ use std::collections::HashMap;
 
 use triad_data::Span;
 use triad_data::english::{
-    POSSESSIVE_DETERMINERS, THIRD_PERSON_PRONOUNS, has_plural_form, is_determiner,
+    POSSESSIVE_DETERMINERS, Pronoun, THIRD_PERSON_PRONOUNS, has_plural_form, is_determiner,
 };
 
-use super::capitals::{is_in_capitals, uncapitalised};
 use super::constructions;
 use super::name::{Name, Namer, Number, Referent};
 use super::voices::Voices;
-use super::words::Words;
+use super::words::{Words, is_in_capitals, uncapitalised};
 use crate::Entity;
 
 /// How many names may lie inside one another, as in "Bram's tutor's boat".
@@ -51,46 +50,28 @@ fn rounded(score: f64) -> f64 {
 impl<'a> Speller<'a> {
     pub(super) fn new(words: &'a Words<'a>, entities: &'a [Entity], min_score: f64) -> Self {
         let namer = Namer::new(words);
-        let name = |entity: &Entity| {
-            // An entity without such pronouns may still own something, as "my".
-            let referent = Referent::of(words, entity).unwrap_or(Referent::Person);
-            let is_needed = !entity.has_given_name && entity.mentions.len() > 1;
-            (
-                referent,
-                is_needed.then(|| namer.name(entity, referent)).flatten(),
-            )
-        };
-        let mut links = HashMap::new();
+        let (mut names, mut links) = (Vec::new(), HashMap::new());
         for (index, entity) in entities.iter().enumerate() {
-            let single = entity
-                .mentions
-                .iter()
-                .filter(|mention| mention.words.len() == 1);
-            links.extend(
-                single.map(|mention| (mention.words.start(), (index, mention.score.into()))),
-            );
+            let referent = Referent::of(words, entity);
+            let is_needed = !entity.has_given_name && entity.mentions.len() > 1;
+            let name = is_needed.then(|| namer.name(entity, referent));
+            names.push((referent, name.flatten()));
+            for mention in entity.mentions.iter().filter(|one| one.words.len() == 1) {
+                links.insert(mention.words.start(), (index, mention.score.into()));
+            }
         }
-        let count = |sign| {
-            words
-                .document
-                .words()
-                .iter()
-                .filter(|word| word.contains(sign))
-                .count()
-        };
+        let written = words.document.words();
+        let count = |sign| written.iter().filter(|word| word.contains(sign)).count();
+        let is_curly = count('’') > count('\'');
         Self {
-            names: entities.iter().map(name).collect(),
-            voices: Voices::new(words.document),
-            apostrophe: if count('’') > count('\'') {
-                '’'
-            } else {
-                '\''
-            },
             words,
             entities,
             min_score,
             namer,
+            voices: Voices::new(words.document),
+            names,
             links,
+            apostrophe: if is_curly { '’' } else { '\'' },
         }
     }
 
@@ -108,8 +89,8 @@ impl<'a> Speller<'a> {
     /// that is below the minimum.
     pub(super) fn spell(&self, at: usize, is_possessive: bool) -> Option<(String, f64)> {
         let entity = self.entity_at(at)?;
-        let is_singular = !self.words.lower[at].starts_with("th");
-        let disagrees = is_singular && self.name(entity).is_some_and(|name| name.is_common_plural);
+        let is_singular = Pronoun::of(&self.words.lower[at]) != Some(Pronoun::They);
+        let disagrees = is_singular && self.name(entity).is_some_and(|name| name.is_only_plural);
         if disagrees || self.holds(entity, at, MAX_DEPTH) {
             return None;
         }
@@ -125,67 +106,50 @@ impl<'a> Speller<'a> {
     /// The name of what a word refers to, and `score` multiplied by that of each link to it.
     fn referent(&self, word: usize, score: f64, place: Place) -> Option<(String, f64)> {
         let &(index, link) = self.links.get(&word).filter(|_| place.depth < MAX_DEPTH)?;
-        let (entity, (referent, name)) = (&self.entities[index], &self.names[index]);
-        let score = score * link * name.as_ref().map_or(1.0, |name| name.score);
-        let is_sure = rounded(score) >= self.min_score;
+        let (entity, name) = (&self.entities[index], self.name(index));
+        let score = score * link * name.map_or(1.0, |name| name.score);
+        let score = Some(score).filter(|&score| rounded(score) >= self.min_score)?;
         let (mut text, score) = match name {
-            _ if !is_sure => return None,
             Some(name) => self.copied(name, score, place),
             None if entity.has_given_name => (given(&entity.name), score),
             None => return None,
         };
-        if place.is_possessive && !text.ends_with("'s") && !text.ends_with("’s") {
-            let last = text.rsplit(' ').next().unwrap_or_default().to_lowercase();
-            let is_plural = name
-                .as_ref()
-                .is_some_and(|name| name.number == Number::Plural);
-            let is_bare = *referent != Referent::Person
-                && last.ends_with('s')
-                && (is_plural || has_plural_form(&last));
-            text.extend(
-                [self.apostrophe]
-                    .into_iter()
-                    .chain((!is_bare).then_some('s')),
-            );
+        if place.is_possessive {
+            text += &self.possessive_ending(index, &text);
         }
         (text.len() <= MAX_NAME_BYTES).then_some((text, score))
     }
 
+    /// "The twins' bikes" and "Acme Systems' plant", but "James's oar" and "McDonald's prices".
+    fn possessive_ending(&self, entity: usize, text: &str) -> String {
+        let (referent, name) = &self.names[entity];
+        let last = text.rsplit(' ').next().unwrap_or_default().to_lowercase();
+        let is_plural = has_plural_form(&last)
+            || name
+                .as_ref()
+                .is_some_and(|name| name.number == Number::Plural);
+        match last.strip_suffix('s') {
+            Some(stem) if stem.ends_with(['\'', '’']) => String::new(),
+            Some(_) if is_plural && *referent != Referent::Person => self.apostrophe.into(),
+            _ => format!("{}s", self.apostrophe),
+        }
+    }
+
+    /// A name from the text, in which each owner is named in turn, or else gives way to "the".
     fn copied(&self, name: &Name, mut score: f64, place: Place) -> (String, f64) {
         let words = self.words;
-        let span = name
-            .longer
-            .filter(|_| !place.is_possessive)
-            .unwrap_or(name.words);
-        let is_counted = place.depth == 0
-            && constructions::is_partitive(words, place.at)
-            && !is_determiner(&words.lower[span.start()])
-            && name.is_common;
+        let longer = name.longer.filter(|_| !place.is_possessive);
+        let span = longer.unwrap_or(name.words);
+        let is_bare = name.is_common && !is_determiner(&words.lower[span.start()]);
+        let is_counted = is_bare && constructions::is_partitive(words, place.at);
         let determiner = name.determiner.or(is_counted.then_some("the"));
         let (mut parts, mut done) = (Vec::from_iter(determiner.map(String::from)), span.start());
-        let prose = |start, end| {
-            let part = words.layout.prose(Span::non_empty(start, end)?);
-            Some(match start == span.start() && name.is_common {
-                _ if is_in_capitals(&part)
-                    && words.document.is_title(start)
-                    && !is_in_capitals(words.written(place.at)) =>
-                {
-                    self.namer.capitals.respelled(&part)
-                }
-                true if words.is_capitalised(start)
-                    && words.written(start).chars().skip(1).all(char::is_lowercase) =>
-                {
-                    uncapitalised(&part)
-                }
-                _ => part,
-            })
-        };
         for at in self.owners(span) {
             let is_third_person = THIRD_PERSON_PRONOUNS.contains(&words.lower[at]);
             if !is_third_person && self.voices.are_same(at, place.at) {
                 continue;
             }
-            parts.extend(prose(done, at));
+            parts.extend(Span::non_empty(done, at).map(|part| self.prose(name, part, place)));
             // The owner may be the one who speaks here, and would not say their own name.
             let may_speak =
                 !is_third_person && (words.lower[at] == "your" || self.voices.is_quoted(place.at));
@@ -200,18 +164,30 @@ impl<'a> Speller<'a> {
             parts.push(owner);
             score = both;
         }
-        parts.extend(prose(done, span.end()));
+        parts.extend(Span::non_empty(done, span.end()).map(|part| self.prose(name, part, place)));
         (parts.join(" "), score)
     }
 
-    /// The possessives in a name, each of which is replaced in turn or stays.
+    /// Some words of a name, without the capitals that only their first place gave them.
+    fn prose(&self, name: &Name, part: Span, place: Place) -> String {
+        let (words, prose) = (self.words, self.words.layout.prose(part));
+        let was_in_capitals = is_in_capitals(&prose) && words.is_in_capitals(part.start());
+        if was_in_capitals && !words.is_in_capitals(place.at) {
+            self.namer.capitals.respelled(&prose)
+        } else if name.is_common && part.start() == name.words.start() {
+            uncapitalised(&prose)
+        } else {
+            prose
+        }
+    }
+
+    /// The possessives in a name.
     fn owners(&self, name: Span) -> impl Iterator<Item = usize> {
         let words = self.words;
-        name.range().filter(move |&at| {
+        (name.start()..name.last()).filter(move |&at| {
             let is_in_title =
-                at > name.start() && words.is_capitalised(at) && !is_in_capitals(words.written(at));
+                at > name.start() && words.is_capitalised(at) && !words.is_in_capitals(at);
             POSSESSIVE_DETERMINERS.contains(&words.lower[at])
-                && at < name.last()
                 && !is_in_title
                 && !constructions::is_compound(words, at)
         })
@@ -220,9 +196,9 @@ impl<'a> Speller<'a> {
     /// Whether a word is in an entity's name, or in the names of that one's owners.
     fn holds(&self, entity: usize, word: usize, depth: usize) -> bool {
         self.name(entity).is_some_and(|name| {
-            let mut owners = self.owners(name.words).filter_map(|at| self.links.get(&at));
+            let mut owners = self.owners(name.words).filter_map(|at| self.entity_at(at));
             name.words.range().contains(&word)
-                || depth > 1 && owners.any(|&(owner, _)| self.holds(owner, word, depth - 1))
+                || depth > 1 && owners.any(|owner| self.holds(owner, word, depth - 1))
         })
     }
 }

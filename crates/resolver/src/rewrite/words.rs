@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use triad_data::english::{
     CLAUSE_OPENERS, MID_POSITION_ADVERBS, NEVER_AFTER_POSSESSIVE, NUMBER_WORDS, PREPOSITIONS,
-    PREVERBAL_ADVERBS, SUBJECT_PRONOUNS, is_adverb_in_ly,
+    PREVERBAL_ADVERBS, SUBJECT_PRONOUNS, is_adverb_in_ly, is_determiner,
 };
 use triad_data::{Document, Layout, Span};
 
@@ -41,6 +41,13 @@ impl<'a> Words<'a> {
 
     pub(super) fn is_capitalised(&self, at: usize) -> bool {
         self.written(at).contains(char::is_uppercase)
+    }
+
+    /// Whether a word's whole sentence is set in capitals.
+    pub(super) fn is_in_capitals(&self, at: usize) -> bool {
+        let sentence = self.sentence(at);
+        let mut words = self.document.words()[sentence.range()].iter().take(HORIZON);
+        sentence.len() > 2 && !words.any(|word| word.contains(char::is_lowercase))
     }
 
     pub(super) fn sentence(&self, at: usize) -> Span {
@@ -88,7 +95,17 @@ pub(super) fn nth(words: &[String], index: usize) -> &str {
 }
 
 pub(super) fn is_word(word: &str) -> bool {
-    word.starts_with(char::is_alphanumeric)
+    word.trim_start_matches('@')
+        .starts_with(char::is_alphanumeric)
+}
+
+pub(super) fn is_contraction(word: &str) -> bool {
+    matches!(word, "'s" | "'d" | "'ll" | "'re" | "'ve")
+}
+
+/// Whether a word in lower case starts a noun phrase, so that the word before it may be a verb.
+pub(super) fn opens_object(word: &str) -> bool {
+    is_determiner(word) && word != "that" || matches!(word, "it" | "him" | "them" | "me" | "us")
 }
 
 /// Whether a word in lower case cannot go on a noun phrase that has its determiner.
@@ -114,4 +131,31 @@ pub(super) fn is_adverb(word: &str) -> bool {
 /// These words from the first that is no adverb.
 pub(super) fn skip_adverbs(words: &[String]) -> &[String] {
     &words[words.iter().take_while(|word| is_adverb(word)).count()..]
+}
+
+/// Whether a text has capitals and no lower case.
+pub(super) fn is_in_capitals(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
+/// A name such as "iPhone" keeps its spelling.
+pub(super) fn capitalised(name: &str) -> String {
+    let (mut letters, first_word) = (name.chars(), name.split(' ').next().unwrap_or_default());
+    match letters.next() {
+        Some(first) if !first_word.contains(char::is_uppercase) => {
+            first.to_uppercase().chain(letters).collect()
+        }
+        _ => name.to_owned(),
+    }
+}
+
+/// A first word with more capitals than one keeps them all.
+pub(super) fn uncapitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) if !letters.as_str().starts_with(char::is_uppercase) => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => name.to_owned(),
+    }
 }

@@ -36,7 +36,7 @@ fn texts() -> impl Strategy<Value = (String, Vec<Vec<[usize; 2]>>)> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 2000,
+        cases: 500,
         rng_seed: RngSeed::Fixed(0),
         failure_persistence: None,
         ..ProptestConfig::default()

@@ -1,0 +1,35 @@
+//! What an entity's pronouns say of it.
+
+use triad_data::english::Pronoun;
+
+use crate::rewrite::words::Words;
+use crate::{Entity, Mention};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::rewrite) enum Referent {
+    /// "He" or "she".
+    Person,
+    /// "It".
+    Thing,
+    /// "They", which may be one person or organisation too.
+    Plural,
+}
+
+impl Referent {
+    /// By most of its pronouns. An entity that is only "I" or "you" is a person.
+    pub(in crate::rewrite) fn of(words: &Words, entity: &Entity) -> Self {
+        let referent = |mention: &Mention| match &words.lower[mention.words.range()] {
+            [word] => match Pronoun::of(word)? {
+                Pronoun::He | Pronoun::She => Some(Self::Person),
+                Pronoun::It => Some(Self::Thing),
+                Pronoun::They => Some(Self::Plural),
+                _ => None,
+            },
+            _ => None,
+        };
+        let all = Vec::from_iter(entity.mentions.iter().filter_map(referent));
+        let count = |kind: &Self| all.iter().filter(|&other| other == kind).count();
+        let kinds = [Self::Thing, Self::Plural, Self::Person].into_iter();
+        kinds.max_by_key(count).unwrap_or(Self::Person)
+    }
+}
