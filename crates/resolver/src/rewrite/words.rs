@@ -138,11 +138,15 @@ pub(super) fn is_in_capitals(text: &str) -> bool {
     text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
 }
 
-/// A name such as "iPhone" keeps its spelling.
+/// A name such as "iPhone" or "nina_k" keeps its spelling.
 pub(super) fn capitalised(name: &str) -> String {
     let (mut letters, first_word) = (name.chars(), name.split(' ').next().unwrap_or_default());
     match letters.next() {
-        Some(first) if !first_word.contains(char::is_uppercase) => {
+        Some(first)
+            if !first_word.contains(|letter: char| {
+                letter.is_uppercase() || matches!(letter, '_' | '.' | '@')
+            }) =>
+        {
             first.to_uppercase().chain(letters).collect()
         }
         _ => name.to_owned(),

@@ -45,8 +45,12 @@ fn a_capital_that_only_a_position_gave_is_dropped() {
 }
 
 #[test]
-fn a_proper_name_keeps_its_capital() {
+fn a_proper_name_keeps_its_capital_or_its_lack_of_one() {
     assert_rewrites(&[
+        (
+            "I wrote to [1 dr_pickles]. [1 He] knew.",
+            "I wrote to dr_pickles. dr_pickles knew.",
+        ),
         (
             "[1 Reuters] said that [1 it] would sell [1 its] stake.",
             "Reuters said that Reuters would sell Reuters' stake.",
@@ -99,6 +103,10 @@ fn a_text_in_capitals_stays_so() {
 #[test]
 fn an_indefinite_comes_back_definite() {
     assert_rewrites(&[
+        (
+            "I got [1 an all-weather coat]. [1 It] fits.",
+            "I got an all-weather coat. The all-weather coat fits.",
+        ),
         (
             "[1 An unknown number] rang, and I blocked [1 it].",
             "An unknown number rang, and I blocked the unknown number.",

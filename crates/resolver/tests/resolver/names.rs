@@ -6,6 +6,18 @@ use crate::support::assert_rewrites;
 fn a_clause_or_an_aside_is_dropped() {
     assert_rewrites(&[
         (
+            "[1 A lonely, proud, young woman who sews] said [1 she] knew.",
+            "A lonely, proud, young woman who sews said the lonely, proud, young woman knew.",
+        ),
+        (
+            "[1 The pilots still standing there] said [1 they] knew.",
+            "The pilots still standing there said the pilots knew.",
+        ),
+        (
+            "[1 The tree next to the wall] lost [1 its] leaves.",
+            "The tree next to the wall lost the tree's leaves.",
+        ),
+        (
             "[1 The engineer who repaired the lift on Tuesday] said that [1 he] would send [1 his] invoice.",
             "The engineer who repaired the lift on Tuesday said that the engineer would send the engineer's invoice.",
         ),
@@ -86,6 +98,30 @@ fn what_tells_two_things_apart_or_belongs_to_a_name_is_kept() {
 fn a_proper_name_is_preferred_to_what_describes_it() {
     assert_rewrites(&[
         (
+            "[1 Bank of Oslo governor Ann Roe] said [1 she] knew.",
+            "Bank of Oslo governor Ann Roe said Ann Roe knew.",
+        ),
+        (
+            "[1 The wife of governor Tom Roe] said [1 she] knew.",
+            "The wife of governor Tom Roe said the wife of governor Tom Roe knew.",
+        ),
+        (
+            "[1 A spokeswoman for the port, Ann Roe,] said [1 she] knew.",
+            "A spokeswoman for the port, Ann Roe, said Ann Roe knew.",
+        ),
+        (
+            "[1 A Dutchman called Wim] said [1 he] knew.",
+            "A Dutchman called Wim said Wim knew.",
+        ),
+        (
+            "[1 My friend Omar al-Hajj] said [1 he] knew.",
+            "My friend Omar al-Hajj said Omar al-Hajj knew.",
+        ),
+        (
+            "[1 My friend Park Hye-jin] said [1 she] knew.",
+            "My friend Park Hye-jin said Park Hye-jin knew.",
+        ),
+        (
             "[1 Former Northgale Bank chief executive Paul Renner] said that [1 he] would appeal.",
             "Former Northgale Bank chief executive Paul Renner said that Paul Renner would appeal.",
         ),
@@ -123,6 +159,14 @@ fn a_proper_name_is_preferred_to_what_describes_it() {
 #[test]
 fn a_title_half_a_list_or_an_event_is_no_name() {
     assert_rewrites(&[
+        (
+            "[1 All but five clerks] left. [1 They] sued.",
+            "All but five clerks left. They sued.",
+        ),
+        (
+            "[1 The results] came. [1 It] was late.",
+            "The results came. It was late.",
+        ),
         (
             "[1 Mr.] and Mrs. Harlow arrived. [1 He] parked the car.",
             "Mr. and Mrs. Harlow arrived. He parked the car.",
@@ -182,4 +226,12 @@ fn my_stays_only_in_the_same_mouth() {
             "Ana: I lost my badge.\nBo: I found the badge.\nAna: Where was my badge?",
         ),
     ]);
+}
+
+#[test]
+fn a_name_in_the_prose_is_preferred_to_one_in_a_title() {
+    assert_rewrites(&[(
+        "[1 The Diary Of A Miller]\n\n[1 The diary] is short. [1 It] has ten pages.",
+        "The Diary Of A Miller\n\nThe diary is short. The diary has ten pages.",
+    )]);
 }

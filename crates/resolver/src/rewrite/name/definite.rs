@@ -17,22 +17,22 @@ impl Short<'_> {
     ) -> (Option<&'static str>, usize) {
         let (words, start) = (self.phrase.words, self.head.start());
         let head = &words.lower[self.head.range()];
-        let count =
-            |is_counted: fn(&str) -> bool| head.iter().take_while(|word| is_counted(word)).count();
-        let (quantifiers, numerals) = (
-            count(|word| VAGUE_QUANTIFIERS.contains(word)),
-            count(is_numeral),
-        );
+        let is_quantifier =
+            |&at: &usize| VAGUE_QUANTIFIERS.contains(&words.lower[at]) && !words.is_hyphenated(at);
+        let quantifiers = self.head.range().take_while(is_quantifier).count();
+        let numerals = head.iter().take_while(|word| is_numeral(word)).count();
         let is_count = number == Number::Plural && numerals > 0 && head.len() > 1;
         let is_owned = head.iter().any(|word| POSSESSIVE_MARKERS.contains(word));
         match head[0].as_str() {
-            _ if !is_common || words.is_hyphenated(start) && !is_count => (None, start),
+            _ if !is_common => (None, start),
             // "The 200 staff" would be exact where "about 200 staff" was not.
             _ if is_count && start > self.whole.start() => (Some("the"), start + numerals),
             _ if is_count => (Some("the"), start),
             "another" if number == Number::Plural => (Some("the"), start + 1),
             // "The" would suggest that there is no other.
-            "another" | "one" if head.len() > 1 => (Some("that"), start + 1),
+            "another" | "one" if head.len() > 1 && !words.is_hyphenated(start) => {
+                (Some("that"), start + 1)
+            }
             _ if quantifiers > 0 => (Some("the"), start + quantifiers),
             first if is_determiner(first) || is_owned || self.is_list() => (None, start),
             _ => (self.is_specific(number).then_some("the"), start),

@@ -71,7 +71,9 @@ impl Short<'_> {
         let (phrase, head) = (&self.phrase, self.head_noun());
         let (first, noun) = (phrase.word(self.head.start()), phrase.word(head));
         let is_counted = NUMBER_WORDS.contains(first) && first != "one" && self.head.len() > 1;
-        if self.is_list() || is_counted {
+        // As in "chapters one and two".
+        let is_numbered = is_numeral(noun) && has_plural_form(phrase.word(head.saturating_sub(1)));
+        if self.is_list() || is_counted || is_numbered {
             return Number::Plural;
         }
         // As "APIs" is, though "apis" would not be.

@@ -152,7 +152,7 @@ impl Phrase<'_> {
         (is_lower_case(at - 1) || at - 1 == start && is_common_modifier(self.word(start)))
             && is_lower_case(at + 1)
             && !self.opens_postmodifier(at + 1)
-            && is_word(self.word(at + 2))
+            && (is_word(self.word(at + 2)) || self.word(at + 2) == "," && is_common_modifier(next))
     }
 
     fn is_finite_verb(&self, at: usize) -> bool {
@@ -172,11 +172,15 @@ impl Phrase<'_> {
     /// "The report" in "the report Anna wrote", given the verb.
     fn before_subject(&self, verb: usize) -> Option<Span> {
         let start = self.span.start();
-        let noun = (start + 1..verb).rfind(|&at| !self.is_capitalised(at))?;
-        let is_noun = is_word(self.word(noun)) && !is_common_modifier(self.word(noun));
+        let noun = (start..verb).rfind(|&at| !self.is_capitalised(at))?;
+        let word = self.word(noun);
+        let is_noun = has_plural_form(word)
+            || is_word(word)
+                && !is_common_modifier(word)
+                && noun > start
+                && is_determiner(self.word(start));
         let has_subject = noun + 1 < verb && self.word(verb + 1) != "by";
-        (is_noun && has_subject && is_determiner(self.word(start)))
-            .then(|| Span::new(start, noun + 1))
+        (is_noun && has_subject).then(|| Span::new(start, noun + 1))
     }
 
     /// As in "last week" and "next door".
@@ -202,7 +206,7 @@ impl Phrase<'_> {
             _ if is_adverb(word) => {
                 next.is_empty()
                     || FURTHER_POSTMODIFIERS.contains(next)
-                    || is_past_form(next) && self.opens_postmodifier(at + 1)
+                    || self.is_postposed_participle(at + 1)
             }
             _ => self.is_postposed_participle(at),
         }

@@ -38,7 +38,7 @@ impl Phrase<'_> {
                 && !matches!(self.word(head.end()), "in" | "from" | "near");
         let is_other = name.range().any(|at| OFFICES.contains(self.word(at)))
             || !is_person && TIME_NOUNS.contains(self.word(name.start()))
-            || self.next_and(name.end()).is_some();
+            || self.next_and(head.start()).is_some();
         (is_description && is_about_head && !is_other).then_some(name)
     }
 
@@ -51,6 +51,20 @@ impl Phrase<'_> {
         let end = first + (first..).take_while(is_part).count();
         let is_whole = end > first && !is_word(self.word(end)) && self.word(end) != "'s";
         is_whole.then(|| Span::new(start, end))
+    }
+
+    /// What follows "of" in "Bank of Oslo governor Ann Roe", whose head is not "Bank".
+    pub(super) fn after_employer(&self, head: Span) -> Option<Self> {
+        let (first, noun) = (self.word(head.start()), self.word(head.last()));
+        let is_employer = self.referent == Referent::Person
+            && self.word(head.end()) == "of"
+            && self.is_capitalised(head.last())
+            && !(is_determiner(first) || is_person_noun(noun) || is_title(noun));
+        let rest = self.starting_at(head.end() + 1).filter(|_| is_employer)?;
+        let person = rest.up_to_head()?;
+        (person.start()..person.last())
+            .any(|at| is_title(self.word(at)))
+            .then_some(rest)
     }
 
     /// Whether a person's name needs nothing that follows it, as "Duke" needs "of York".
@@ -66,6 +80,12 @@ impl Phrase<'_> {
     pub(super) fn name_start(&self, head: Span) -> usize {
         let is_in_name = |&at: &usize| match self.word(at) {
             "of" | "and" => false,
+            // As in "al-Hajj" and "Hye-jin".
+            "-" => self.is_capitalised(at + 1) || at + 1 == head.last(),
+            _ if self.word(at + 1) == "-" && self.is_capitalised(at + 2) => true,
+            _ if at == head.last() && self.words.is_hyphenated(at) => {
+                self.is_capitalised(at) || self.is_capitalised(at.saturating_sub(2))
+            }
             word if NAME_PARTICLES.contains(word) => {
                 at < head.last() && self.is_capitalised(at + 1)
             }

@@ -41,8 +41,11 @@ pub(super) fn shorten<'a>(
     };
     phrase = phrase.starting_at(phrase.counted_start())?;
     let mut head = phrase.up_to_head()?;
-    if let Some(name) = phrase.apposed_name(head) {
-        phrase.span = name;
+    let apposed = phrase
+        .apposed_name(head)
+        .map(|span| Phrase { span, ..phrase });
+    if let Some(inner) = apposed.or_else(|| phrase.after_employer(head)) {
+        phrase = inner;
         head = phrase.up_to_head()?;
     }
     if !phrase.has_noun(head) {
@@ -105,7 +108,12 @@ impl Phrase<'_> {
         } else if matches!(first, "all" | "both") {
             start + usize::from(is_determiner(second) || self.is_capitalised(start + 1))
         } else {
-            start + usize::from(is_focused && is_determiner(second))
+            start
+                + usize::from(
+                    is_focused
+                        && (is_determiner(second)
+                            || self.is_capitalised(start + 1) && !self.is_capitalised(start)),
+                )
         }
     }
 
@@ -122,7 +130,11 @@ impl Phrase<'_> {
             || word == "ones"
             || is_numeral(word) && self.word(at + 1) == "of";
         let is_bare = (head.start()..at).all(|at| is_determiner(self.word(at)));
-        !is_form_of_address(word) && (is_name || !(is_empty || is_count && is_bare))
+        // As in "all but five".
+        let is_exception = self.word(head.start() + 1) == "but";
+        !is_form_of_address(word)
+            && !is_exception
+            && (is_name || !(is_empty || is_count && is_bare))
     }
 
     /// The end of "the mayor of Dunmere" or "the Centre for Ageing", given the words up to the head.
@@ -150,6 +162,9 @@ impl Phrase<'_> {
         match self.word(preposition) {
             "of" => Some(object),
             "for" | "on" | "upon" if is_in_name => Some(object),
+            "in" if is_in_name && object.len() > 1 && self.referent == Referent::Thing => {
+                Some(object)
+            }
             _ => None,
         }
     }
