@@ -51,7 +51,8 @@ impl Document {
         let is_in_title_case = sentence.len() > 1
             && !has(|word| word.starts_with(char::is_lowercase) && is_content_word(word))
             && !has(|word| word.ends_with(['.', '!', '?', ',', ':']));
-        let is_in_capitals = sentence.len() > 3 && !has(|word| word.contains(char::is_lowercase));
+        let is_in_capitals =
+            sentence.len() > 3 && !has(|word| word.chars().take(2).any(char::is_lowercase));
         let is_heading = (self.layout.as_ref()).is_some_and(|layout| layout.is_heading(word));
         is_in_title_case || is_in_capitals || is_heading
     }

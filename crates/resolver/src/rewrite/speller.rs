@@ -8,15 +8,13 @@ use triad_data::english::{
 };
 
 use super::constructions;
-use super::name::{Name, Namer, Number, Referent};
+use super::name::{MAX_NAME_BYTES, Name, Namer, Number, Referent};
 use super::voices::Voices;
 use super::words::{Words, is_in_capitals, uncapitalised};
 use crate::Entity;
 
 /// How many names may lie inside one another, as in "Bram's tutor's boat".
 const MAX_DEPTH: usize = 3;
-/// A longer name is not used, so that the output stays in proportion to the input.
-const MAX_NAME_BYTES: usize = 300;
 
 /// Where a name is to stand.
 #[derive(Clone, Copy)]
@@ -111,13 +109,15 @@ impl<'a> Speller<'a> {
         let score = Some(score).filter(|&score| rounded(score) >= self.min_score)?;
         let (mut text, score) = match name {
             Some(name) => self.copied(name, score, place),
-            None if entity.has_given_name => (given(&entity.name), score),
+            None if entity.has_given_name && entity.name.len() <= MAX_NAME_BYTES => {
+                (given(&entity.name), score)
+            }
             None => return None,
         };
         if place.is_possessive {
             text += &self.possessive_ending(index, &text);
         }
-        (text.len() <= MAX_NAME_BYTES).then_some((text, score))
+        Some((text, score))
     }
 
     /// "The twins' bikes" and "Acme Systems' plant", but "James's oar" and "McDonald's prices".

@@ -47,7 +47,7 @@ impl<'a> Words<'a> {
     pub(super) fn is_in_capitals(&self, at: usize) -> bool {
         let sentence = self.sentence(at);
         let mut words = self.document.words()[sentence.range()].iter().take(HORIZON);
-        sentence.len() > 2 && !words.any(|word| word.contains(char::is_lowercase))
+        sentence.len() > 2 && !words.any(|word| word.chars().take(2).any(char::is_lowercase))
     }
 
     pub(super) fn sentence(&self, at: usize) -> Span {

@@ -224,6 +224,10 @@ fn a_name_that_the_input_gives_is_used() {
         rewritten("Ilse\nMarr".into()),
         ("Ilse Marr's".into(), false)
     );
+    let entities =
+        serde_json::json!([{"name": "x".repeat(301), "mentions": [{"start": 0, "end": 2}]}]);
+    let line = serde_json::json!({"text": "He left.", "entities": entities});
+    assert_eq!(read(&line).rewrite().edits, []);
     // The first is the name that `triad resolve` writes.
     for name in [
         "A chemist".into(),

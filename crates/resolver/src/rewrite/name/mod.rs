@@ -22,6 +22,8 @@ use crate::Entity;
 
 /// A longer description says less than the pronoun did.
 const MAX_NAME_WORDS: usize = 14;
+/// No longer name is used, so that the output stays in proportion to the input.
+pub(super) const MAX_NAME_BYTES: usize = 300;
 /// How many of an entity's mentions are tried as its name.
 const MAX_CANDIDATES: usize = 4;
 
@@ -106,7 +108,7 @@ impl<'a> Namer<'a> {
             Referent::Plural => number == Number::Singular && short.drops_conjunct(),
         };
         let is_usable = !is_mismatch
-            && words.len() <= MAX_NAME_WORDS
+            && self.is_short(words, MAX_NAME_WORDS)
             && self.is_balanced(words)
             && !words.range().any(|at| self.is_fixed_pronoun(at, words));
         is_usable.then(|| Name {
@@ -121,6 +123,11 @@ impl<'a> Namer<'a> {
             number,
             is_only_plural: number == Number::Plural && short.is_only_plural(is_common),
         })
+    }
+
+    fn is_short(&self, name: Span, max_words: usize) -> bool {
+        let bytes = name.range().map(|at| self.words.written(at).len());
+        name.len() <= max_words && bytes.sum::<usize>() <= MAX_NAME_BYTES
     }
 
     /// Whether its quotation marks and brackets are paired.
@@ -147,8 +154,9 @@ impl<'a> Namer<'a> {
         let (lower, longer) = (&self.words.lower, Span::new(name.start(), whole.end()));
         let rest = &lower[name.end()..whole.end()];
         let is_plain = |word: &String| is_word(word) && !PRONOUNS.contains(word);
-        let is_short =
-            rest.len() > 1 && longer.len() <= MAX_EXTENDED_WORDS && rest.iter().all(is_plain);
+        let is_short = rest.len() > 1
+            && self.is_short(longer, MAX_EXTENDED_WORDS)
+            && rest.iter().all(is_plain);
         let has_rival = || self.continuations.get(&lower[name.last()..=name.end()]) == Some(&None);
         (is_short && !self.words.is_capitalised(name.last()) && has_rival()).then_some(longer)
     }
