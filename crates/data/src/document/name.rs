@@ -29,8 +29,13 @@ impl Document {
         let cores = mentions.into_iter().map(|span| self.core(span));
         let kinds = cores.map(|span| (self.kind(&span.into()), span));
         let named = kinds.filter(|&(kind, _)| kind != MentionKind::Pronoun);
-        // The decoder asks about single mentions, which are then never ranked.
-        let best = named.min_by(|&one, &other| self.rank(one).cmp(&self.rank(other)));
+        let mut named = named.peekable();
+        let first = named.next()?;
+        // The decoder asks about each mention by itself, which needs no ranking.
+        let best = match named.peek() {
+            None => Some(first),
+            Some(_) => named.chain([first]).min_by_key(|&one| self.rank(one)),
+        };
         best.map(|(_, span)| span)
     }
 
