@@ -2,8 +2,17 @@
 
 use std::path::Path;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use triad_data::Format;
+use triad_data::{Encoding, Format};
+
+#[derive(Args)]
+pub(crate) struct EncodingArgument {
+    /// The encoding of the files that have no byte order mark, such as windows-1252 or utf-16le
+    /// [default: guessed]
+    #[arg(long = "encoding", value_name = "NAME")]
+    pub name: Option<Encoding>,
+}
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")

@@ -10,13 +10,13 @@ use triad_evaluation::Diagnostics;
 const MAX_MESSAGES: usize = 20;
 
 pub(crate) fn print(results: &str) -> io::Result<()> {
-    print_styled(&for_stdout(results))
+    print_bytes(for_stdout(results).as_bytes())
 }
 
-/// For text whose only control codes are our own.
-pub(crate) fn print_styled(results: &str) -> io::Result<()> {
+/// For a file that goes to a pipe, and for text whose only control codes are our own.
+pub(crate) fn print_bytes(results: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(results.as_bytes())?;
+    stdout.write_all(results)?;
     stdout.flush()
 }
 

@@ -3,9 +3,9 @@
 //! Every reader yields the same [`Document`]: words, sentences, entities, and whatever other
 //! annotation its source has. Data passes through these stages:
 //!
-//! 1. **Decoding.** [`read_text`] turns UTF-8, UTF-16 or Windows-1252, gzipped or not, into text.
+//! 1. **Decoding.** [`read_text`] turns bytes in any [`Encoding`], gzipped or not, into text.
 //! 2. **Parsing.** [`read_file`] reads an annotated file in any [`Format`]. A [`Reader`] keeps the
-//!    file's lines too, and an [`InputReader`] also takes raw text and streams.
+//!    file's lines too, and an [`InputReader`] also takes raw text, documents and streams.
 //! 3. **Tokenisation.** [`Document::from_text`] splits raw text into words and sentences.
 //! 4. **Loading.** [`Corpus::load`] reads a whole corpus with its splits, and [`vectors`] loads
 //!    word embeddings.
@@ -49,7 +49,7 @@ pub use entity::{Entity, Mention};
 pub use error::{Cause, Error, LayoutCause};
 pub use formats::{ClusterField, CodePoint, Format, Losses, Offsets, Report, ReportSide};
 pub use io::{
-    Aligned, Disagreement, Input, InputFile, InputReader, Inputs, Reader, SourceDocument,
+    Aligned, Disagreement, Encoding, Input, InputFile, InputReader, Inputs, Reader, SourceDocument,
     SourceFile, Writer, list_files, read_conll, read_conllu, read_e2e, read_file, read_text,
     read_text_with_limit,
 };

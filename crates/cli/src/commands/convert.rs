@@ -3,16 +3,16 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::Args;
 use triad_data::{
     ClusterField, Entity, Format, InputFile, Mention, Reader, SourceDocument, SourceFile, Writer,
 };
 use triad_evaluation::place;
 
-use crate::arguments::{formats, is_standard_stream, one_of};
+use crate::arguments::{EncodingArgument, formats, is_standard_stream, one_of};
 use crate::console::{self, counted};
-use crate::output::{Originals, Output};
+use crate::output::{Mirror, Originals, Output, list_inputs};
 
 const TOOK_PREDICTION: &str = "converted `predicted_clusters`; `--clusters gold` takes `clusters`";
 const SPLIT_BY_RULE: &str = "the input has no words or sentences, so they were split by rule";
@@ -36,19 +36,21 @@ pub(crate) struct Arguments {
     /// Which clusters to read from e2e-coref's JSON lines [default: predicted, if there are any]
     #[arg(long, value_parser = one_of([("gold", ClusterField::Gold), ("predicted", ClusterField::Predicted)]))]
     clusters: Option<ClusterField>,
+    #[command(flatten)]
+    encoding: EncodingArgument,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let mut files = Vec::new();
     for path in &arguments.inputs {
-        files.extend(InputFile::list(path)?);
+        files.extend(list_inputs(path, arguments.out.as_deref())?);
     }
-    let originals = Originals::new(files.iter().map(|file| file.path.as_path()));
     let out = arguments.out.as_deref().unwrap_or(Path::new("-"));
     let mut job = Job::new(arguments);
     if is_folder(out, &arguments.inputs) {
-        job.write_each(&files, out, &originals)?;
+        job.write_each(&files, Mirror::new(out, &files)?);
     } else {
+        let originals = Originals::new(files.iter().map(|file| file.path.as_path()));
         originals.protect(out)?;
         job.write_joined(&files, Output::create(out)?)?;
     }
@@ -77,9 +79,10 @@ struct Job {
 impl Job {
     fn new(arguments: &Arguments) -> Self {
         let (choice, writer) = (arguments.clusters, Writer::new(arguments.to));
+        let reader = Reader::default().preferring(choice.unwrap_or(ClusterField::Predicted));
         Self {
             format: arguments.to,
-            reader: Reader::default().preferring(choice.unwrap_or(ClusterField::Predicted)),
+            reader: (arguments.encoding.name).map_or(reader, |name| reader.with_encoding(name)),
             writer: if choice.is_some() {
                 writer.replacing_clusters()
             } else {
@@ -117,53 +120,34 @@ impl Job {
         if !matches!(self.format, Format::Text | Format::Html) {
             console::several("warning", repeats);
         }
-        if self.converted > 0 {
+        if let Output::Replacement(_, path) = &output
+            && self.failed > 0
+        {
+            console::note(format_args!("{} is not written", path.display()));
+        } else if self.converted > 0 {
             output.write(self.writer.ending())?;
             output.finish()?;
         }
         Ok(())
     }
 
-    fn write_each(
-        &mut self,
-        files: &[InputFile],
-        folder: &Path,
-        originals: &Originals,
-    ) -> Result<()> {
-        // In lower case, since the folder may not tell cases apart.
-        let mut sources: HashMap<String, &Path> = HashMap::new();
+    fn write_each(&mut self, files: &[InputFile], mut mirror: Mirror) {
         for file in files {
             self.writer.restart();
             let Some((text, _)) = self.convert(file) else {
                 continue;
             };
             let name = file.relative.with_extension(self.format.extension());
-            let path = folder.join(name);
-            let source = *sources
-                .entry(path.to_string_lossy().to_lowercase())
-                .or_insert(&file.path);
-            let write = || {
-                let (path_shown, source_shown) = (path.display(), source.display());
-                ensure!(
-                    source == file.path,
-                    "{path_shown} already holds {source_shown}"
-                );
-                originals.protect(&path)?;
-                let mut output = Output::create(&path)?;
+            let written = mirror.create(file, &name).and_then(|mut output| {
                 output.write(&(text + self.writer.ending()))?;
                 output.finish()
-            };
-            if let Err(error) = write() {
+            });
+            if let Err(error) = written {
                 console::error(format_args!("{}: {error:#}", file.path.display()));
                 (self.converted, self.failed) = (self.converted - 1, self.failed + 1);
             }
         }
-        console::note(format_args!(
-            "wrote {} in {}",
-            counted(self.converted, "file"),
-            folder.display()
-        ));
-        Ok(())
+        mirror.report(self.converted);
     }
 
     /// A broken file is reported, and stops nothing.

@@ -25,8 +25,8 @@ use crate::arguments::is_standard_stream;
 /// Coreference resolution for English: resolve text, train models, score and convert files
 ///
 /// The formats are plain text, JSON lines with character offsets, CoNLL-2012, CoNLL-U and
-/// e2e-coref's JSON lines. A file's format is detected from its content. The exit code is 1 for bad
-/// input and 2 for bad usage.
+/// e2e-coref's JSON lines. `resolve` and `rewrite` also read Markdown, HTML, CSV, TSV, subtitles and
+/// .docx. The exit code is 1 for bad input and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "triad", version)]
 pub(crate) enum Command {

@@ -1,5 +1,6 @@
 //! The groups of arguments that several subcommands take, and what each group sets up.
 
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use triad_fetch::Fetcher;
 use triad_resolver::{Backend, ModelSource, Options, Scheme};
 
 use super::progress;
-use crate::arguments::{formats, one_of};
+use crate::arguments::{EncodingArgument, formats, is_standard_stream, one_of};
 
 const SCHEMES: [(&str, Scheme); 2] = [
     ("ontonotes", Scheme::OntoNotes),
@@ -19,12 +20,32 @@ const SCHEMES: [(&str, Scheme); 2] = [
 
 #[derive(Args)]
 pub(crate) struct InputArguments {
-    /// Files, folders, or - for standard input: plain text, JSON lines, or any tokenised format
+    /// Files, folders, or - for standard input: plain text, JSON, Markdown, HTML, CSV, TSV,
+    /// subtitles, .docx, or any tokenised format
     #[arg(value_name = "FILE|DIR", default_value = "-")]
     pub paths: Vec<PathBuf>,
-    /// The input format [default: detected from the content]
-    #[arg(long, value_name = "FORMAT", value_parser = formats(|format| format != Format::Html))]
+    /// The input format. With text, anything is read as prose [default: by the extension, or else
+    /// by the content]
+    #[arg(long, value_name = "FORMAT", value_parser = formats(|_| true))]
     pub from: Option<Format>,
+    /// The column of a table, or the field of a JSON record, that has the text [default: text]
+    #[arg(long, value_name = "NAME")]
+    pub field: Option<String>,
+    #[command(flatten)]
+    pub encoding: EncodingArgument,
+    /// Write a file for each input file in this folder, instead of to standard output
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl InputArguments {
+    pub fn folder(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|path| !is_standard_stream(path))
+    }
+
+    pub fn writes_to_terminal(&self) -> bool {
+        self.folder().is_none() && io::stdout().is_terminal()
+    }
 }
 
 #[derive(Args)]

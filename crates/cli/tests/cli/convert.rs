@@ -50,7 +50,7 @@ fn a_damaged_file_is_not_taken_for_another_kind() {
     );
     sandbox.write("in/b.gz", [&gzip(b"")[..10], &[0xff; 20]].concat());
     sandbox
-        .run("convert in --to text")
+        .run("convert in --to text --encoding utf-8")
         .saying("a.txt:12: cannot decode")
         .refused("b.gz: cannot decode");
 }

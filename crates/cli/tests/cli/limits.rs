@@ -87,7 +87,7 @@ fn nesting_is_refused() {
         (e2e(vec![vec![[0, 0]]; 101]), "over the limit of 100 copies"),
         (
             format!(r#"{{"text": "a", "id": {deep}}}"#),
-            "file:1: invalid JSON at column 147: recursion limit",
+            "file:1: invalid JSON in `id`: recursion limit",
         ),
     ] {
         sandbox.write("file", content);

@@ -7,6 +7,7 @@ mod convert;
 mod limits;
 #[cfg(feature = "models")]
 mod models;
+mod outputs;
 mod pages;
 mod published;
 mod released_flags;

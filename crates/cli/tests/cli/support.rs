@@ -47,6 +47,17 @@ impl Sandbox {
         sandbox
     }
 
+    /// With a copy of each file in `tests/inputs`.
+    pub fn with_inputs() -> Self {
+        let sandbox = Self::new();
+        let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/inputs");
+        for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            sandbox.write(&name, fs::read(entry.path()).unwrap());
+        }
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -54,7 +54,7 @@ impl Losses {
             (
                 "speakers",
                 document.speakers.is_some(),
-                &[Conll, Conllu, E2e, Html],
+                &[Conll, Conllu, E2e, Json, Html],
             ),
             ("addressees", document.addressees.is_some(), &[]),
             ("genres", has_genre, &[]),

@@ -1,6 +1,7 @@
 //! Files, folders and streams: decoding their bytes, and the readers and the writer that apply the
 //! formats to them.
 
+mod encoding;
 pub(crate) mod folders;
 mod inputs;
 mod read;
@@ -8,6 +9,7 @@ mod source;
 pub(crate) mod text;
 mod writer;
 
+pub use encoding::Encoding;
 pub use folders::list_files;
 pub use inputs::{Input, InputFile, InputReader, Inputs};
 pub use read::{read_conll, read_conllu, read_e2e, read_file};

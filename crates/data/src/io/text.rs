@@ -4,18 +4,17 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
 
 use crate::error::ContentError;
 use crate::limits::{FILE_BYTES, LINE_BYTES, Limit};
-use crate::{Cause, Error};
+use crate::{Cause, Encoding, Error};
 
 pub(crate) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// Reads a text file in UTF-8, UTF-16 or Windows-1252, gzipped or not. Every line of the result
-/// ends in `\n`, and none starts with a byte order mark.
+/// Reads a text file, gzipped or not, in the encoding that its byte order mark gives or else in a
+/// guessed one. Every line of the result ends in `\n`, and none starts with a byte order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
     read_text_with_limit(path, FILE_BYTES.max)
 }
@@ -23,7 +22,15 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, Error> {
 /// Reads a file as [`read_text`] does, but refuses one of more than `max_bytes`, either on disk or
 /// decompressed.
 pub fn read_text_with_limit(path: impl AsRef<Path>, max_bytes: usize) -> Result<String, Error> {
-    let path = path.as_ref();
+    Ok(open(path.as_ref(), max_bytes, None)?.0)
+}
+
+/// A file's clean text, and the encoding that it was read in.
+pub(crate) fn open(
+    path: &Path,
+    max_bytes: usize,
+    named: Option<Encoding>,
+) -> Result<(String, Encoding), Error> {
     let name = path.display().to_string();
     let limit = Limit {
         max: max_bytes,
@@ -35,28 +42,48 @@ pub fn read_text_with_limit(path: impl AsRef<Path>, max_bytes: usize) -> Result<
     limit
         .check(size)
         .map_err(|cause| ContentError::from(cause).in_file(&name))?;
-    normalise_lines(&read_raw(file, &name, limit)?).map_err(|error| error.in_file(&name))
+    read_in(file, &name, limit, named)
 }
 
 /// Decompresses and decodes all of `reader`. Every line of the result ends in `\n`.
 pub(crate) fn read(reader: impl Read, name: &str) -> Result<String, Error> {
-    normalise_lines(&read_raw(reader, name, FILE_BYTES)?).map_err(|error| error.in_file(name))
+    Ok(read_in(reader, name, FILE_BYTES, None)?.0)
 }
 
-/// Decompresses and decodes all of `reader`, and keeps its line endings. UTF-8 keeps its byte order
-/// mark, as it does in most other readers.
-pub(crate) fn read_raw(reader: impl Read, name: &str, limit: Limit) -> Result<String, Error> {
+/// As [`read`], with the encoding that it was read in.
+pub(crate) fn read_in(
+    reader: impl Read,
+    name: &str,
+    limit: Limit,
+    named: Option<Encoding>,
+) -> Result<(String, Encoding), Error> {
+    let explain = |error: io::Error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => Cause::Truncated("its gzip data stop early".into()),
+        io::ErrorKind::OutOfMemory => {
+            Cause::Encoding("it does not fit in memory, once unpacked".into())
+        }
+        _ => Cause::Encoding(format!("its gzip data are damaged ({error})")),
+    };
+    let clean = |bytes| -> Result<_, ContentError> {
+        let bytes = decompress(bytes, limit).map_err(explain)??;
+        refuse_pdf(&bytes).and(refuse_rtf(&bytes))?;
+        let (text, encoding) = decode(&bytes, named)?;
+        drop(bytes);
+        Ok((normalise_lines(&text)?, encoding))
+    };
+    clean(read_bytes(reader, name, limit)?).map_err(|error| error.in_file(name))
+}
+
+/// All of `reader`, as it is.
+pub(crate) fn read_bytes(reader: impl Read, name: &str, limit: Limit) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let within = scan(reader, limit, |chunk| {
         bytes.try_reserve(chunk.len())?;
         bytes.extend_from_slice(chunk);
         Ok(())
     });
-    within
-        .map_err(|cause| Error::io(name.as_ref(), cause))?
-        .and_then(|()| decompress(bytes, limit))
-        .and_then(decode)
-        .map_err(|error| error.in_file(name))
+    let within = within.map_err(|cause| Error::io(name.as_ref(), cause))?;
+    within.map(|()| bytes).map_err(|error| error.in_file(name))
 }
 
 /// Passes each chunk of `reader` to `keep`, and stops as soon as the total or a line is too long.
@@ -72,7 +99,7 @@ fn scan(
         if reader.by_ref().take(1 << 16).read_to_end(&mut chunk)? == 0 {
             return Ok(Ok(()));
         }
-        if total == 0 && utf16_variant(&chunk).is_some() {
+        if total == 0 && Encoding::for_bom(&chunk).is_some_and(|(it, _)| it != Encoding::UTF_8) {
             unit = 2;
         }
         total += chunk.len();
@@ -98,86 +125,71 @@ fn scan(
 }
 
 /// Decompresses twice, first only to count, so that a gzip bomb is refused in little memory.
-fn decompress(bytes: Vec<u8>, limit: Limit) -> Result<Vec<u8>, ContentError> {
+pub(crate) fn decompress(
+    bytes: Vec<u8>,
+    limit: Limit,
+) -> io::Result<Result<Vec<u8>, ContentError>> {
     if !bytes.starts_with(&GZIP_MAGIC) {
-        return Ok(bytes);
+        return Ok(Ok(bytes));
     }
-    let explain = |error: io::Error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => Cause::Truncated("its gzip data stop early".into()),
-        io::ErrorKind::OutOfMemory => {
-            Cause::Encoding("it does not fit in memory, once unpacked".into())
-        }
-        _ => Cause::Encoding(format!("its gzip data are damaged ({error})")),
-    };
     let decoder = || MultiGzDecoder::new(bytes.as_slice());
-    scan(decoder(), limit, |_| Ok(())).map_err(explain)??;
+    if let Err(refusal) = scan(decoder(), limit, |_| Ok(()))? {
+        return Ok(Err(refusal));
+    }
     let mut decompressed = Vec::new();
-    decoder().read_to_end(&mut decompressed).map_err(explain)?;
-    Ok(decompressed)
+    decoder().read_to_end(&mut decompressed)?;
+    Ok(Ok(decompressed))
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, ContentError> {
-    let Some(encoding) = utf16_variant(&bytes) else {
-        return decode_ascii_compatible(bytes);
-    };
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-    let text = text.ok_or_else(|| Cause::Encoding("it is damaged or truncated UTF-16".into()))?;
-    match text.contains('\0') {
-        true => Err(not_text()),
-        false => Ok(text
-            .strip_prefix(BYTE_ORDER_MARK)
-            .unwrap_or(&text)
-            .to_owned()),
+/// The text with its own line endings, and its encoding. UTF-8 keeps its byte order mark, as it
+/// does in most other readers.
+pub(crate) fn decode(
+    bytes: &[u8],
+    named: Option<Encoding>,
+) -> Result<(String, Encoding), ContentError> {
+    let (encoding, mark) = Encoding::for_bom(bytes)
+        .unwrap_or_else(|| (named.unwrap_or_else(|| Encoding::guess(bytes)), 0));
+    let start = if encoding == Encoding::UTF_8 { 0 } else { mark };
+    let (text, is_damaged) = encoding.0.decode_without_bom_handling(&bytes[start..]);
+    if text.contains('\0') {
+        return Err(not_text().into());
     }
-}
-
-/// Whether a file with these first bytes can be split into lines before it is decoded.
-pub(crate) fn is_ascii_compatible(start: &[u8]) -> bool {
-    utf16_variant(start).is_none()
-}
-
-pub(crate) fn decode_ascii_compatible(bytes: Vec<u8>) -> Result<String, ContentError> {
-    match bytes.contains(&0) {
-        true => Err(not_text()),
-        false => String::from_utf8(bytes).or_else(|error| decode_legacy(&error)),
+    if is_damaged {
+        let valid = text.split(char::REPLACEMENT_CHARACTER).next();
+        let line = 1 + valid.unwrap_or_default().matches('\n').count();
+        let message = format!("this line is not valid {encoding}: name the file's encoding");
+        return Err(Cause::Encoding(message).at(line));
     }
+    Ok((text.into_owned(), encoding))
 }
 
-pub(crate) fn not_text() -> ContentError {
-    let message = "it is binary, or in an encoding such as UTF-32; save it as UTF-8 text";
-    Cause::Encoding(message.into()).into()
+pub(crate) fn not_text() -> Cause {
+    Cause::Encoding(
+        "it is binary, UTF-32, or UTF-16 without a byte order mark; save it as UTF-8 text, or name \
+         its encoding"
+            .into(),
+    )
 }
 
-/// Without a byte order mark, UTF-16 shows in the zero half of the first character, since every
-/// format starts with ASCII.
-fn utf16_variant(bytes: &[u8]) -> Option<&'static Encoding> {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => (encoding != UTF_8).then_some(encoding),
-        (None, [1..=127, 0, ..]) => Some(UTF_16LE),
-        (None, [0, 1..=127, ..]) => Some(UTF_16BE),
-        (None, _) => None,
+pub(crate) fn refuse_pdf(bytes: &[u8]) -> Result<(), Cause> {
+    let message = "it is a PDF; extract its text first, as `pdftotext FILE.pdf` does";
+    refuse(bytes, b"%PDF-", message)
+}
+
+pub(crate) fn refuse_rtf(bytes: &[u8]) -> Result<(), Cause> {
+    refuse(
+        bytes,
+        b"{\\rtf",
+        "it is RTF; save it as .docx or as plain text",
+    )
+}
+
+fn refuse(bytes: &[u8], signature: &[u8], message: &str) -> Result<(), Cause> {
+    let start = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
+    match bytes[start..].trim_ascii_start().starts_with(signature) {
+        true => Err(Cause::Encoding(message.into())),
+        false => Ok(()),
     }
-}
-
-/// Reads invalid UTF-8 as Windows-1252, unless other characters show that it is meant as UTF-8.
-fn decode_legacy(error: &std::string::FromUtf8Error) -> Result<String, ContentError> {
-    let (bytes, error) = (error.as_bytes(), error.utf8_error());
-    if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
-        return Ok(WINDOWS_1252
-            .decode_without_bom_handling(bytes)
-            .0
-            .into_owned());
-    }
-    let valid = &bytes[..error.valid_up_to()];
-    let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-    let cause = match error.error_len() {
-        None => Cause::Truncated("it ends inside a character".into()),
-        Some(_) => Cause::Encoding(format!(
-            "byte 0x{:02X} is not UTF-8, though other characters are; save the whole file as UTF-8",
-            bytes[valid.len()]
-        )),
-    };
-    Err(cause.at(line))
 }
 
 pub(crate) fn normalise_lines(text: &str) -> Result<String, ContentError> {
@@ -237,9 +249,7 @@ mod tests {
             format!("{TEXT}\u{1a}").into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(TEXT, u16::to_le_bytes),
-            utf16(TEXT, u16::to_be_bytes),
-            WINDOWS_1252.encode(TEXT).0.into_owned(),
+            encoding_rs::WINDOWS_1252.encode(TEXT).0.into_owned(),
             gzip(&utf16(&marked, u16::to_le_bytes)),
             [gzip(start), gzip(end)].concat(),
         ];
@@ -249,17 +259,11 @@ mod tests {
     }
 
     #[test]
-    fn a_stray_byte_among_utf8_is_not_guessed_at() {
-        let bytes = [TEXT.as_bytes(), b"caf\xe9 au lait\n"].concat();
-        assert!(message(&bytes).starts_with("f:4: cannot decode the text: byte 0xE9"));
-    }
-
-    #[test]
     fn cut_and_binary_files_are_named_as_such() {
         let compressed = gzip(TEXT.as_bytes());
         assert!(message(&compressed[..compressed.len() - 9]).contains("truncated"));
-        assert!(message(&TEXT.as_bytes()[..7]).contains("ends inside a character"));
-        assert!(message(&utf16(TEXT, u16::to_le_bytes)[..5]).contains("UTF-16"));
+        assert!(message(b"\xff\xfea\0\n\0b").starts_with("f:2: cannot decode"));
+        assert!(message(&utf16(TEXT, u16::to_le_bytes)).contains("name its encoding"));
         assert!(message(b"PK\x03\x04\x00\x00").contains("binary"));
         assert!(message(b"\xff\xfe\0\0a\0\0\0").contains("UTF-32"));
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{MAX_LINE_BYTES, Problem};
 
@@ -17,23 +17,14 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    /// Recognises UTF-16, and refuses what is not text.
+    /// Decodes UTF-16 that has a byte order mark, and refuses what is not text.
     pub(super) fn new(reader: impl Read + 'a) -> Result<Self, Problem> {
-        let (sample, reader) = peek(reader, SAMPLE_BYTES)?;
-        let encoding = Encoding::for_bom(&sample)
-            .map_or_else(|| guess_encoding(&sample), |(encoding, _)| encoding);
-        if is_binary(&encoding.decode(&sample).0) {
+        let decoded = (DecodeReaderBytesBuilder::new().utf8_passthru(true)).build(reader);
+        let (sample, reader) = peek(decoded, SAMPLE_BYTES)?;
+        if is_binary(&sample) {
             return Err(Problem::Binary);
         }
-        let reader: Box<dyn Read> = if encoding == UTF_8 {
-            Box::new(reader)
-        } else {
-            Box::new(Transcoder {
-                source: BufReader::with_capacity(BUFFER_BYTES, reader),
-                decoder: Some(encoding.new_decoder()),
-                decoded: Cursor::default(),
-            })
-        };
+        let reader: Box<dyn Read> = Box::new(reader);
         Ok(Self {
             reader: BufReader::with_capacity(BUFFER_BYTES, reader),
             line: Vec::new(),
@@ -85,55 +76,10 @@ pub(super) fn peek<R: Read>(
     Ok((start.clone(), Cursor::new(start).chain(reader)))
 }
 
-/// Vectors are mostly digits, which in UTF-16 have a zero in every other byte.
-fn guess_encoding(sample: &[u8]) -> &'static Encoding {
-    let mostly_zero = |first| {
-        let zeros = sample
-            .iter()
-            .skip(first)
-            .step_by(2)
-            .filter(|&&byte| byte == 0);
-        zeros.count() * 4 > sample.len()
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (true, false) => UTF_16BE,
-        (false, true) => UTF_16LE,
-        _ => UTF_8,
-    }
-}
-
 /// Binary headers have runs of zeros, and a tenth of the bytes of raw floats are control codes.
 /// Text has at most a stray one.
-fn is_binary(sample: &str) -> bool {
-    let controls = sample
-        .bytes()
-        .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    sample.contains("\0\0") || controls.count() > 1 + sample.len() / 100
-}
-
-/// Reads UTF-16 as UTF-8.
-struct Transcoder<R> {
-    source: R,
-    /// `None` once the source has ended.
-    decoder: Option<Decoder>,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<R: BufRead> Read for Transcoder<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.decoded.fill_buf()?.is_empty()
-            && let Some(decoder) = &mut self.decoder
-        {
-            let chunk = self.source.fill_buf()?;
-            let last = chunk.is_empty();
-            let mut text = String::with_capacity(BUFFER_BYTES);
-            let (_, consumed, _) = decoder.decode_to_string(chunk, &mut text, last);
-            self.source.consume(consumed);
-            self.decoded = Cursor::new(text.into_bytes());
-            if last {
-                self.decoder = None;
-            }
-        }
-        self.decoded.read(buffer)
-    }
+fn is_binary(sample: &[u8]) -> bool {
+    let controls =
+        (sample.iter()).filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    sample.windows(2).any(|pair| pair == [0, 0]) || controls.count() > 1 + sample.len() / 100
 }

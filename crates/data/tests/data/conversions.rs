@@ -181,7 +181,7 @@ fn json_of_other_shapes_gains_our_fields() {
 fn what_the_target_cannot_hold_is_listed() {
     assert_eq!(
         convert(CONLL, Json).1,
-        "comments, lemmas, named entities, parse trees, predicates' arguments, speakers, tags"
+        "comments, lemmas, named entities, parse trees, predicates' arguments, tags"
     );
     assert_eq!(
         convert(CONLLU, Conll).1,

@@ -6,7 +6,7 @@ use triad_data::{Corpus, Error, Format, Input, InputReader, Locations, Span, Spl
 
 use crate::support::{ends, folder_of, source};
 
-fn read(reader: InputReader, bytes: impl Into<Vec<u8>>) -> Vec<Result<Input, Error>> {
+pub fn read(reader: InputReader, bytes: impl Into<Vec<u8>>) -> Vec<Result<Input, Error>> {
     match reader.read(Cursor::new(bytes.into()), "in") {
         Ok(inputs) => inputs.collect(),
         Err(error) => vec![Err(error)],
@@ -14,7 +14,7 @@ fn read(reader: InputReader, bytes: impl Into<Vec<u8>>) -> Vec<Result<Input, Err
 }
 
 /// Each document's id and text, or its error.
-fn shown(bytes: impl Into<Vec<u8>>) -> Vec<String> {
+pub fn shown(bytes: impl Into<Vec<u8>>) -> Vec<String> {
     let show = |input: Input| {
         format!(
             "{} {}",
@@ -29,7 +29,7 @@ fn shown(bytes: impl Into<Vec<u8>>) -> Vec<String> {
 }
 
 /// With the first word and the third as one entity, and the third and fourth as another.
-fn annotated(text: &str, format: Format) -> String {
+pub fn annotated(text: &str, format: Format) -> String {
     let entities = [
         vec![(Span::new(0, 1), 0.5), (Span::new(2, 3), 0.504)],
         vec![(Span::new(2, 4), 1.0)],
@@ -44,13 +44,18 @@ fn annotated(text: &str, format: Format) -> String {
 #[test]
 fn whatever_is_no_format_is_one_untouched_text() {
     for text in [
-        "",
         "\n",
         "\u{feff}Hi\r\n\r\n",
         "# Title\n\nHi",
         "{name} wrote",
         "[1] Hi",
         "Send\n{\"a\": 1}",
+        "Send\n```json\n{\"text\": \"a\"}\n{\"text\": \"b\"}\n```\nand wait.",
+        "# Begin documenting your trip\n\nAna left.",
+        "# Begin document review\n\nAna left.",
+        "3 friends came to dinner at 8 and Ana cooked.\nShe burned it.",
+        "1 friend came to dinner at 8 and Ana cooked.",
+        "1\tAna\tMarr\tOslo\tNO\t1990\twelder\tyes\tno\tShe left.",
     ] {
         assert_eq!(shown(text), [format!("1 {text}")]);
     }
@@ -79,7 +84,7 @@ fn a_bad_line_is_reported_by_its_number_and_spoils_no_other() {
         "2 one",
         "in:4: there is neither",
         "in:5: cannot decode",
-        "in:6: invalid type",
+        "in:6: turn 1 of `text`",
         "in:7: `speakers` has 1",
         "9 three",
     ];
@@ -116,15 +121,27 @@ fn json_lines_are_read_however_they_were_saved() {
 }
 
 #[test]
-fn binary_files_and_json_lists_are_refused_with_advice() {
-    for bytes in [
-        &b"\x89PNG\r\n\x1a\n\0\0"[..],
-        b"%PDF-1.7\n1 0 obj",
-        b"\x01\x02\x03\x04ab",
+fn what_cannot_be_read_is_refused_by_name_with_a_way_on() {
+    for (bytes, advice) in [
+        (&b"\x89PNG\r\n\x1a\n\0\0"[..], "save it as UTF-8 text"),
+        (b"\x01\x02\x03\x04ab", "save it as UTF-8 text"),
+        (
+            b"%PDF-1.7\n1 0 obj",
+            "PDF; extract its text first, as `pdftotext",
+        ),
+        (b"\r\n%PDF-1.7\n\0", "PDF"),
+        (b"{\\rtf1\\ansi Ana}", "RTF; save it as .docx"),
     ] {
-        assert!(shown(bytes)[0].contains("save it as UTF-8 text"));
+        assert!(shown(bytes)[0].contains(advice), "{:?}", shown(bytes));
     }
-    assert!(shown(r#"[{"text": "a"}]"#)[0].contains("one object a line"));
+    let as_text = read(InputReader::default().expecting(Format::Text), "{\\rtf1}");
+    assert!(as_text[0].is_ok());
+}
+
+#[test]
+fn an_empty_stream_has_no_document() {
+    assert_eq!(shown(""), [""; 0]);
+    assert_eq!(shown("\u{feff}"), [""; 0]);
 }
 
 #[test]
@@ -146,7 +163,7 @@ fn json_keeps_its_other_fields_as_they_were_written() {
     assert_eq!(
         annotated(line, Format::Json),
         format!(
-            r#"{{"n":12345678901234567890123,"id":7,"text":"Zoë sold her boat","m":{{"b": 1.50, "a": []}},"entities":{entities}}}"#
+            r#"{{"n":12345678901234567890123,"id":7,"clusters":[],"text":"Zoë sold her boat","m":{{"b": 1.50, "a": []}},"entities":{entities}}}"#
         ) + "\n"
     );
     assert_eq!(

@@ -93,7 +93,6 @@ fn a_fault_is_named_with_its_line() {
     ] {
         assert_refused(source(&format!("{{\"text\": \"\"}}\n\n{line}\n")), 3, words);
     }
-    assert_refused(source("[{\"text\": \"a\"}]"), 1, "one object a line");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod document;
 #[cfg(feature = "fetch")]
 mod downloads;
 mod e2e;
+mod edited;
 mod gap;
 mod inputs;
 mod json;
@@ -15,5 +16,6 @@ mod layouts;
 mod named;
 mod properties;
 mod published;
+mod records;
 mod segments;
 mod support;

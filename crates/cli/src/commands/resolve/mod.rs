@@ -2,8 +2,6 @@
 
 mod view;
 
-use std::io::{self, IsTerminal};
-
 use anyhow::Result;
 use clap::{ArgAction, Args};
 use triad_data::{Format, Input, Span, Writer};
@@ -13,11 +11,12 @@ use self::view::View;
 use crate::arguments::{formats, one_of};
 use crate::console;
 use crate::models::arguments::{InputArguments, ModelArguments, RuntimeArguments};
-use crate::models::stream::Stream;
+use crate::models::stream::{Render, Stream};
 
 const EXAMPLES: &str = r#"Examples:
   echo "Ilse sold her kayak." | triad resolve
   triad resolve notes/ > entities.jsonl
+  triad resolve tickets.csv --field body
   triad resolve story.txt --model accurate --to html > story.html
 
 More: docs/guide/resolving.md"#;
@@ -57,40 +56,83 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         resolver.require_mention_detection()?;
     }
 
-    let default = if io::stdout().is_terminal() {
-        Format::Text
-    } else {
-        Format::Json
-    };
-    let format = arguments.to.unwrap_or(default);
-    let mut writer = match stream.has_several_files() {
-        true => Writer::new(format).joining(),
-        false => Writer::new(format),
-    };
-    let (mut view, mut unannotated) = (View::new(stream.has_several_files()), Vec::new());
+    let mut results = Results::new(arguments, stream.joins_files());
     let resolve = move |input: &Input| match given {
         true => resolver.link_mentions(input.document().clone()),
         false => resolver.resolve_document(input.document().clone()),
     };
-    let tally = stream.run(runtime.backend, resolve, |input, resolution| {
-        if given && input.document().entities().is_empty() && unannotated.is_empty() {
-            unannotated.push(format!(
-                "{}: --given-mentions finds no mentions here to link",
-                input.place()
-            ));
-        }
-        match format {
-            Format::Text => view.document(input, resolution),
-            _ => console::for_stdout(&writer.annotate(input, &scored_spans(resolution))),
-        }
-    })?;
+    let tally = stream.run(runtime.backend, resolve, &mut results)?;
+    let Results { format, writer, .. } = &results;
     console::print(writer.ending())?;
-    console::several("warning", unannotated);
+    console::several("warning", &results.unannotated);
     if !writer.losses().is_empty() {
         let (format, losses) = (format.name(), writer.losses());
         console::note(format_args!("the {format} output cannot hold: {losses}"));
     }
     tally.finish()
+}
+
+struct Results<'a> {
+    arguments: &'a Arguments,
+    format: Format,
+    writer: Writer,
+    view: View,
+    /// The warning for the first document without mentions to link.
+    unannotated: Option<String>,
+}
+
+impl<'a> Results<'a> {
+    fn new(arguments: &'a Arguments, joins_files: bool) -> Self {
+        let format = arguments
+            .to
+            .unwrap_or(match arguments.input.writes_to_terminal() {
+                true => Format::Text,
+                false => Format::Json,
+            });
+        Self {
+            arguments,
+            format,
+            writer: match joins_files {
+                true => Writer::new(format).joining(),
+                false => Writer::new(format),
+            },
+            view: View::new(&arguments.input, joins_files),
+            unannotated: None,
+        }
+    }
+}
+
+impl Render for Results<'_> {
+    fn document(&mut self, input: &Input, resolution: &Resolution) -> Result<Vec<u8>> {
+        if self.arguments.given_mentions && input.document().entities().is_empty() {
+            self.unannotated.get_or_insert_with(|| {
+                let place = input.place();
+                format!("{place}: --given-mentions finds no mentions here to link")
+            });
+        }
+        if self.format == Format::Json {
+            input.check_fields(&["text", "entities"])?;
+        }
+        let text = match self.format {
+            Format::Text => self.view.document(input, resolution),
+            _ => (self.view).shown(&self.writer.annotate(input, &scored_spans(resolution))),
+        };
+        Ok(text.into())
+    }
+
+    fn end(&mut self, _rest: Vec<u8>) -> Vec<u8> {
+        if self.arguments.input.folder().is_none() {
+            return Vec::new();
+        }
+        let ending = self.writer.ending();
+        self.writer.restart();
+        self.view.restart();
+        ending.into()
+    }
+
+    fn extension(&self) -> Option<&'static str> {
+        Some(self.format.extension())
+    }
 }
 
 fn scored_spans(resolution: &Resolution) -> Vec<Vec<(Span, f32)>> {

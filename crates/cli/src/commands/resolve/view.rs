@@ -1,12 +1,12 @@
 //! A text with its entities marked, for people. Colour only repeats what the numbers say.
 
 use std::cmp::Reverse;
-use std::io::{self, IsTerminal};
 
 use triad_data::{Format, Input};
 use triad_resolver::Resolution;
 
 use crate::console::{self, counted, printable};
+use crate::models::arguments::InputArguments;
 
 /// The terminal's own colours, which suit its background, plain and then bold.
 const STYLES: [&str; 12] = [
@@ -14,20 +14,36 @@ const STYLES: [&str; 12] = [
 ];
 
 pub(super) struct View {
+    is_terminal: bool,
     is_coloured: bool,
     has_several_files: bool,
     is_first: bool,
 }
 
 impl View {
-    pub fn new(has_several_files: bool) -> Self {
+    pub fn new(arguments: &InputArguments, has_several_files: bool) -> Self {
         let variable = |name| std::env::var_os(name).unwrap_or_default();
+        let is_terminal = arguments.writes_to_terminal();
         Self {
-            is_coloured: io::stdout().is_terminal()
+            is_terminal,
+            is_coloured: is_terminal
                 && variable("NO_COLOR").is_empty()
                 && variable("TERM") != "dumb",
             has_several_files,
             is_first: true,
+        }
+    }
+
+    /// Begins another output.
+    pub fn restart(&mut self) {
+        self.is_first = true;
+    }
+
+    /// A file gets the text as it is.
+    pub fn shown(&self, text: &str) -> String {
+        match self.is_terminal {
+            true => console::for_stdout(text),
+            false => text.to_owned(),
         }
     }
 
@@ -80,7 +96,7 @@ impl View {
         brackets.sort_unstable();
         let (text, mut out, mut open, mut done) = (resolution.text(), String::new(), Vec::new(), 0);
         for (place, opens, _, entity) in brackets {
-            out += &console::for_stdout(&text[done..place]);
+            out += &self.shown(&text[done..place]);
             done = place;
             if opens {
                 open.push(entity);
@@ -92,7 +108,7 @@ impl View {
                 out += &format!("]{}{}", entity + 1, self.style(open.last().copied()));
             }
         }
-        out + &console::for_stdout(&text[done..])
+        out + &self.shown(&text[done..])
     }
 
     fn style(&self, entity: Option<usize>) -> String {

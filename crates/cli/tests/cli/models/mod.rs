@@ -1,9 +1,12 @@
 //! The commands that run a model. All but `downloads` use the tiny models in `tests/stored`.
 
+mod documents;
 mod downloads;
+mod folders;
 mod joint;
 #[cfg(target_os = "linux")]
 mod long;
+mod records;
 mod resolve;
 mod stored;
 #[cfg(target_os = "linux")]
@@ -32,7 +35,11 @@ fn tiny_encoder() -> PathBuf {
 impl Sandbox {
     /// With `story.txt`, and a copy of the tiny transformer model in the folder `m`.
     fn with_model() -> Self {
-        let sandbox = Self::new();
+        Self::new().and_model()
+    }
+
+    fn and_model(self) -> Self {
+        let sandbox = self;
         sandbox.write("story.txt", STORY);
         for name in ["model.json", "weights.safetensors"] {
             sandbox.write(

@@ -235,7 +235,8 @@ fn bad_usage_has_its_own_exit_code_and_every_shell_gets_completions() {
     let sandbox = Sandbox::new();
     for arguments in [
         "resolve - -",
-        "resolve --from html",
+        "resolve --from pdf",
+        "resolve --encoding klingon",
         "resolve --threads 0",
         "rewrite --to conll",
         "train --corpus sample --out m",

@@ -1,5 +1,8 @@
 //! Telling the formats apart by content.
 
+use serde::de::IgnoredAny;
+
+use super::raw::RawObject;
 use super::records::{self, Fields};
 use super::{conll, conllu};
 use crate::Cause;
@@ -17,14 +20,6 @@ impl Format {
                 return Ok(Self::of_json(text));
             } else if conllu::is_opening(line) {
                 return Ok(Self::Conllu);
-            } else if line == "["
-                || line
-                    .strip_prefix('[')
-                    .is_some_and(|rest| rest.trim_start().starts_with('{'))
-            {
-                let message =
-                    "this is one JSON list: write one object a line, as `jq -c '.[]'` does";
-                return Err(ContentError::malformed(number, message));
             } else if !line.is_empty() && !line.starts_with('#') {
                 return Err(Cause::UnknownFormat.at(number));
             }
@@ -32,17 +27,34 @@ impl Format {
         Err(Cause::NoDocuments.into())
     }
 
-    pub(super) fn of_json(text: &str) -> Self {
+    fn of_json(text: &str) -> Self {
         let first = records::objects::<Fields>(text).next().and_then(Result::ok);
-        let fields = first.map(|object| object.value).unwrap_or_default();
-        let has = |field: &str| fields.contains_key(field);
-        let counts_words = ["sentences", "tokens", "predicted_clusters"]
-            .into_iter()
-            .any(has);
-        let has_offsets = has("entities") && !(has("doc_key") && counts_words);
-        match (has("text") || has("utterances")) && (has_offsets || !counts_words) {
+        let record = RawObject::of(first.map_or("", |object| object.source));
+        // Without these, its tokens are only fields of the user's own, beside a text.
+        let marks = ["doc_key", "clusters", "predicted_clusters"];
+        match has_text(&record) && !marks.into_iter().any(|name| record.has(name)) {
+            true => Self::Json,
+            false => Self::of_record(&record),
+        }
+    }
+
+    /// Beside a text, `sentences` and `tokens` often mean something else, such as a count.
+    pub(super) fn of_record(record: &RawObject) -> Self {
+        let counts_words = match record.has("sentences") {
+            true => {
+                (record.shaped::<Vec<Vec<String>>>("sentences")).is_some_and(|it| !it.is_empty())
+            }
+            false => record.shaped::<Vec<IgnoredAny>>("tokens").is_some(),
+        } || record.has("predicted_clusters");
+        let is_annotated_as_e2e = record.has("doc_key") && counts_words && !record.has("words");
+        let has_offsets = record.has("entities") && !is_annotated_as_e2e;
+        match has_text(record) && (has_offsets || !counts_words) {
             true => Self::Json,
             false => Self::E2e,
         }
     }
+}
+
+fn has_text(record: &RawObject) -> bool {
+    (["text", "utterances", "messages"].into_iter()).any(|name| record.has(name))
 }

@@ -1,29 +1,32 @@
 //! A JSON object as its members, each kept as it was written, so that some can be replaced.
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 
+use super::raw::RawObject;
 use super::records::to_json;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Members(Vec<(String, String)>);
 
 impl Members {
     /// `object` must be valid.
     pub fn of(object: &str) -> Self {
-        let (mut members, mut rest) =
-            (Vec::new(), object.trim_start().get(1..).unwrap_or_default());
-        while let Some((name, _, after)) = value::<String>(rest)
-            && let Some((IgnoredAny, written, after)) = value(after)
-        {
-            // A line never breaks inside a string, so only indentation is trimmed.
-            members.push((name, written.lines().map(str::trim_ascii).collect()));
-            rest = after;
-        }
-        Self(members)
+        // A line never breaks inside a string, so only indentation is trimmed.
+        let member = |(name, written): (String, &str)| {
+            (
+                name,
+                written.split(['\n', '\r']).map(str::trim_ascii).collect(),
+            )
+        };
+        Self(RawObject::of(object).0.into_iter().map(member).collect())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|(key, _)| key == name)
+        self.names().any(|key| key == name)
     }
 
     /// Whether it is there, and not `null`.
@@ -33,14 +36,10 @@ impl Members {
             .any(|(key, value)| key == name && value != "null")
     }
 
-    /// Whether its value starts in one of these ways, spaces aside.
-    pub fn opens_with(&self, name: &str, openings: &[&str]) -> bool {
-        let starts = |value: &str, opening: &str| {
-            let characters = value.chars().filter(|character| !character.is_whitespace());
-            characters.take(opening.len()).eq(opening.chars())
-        };
-        let mut values = self.0.iter().filter(|(key, _)| key == name);
-        values.any(|(_, value)| openings.iter().any(|opening| starts(value, opening)))
+    /// Its value, if that has this shape.
+    pub fn shaped<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let (_, value) = self.0.iter().find(|(key, _)| key == name)?;
+        serde_json::from_str(value).ok()
     }
 
     /// Puts the members of `other` last, in place of any of their names.
@@ -72,6 +71,14 @@ impl Members {
         members
     }
 
+    /// Puts it first, unless it is there with this very value.
+    pub fn or_set(self, name: &str, value: &str) -> Self {
+        match self.shaped::<String>(name).is_some_and(|old| old == value) {
+            true => self,
+            false => self.without(&[name]).or_with(name, &value),
+        }
+    }
+
     pub fn line(&self) -> String {
         let members = self
             .0
@@ -79,12 +86,4 @@ impl Members {
             .map(|(name, value)| format!("{}:{value}", to_json(name)));
         format!("{{{}}}\n", Vec::from_iter(members).join(","))
     }
-}
-
-/// The first value of `text`, how it is written, and what follows the `:` or `,` after it.
-fn value<T: DeserializeOwned>(text: &str) -> Option<(T, &str, &str)> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<T>();
-    let value = stream.next()?.ok()?;
-    let (written, after) = text.split_at(stream.byte_offset());
-    Some((value, written, after.trim_start().get(1..)?))
 }

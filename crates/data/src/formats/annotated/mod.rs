@@ -9,7 +9,9 @@ mod detect;
 pub(crate) mod e2e;
 pub(crate) mod json;
 mod line;
+pub(crate) mod lists;
 pub(crate) mod members;
+mod raw;
 pub(crate) mod records;
 
 use std::collections::HashMap;
@@ -18,7 +20,7 @@ use std::path::Path;
 pub(crate) use e2e::ClusterChoice;
 pub use e2e::ClusterField;
 pub use json::{CodePoint, Offsets};
-pub(crate) use line::parse_line;
+pub(crate) use line::{E2E_FIELDS, parse_record};
 
 use super::Format;
 use crate::error::ContentError;
@@ -65,6 +67,8 @@ pub(crate) struct DocumentParser {
 impl DocumentParser {
     /// Parses decoded text in any format.
     pub fn parse(&mut self, text: &str, name: &str) -> Result<Vec<Document>, Error> {
+        let objects = lists::flattened(text).map_err(|error| error.in_file(name))?;
+        let text = objects.as_deref().unwrap_or(text);
         let format = Format::recognise(text).map_err(|error| error.in_file(name))?;
         let parsed = self.parse_as(format, ClusterChoice::default(), text, name)?;
         Ok(parsed.into_iter().map(|parsed| parsed.document).collect())

@@ -21,6 +21,14 @@ pub(crate) type Fields = BTreeMap<String, IgnoredAny>;
 pub(crate) fn objects<T: DeserializeOwned>(
     text: &str,
 ) -> impl Iterator<Item = Result<Object<'_, T>, ContentError>> {
+    values(text, &['{'])
+}
+
+/// Each value in turn, which must start with one of `openings`.
+pub(super) fn values<'a, T: DeserializeOwned>(
+    text: &'a str,
+    openings: &'static [char],
+) -> impl Iterator<Item = Result<Object<'a, T>, ContentError>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<T>();
     let (mut line, mut counted) = (1, 0);
     std::iter::from_fn(move || {
@@ -29,10 +37,7 @@ pub(crate) fn objects<T: DeserializeOwned>(
         counted = start;
         Some(match stream.next()? {
             // Serde would take a list for an object's values, in order.
-            _ if !text[start..].starts_with('{') => Err(ContentError::malformed(
-                line,
-                "invalid JSON: expected an object, which starts with `{`",
-            )),
+            _ if !text[start..].starts_with(openings) => Err(not_an_object(line)),
             Ok(value) => Ok(Object {
                 line,
                 source: &text[start..stream.byte_offset()],
@@ -41,6 +46,11 @@ pub(crate) fn objects<T: DeserializeOwned>(
             Err(error) => Err(explain(&error, text, start, line)),
         })
     })
+}
+
+pub(super) fn not_an_object(line: usize) -> ContentError {
+    let message = "invalid JSON: expected an object, which starts with `{`";
+    ContentError::malformed(line, message)
 }
 
 /// The fields of any object before the first error.
@@ -76,22 +86,34 @@ pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
 
 /// Explains the failure of the record that starts at byte `start`, on `line`.
 fn explain(error: &serde_json::Error, text: &str, start: usize, line: usize) -> ContentError {
-    // A line that is cut short fails only on the next one, so judge the line by itself. A lone
-    // brace starts an indented object instead, which the error itself places best.
-    let first_line = text[start..].lines().next().unwrap_or_default().trim_end();
-    let is_cut = first_line != "{"
+    // A line that is cut short fails only on the next one, so judge the line by itself if a record
+    // or nothing follows it. In an indented value, the error itself is the best guide.
+    let mut lines = text[start..].lines().filter(|line| !line.trim().is_empty());
+    let first_line = lines.next().unwrap_or_default().trim_end();
+    let is_cut = first_line != "["
+        && lines.next().is_none_or(|next| next.starts_with('{'))
         && serde_json::from_str::<IgnoredAny>(first_line).is_err_and(|error| error.is_eof());
     if is_cut || error.is_eof() {
-        return Cause::Truncated("this JSON object is not finished".into()).at(line);
+        let what = if first_line.starts_with('[') {
+            "list"
+        } else {
+            "object"
+        };
+        return Cause::Truncated(format!("this JSON {what} is not finished")).at(line);
     }
+    let message = format!(
+        "invalid JSON at column {}: {}",
+        error.column(),
+        reason(error)
+    );
+    ContentError::malformed(error.line().max(line), message)
+}
+
+/// An error's message, without its place.
+pub(super) fn reason(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let message = message
         .rsplit_once(" at line ")
         .map_or(&*message, |(message, _)| message);
-    let message = message.replace("expected usize", "expected a position, counted from 0");
-    let column = error.column();
-    ContentError::malformed(
-        error.line().max(line),
-        format!("invalid JSON at column {column}: {message}"),
-    )
+    message.replace("expected usize", "expected a position, counted from 0")
 }

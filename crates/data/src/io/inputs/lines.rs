@@ -1,102 +1,82 @@
-//! A stream of JSON lines, in which a bad line does not affect the others.
+//! The lines of a stream of JSON, grouped so that no value is divided and a bad line spoils no other.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
-use super::{Input, InputReader, Origin};
+use super::sniff::Stream;
+use crate::Cause;
 use crate::error::ContentError;
-use crate::formats::annotated::{ParsedDocument, parse_line};
-use crate::io::text;
-use crate::limits::LINE_BYTES;
-use crate::{Cause, Error, SourceDocument};
+use crate::limits::{FILE_BYTES, LINE_BYTES};
 
-pub(super) struct JsonLines {
+/// Some lines with their endings, and the number of the first.
+pub(super) type Lines = (usize, Result<Vec<u8>, ContentError>);
+
+pub(super) struct LineGroups {
     /// `None` once it has ended or failed.
-    reader: Option<Box<dyn BufRead + Send>>,
-    settings: InputReader,
-    origin: Origin,
-    /// Lines that are read and decoded, each with its number.
-    pending: VecDeque<(usize, Result<String, ContentError>)>,
+    reader: Option<Stream>,
+    pending: VecDeque<Lines>,
     lines_read: usize,
 }
 
-impl JsonLines {
-    pub fn new(reader: Box<dyn BufRead + Send>, settings: InputReader, origin: Origin) -> Self {
+impl Iterator for LineGroups {
+    type Item = Lines;
+
+    fn next(&mut self) -> Option<Lines> {
+        self.peek();
+        let (line, first) = self.pending.pop_front()?;
+        Some((line, first.and_then(|first| self.complete(first))))
+    }
+}
+
+impl LineGroups {
+    pub fn new(reader: Stream) -> Self {
         Self {
             reader: Some(reader),
-            settings,
-            origin,
             pending: VecDeque::new(),
             lines_read: 0,
         }
     }
 
-    /// What the next line holds, which may be nothing.
-    pub fn next_line(&mut self) -> Option<VecDeque<Result<Input, Error>>> {
-        self.peek()?;
-        let (line, content) = self.pending.pop_front()?;
-        let inputs = match content.and_then(|content| self.whole_object(content)) {
-            Ok(content) => self.parse(&content, line),
-            Err(error) => [Err(error.cause.at(line).in_file(&self.origin.name))].into(),
+    /// Adds the lines that close what `group` opens.
+    fn complete(&mut self, mut group: Vec<u8>) -> Result<Vec<u8>, ContentError> {
+        let start = (group.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&group)).trim_ascii();
+        let limit = match start {
+            [b'{', ..] => LINE_BYTES,
+            [b'[', rest @ ..] if matches!(rest.trim_ascii(), [] | [b'{' | b'[', ..]) => FILE_BYTES,
+            _ => return Ok(group),
         };
-        Some(inputs)
-    }
-
-    fn parse(&self, content: &str, line: usize) -> VecDeque<Result<Input, Error>> {
-        let (
-            name,
-            InputReader {
-                format,
-                keeps_mentions,
-            },
-        ) = (&self.origin.name, self.settings);
-        let id = self.origin.id(Some(line));
-        let input = |result: Result<_, ContentError>| {
-            let (format, mut parsed, source): (_, ParsedDocument, _) = result.map_err(|error| {
-                error
-                    .cause
-                    .at(line + error.line.unwrap_or(1) - 1)
-                    .in_file(name)
-            })?;
-            parsed.line = line;
-            Ok(Input::new(
-                SourceDocument::new(name, parsed)?,
-                format,
-                source,
-            ))
-        };
-        parse_line(content, format, keeps_mentions, &id)
-            .map(input)
-            .collect()
-    }
-
-    /// An indented object runs from a lone brace to the next brace in the first column.
-    fn whole_object(&mut self, mut content: String) -> Result<String, ContentError> {
-        let mut is_open = content.trim_end() == "{";
-        while is_open
-            && self
-                .peek()
-                .is_some_and(|next| !next.as_ref().is_ok_and(|line| line.starts_with('{')))
-        {
-            let Some((_, next)) = self.pending.pop_front() else {
-                break;
-            };
-            let next = next?;
-            is_open = !next.starts_with('}');
-            content.extend(["\n", &next]);
-            LINE_BYTES.check(content.len())?;
+        let (mut brackets, is_lone) = (Brackets::default(), start.len() == 1);
+        if !brackets.read(start) {
+            return Ok(group);
         }
-        Ok(content)
+        let (first_length, mut added) = (group.len(), Vec::new());
+        while !brackets.open.is_empty()
+            && self.peek().is_some_and(|next| brackets.go_on_with(next))
+            && let Some((line, Ok(next))) = self.pending.pop_front()
+        {
+            limit.check(group.len() + next.len())?;
+            brackets.read(&next);
+            group.extend(next);
+            added.extend((added.len() < 2).then_some(line));
+        }
+        // A record that is cut inside a list took the next record for an item.
+        if let [line] = added[..]
+            && !(brackets.open.is_empty() || is_lone)
+            && matches!(group[first_length], b'{' | b'[')
+        {
+            (self.pending).push_front((line, Ok(group.split_off(first_length))));
+        }
+        Ok(group)
     }
 
-    fn peek(&mut self) -> Option<&Result<String, ContentError>> {
+    /// The next line, unless there is none or it cannot be read.
+    fn peek(&mut self) -> Option<&[u8]> {
         while self.pending.is_empty() && self.reader.is_some() {
-            // Old Macs end lines with CR alone, so what was read as one may be several.
-            let lines = match self
-                .read_line()
-                .and_then(|line| text::normalise_lines(&line))
-            {
-                Ok(lines) => lines.lines().map(|line| Ok(line.to_owned())).collect(),
+            let lines = match self.read_line() {
+                Ok(line) => split_at_carriage_returns(line)
+                    .into_iter()
+                    .map(Ok)
+                    .collect(),
                 Err(error) => vec![Err(error)],
             };
             for line in lines {
@@ -104,12 +84,12 @@ impl JsonLines {
                 self.pending.push_back((self.lines_read, line));
             }
         }
-        self.pending.front().map(|(_, line)| line)
+        self.pending.front()?.1.as_deref().ok()
     }
 
-    fn read_line(&mut self) -> Result<String, ContentError> {
+    fn read_line(&mut self) -> Result<Vec<u8>, ContentError> {
         let Some(mut reader) = self.reader.take() else {
-            return Ok(String::new());
+            return Ok(Vec::new());
         };
         let (mut bytes, max_bytes) = (Vec::new(), LINE_BYTES.max as u64 + 2);
         let length = reader
@@ -120,9 +100,60 @@ impl JsonLines {
         if is_too_long {
             reader.skip_until(b'\n')?;
         }
-        self.reader = (length > 0).then_some(reader);
+        self.reader = (is_too_long || bytes.ends_with(b"\n")).then_some(reader);
         LINE_BYTES.check(if is_too_long { length } else { 0 })?;
-        text::decode_ascii_compatible(bytes)
+        Ok(bytes)
+    }
+}
+
+/// Old Macs end lines with CR alone, so what was read as one line may be several.
+fn split_at_carriage_returns(line: Vec<u8>) -> Vec<Vec<u8>> {
+    let ending = line.iter().rev().take_while(|byte| b"\r\n".contains(byte));
+    let (body, ending) = line.split_at(line.len() - ending.count());
+    if !body.contains(&b'\r') {
+        return Vec::from_iter((!line.is_empty()).then_some(line));
+    }
+    let mut lines = Vec::from_iter(body.split_inclusive(|&byte| byte == b'\r').map(Vec::from));
+    lines
+        .last_mut()
+        .into_iter()
+        .for_each(|last| last.extend(ending));
+    lines
+}
+
+/// The brackets that are open after some lines of JSON, which may be invalid.
+#[derive(Default)]
+struct Brackets {
+    open: Vec<u8>,
+    /// The last byte that is not white space.
+    last: u8,
+}
+
+impl Brackets {
+    /// Returns whether the line ends outside a string.
+    fn read(&mut self, line: &[u8]) -> bool {
+        let (mut bytes, mut in_string) = (line.iter(), false);
+        while let Some(&byte) = bytes.next() {
+            match byte {
+                b'"' => in_string = !in_string,
+                b'\\' => drop(bytes.next()),
+                b'{' | b'[' if !in_string => self.open.push(byte),
+                b'}' | b']' if !in_string => drop(self.open.pop()),
+                _ => {}
+            }
+        }
+        self.last = line.trim_ascii_end().last().map_or(self.last, |&last| last);
+        !in_string
+    }
+
+    /// A bracket in the first column starts the next record, unless a list's item is due.
+    fn go_on_with(&self, line: &[u8]) -> bool {
+        let is_item_due = self.open.last() == Some(&b'[') && matches!(self.last, b'[' | b',');
+        match line.first() {
+            Some(b'{') => is_item_due,
+            Some(b'[') => is_item_due || self.last == b':',
+            _ => true,
+        }
     }
 }
 

@@ -1,24 +1,30 @@
 //! The documents that a user wants resolved: raw text, or any format, one at a time.
 
+mod detect;
+mod edit;
 mod files;
+mod input;
 mod lines;
+mod records;
+mod rows;
 mod sniff;
+mod whole;
 
 pub use files::InputFile;
+pub use input::Input;
 
-use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
-use self::lines::JsonLines;
-use self::sniff::Content;
-use crate::formats::annotated::{ClusterChoice, DocumentParser};
-use crate::formats::numbered_lines;
-use crate::{Document, Error, Format, SourceDocument};
+use self::records::Records;
+use self::rows::Rows;
+use self::sniff::{Start, Stream};
+use crate::{Encoding, Error, Format};
 
-/// Reads documents to be resolved. Unlike a [`Reader`](crate::Reader) it takes plain text, and
-/// gives each JSON line as soon as it arrives, whatever was wrong with those before it.
+/// Reads documents to be resolved. Unlike a [`Reader`](crate::Reader) it takes plain text, markup,
+/// tables, subtitles and Word documents, and gives each JSON record as soon as it arrives, whatever
+/// was wrong with those before it. [`Input::edited`] writes them back.
 ///
 /// ```
 /// use triad_data::InputReader;
@@ -33,38 +39,48 @@ use crate::{Document, Error, Format, SourceDocument};
 #[must_use]
 pub struct InputReader {
     format: Option<Format>,
+    encoding: Option<Encoding>,
     keeps_mentions: bool,
-}
-
-/// One document, with the lines that it came from.
-#[derive(Clone, Debug)]
-pub struct Input {
-    pub(crate) document: Document,
-    pub(crate) format: Format,
-    /// Empty for plain text.
-    pub(crate) source: String,
-    pub(crate) is_named: bool,
-    place: String,
 }
 
 /// The documents of one file, and an error in place of each bad line.
 pub struct Inputs {
-    ready: VecDeque<Result<Input, Error>>,
-    lines: Option<JsonLines>,
+    format: Format,
+    source: Source,
+    context: Context,
+}
+
+enum Source {
+    Ready(std::vec::IntoIter<Input>),
+    Records(Box<Records>),
+    Rows(Rows),
+}
+
+struct Context {
+    settings: InputReader,
+    origin: Origin,
+    field: Option<String>,
 }
 
 /// What a file is called in errors, and what its documents are called if it does not name them.
-#[derive(Clone)]
 struct Origin {
     name: String,
     is_file: bool,
+    /// `None` for a pipe, whose end may be a long time coming.
+    size: Option<usize>,
 }
 
 impl InputReader {
-    /// Reads this format instead of detecting one from the content. HTML is read as text.
+    /// Reads this format, instead of telling it from the file's extension or content.
     pub fn expecting(self, format: Format) -> Self {
         let format = Some(format);
         Self { format, ..self }
+    }
+
+    /// Reads a file without a byte order mark in this encoding, instead of guessing one.
+    pub fn with_encoding(self, encoding: Encoding) -> Self {
+        let encoding = Some(encoding);
+        Self { encoding, ..self }
     }
 
     /// Reads the mentions that JSON lines give as offsets, and splits words at their ends. Without
@@ -76,54 +92,52 @@ impl InputReader {
         }
     }
 
-    /// Reads a file. A text's id is its path, and that of a JSON line without one is `PATH:LINE`.
+    /// Reads a file. A text's id is its path, and that of a record or row without one is
+    /// `PATH:LINE`.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Inputs, Error> {
         let path = path.as_ref();
         let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
-        let (name, is_file) = (path.display().to_string(), true);
-        self.start(Box::new(BufReader::new(file)), Origin { name, is_file })
+        let metadata = file.metadata().ok().filter(|metadata| metadata.is_file());
+        let origin = Origin {
+            name: path.display().to_string(),
+            is_file: true,
+            size: metadata.map(|metadata| metadata.len().try_into().unwrap_or(usize::MAX)),
+        };
+        self.start(Box::new(BufReader::new(file)), origin)
     }
 
     /// Reads a stream, for which `name` stands in errors. A document without an id is known by the
-    /// number of its line.
+    /// number of its line. An empty stream has no documents, unless a format is expected.
     pub fn read(&self, reader: impl Read + Send + 'static, name: &str) -> Result<Inputs, Error> {
-        let (name, is_file) = (name.to_owned(), false);
-        self.start(Box::new(BufReader::new(reader)), Origin { name, is_file })
+        let origin = Origin {
+            name: name.to_owned(),
+            is_file: false,
+            size: None,
+        };
+        self.start(Box::new(BufReader::new(reader)), origin)
     }
 
-    fn start(&self, reader: Box<dyn BufRead + Send>, origin: Origin) -> Result<Inputs, Error> {
-        let (mut ready, mut lines) = (VecDeque::new(), None);
-        match sniff::content(reader, self.format, &origin)? {
-            Content::JsonLines(reader) => lines = Some(JsonLines::new(reader, *self, origin)),
-            Content::Text(text) => ready.push_back(Ok(Input {
-                document: Document::from_text(origin.id(None), text),
-                format: Format::Text,
-                source: String::new(),
-                is_named: false,
-                place: origin.name,
-            })),
-            Content::Table(format, text) => {
-                ready.extend(tables(format, &text, &origin.name)?.into_iter().map(Ok));
-            }
-        }
-        Ok(Inputs { ready, lines })
+    fn start(&self, stream: Stream, origin: Origin) -> Result<Inputs, Error> {
+        let start = sniff::start(stream, *self, &origin);
+        let start = start.map_err(|cause| Error::io(origin.name.as_ref(), cause))?;
+        let context = Context {
+            settings: *self,
+            origin,
+            field: None,
+        };
+        let (format, source) = match start {
+            Start::Json(stream) => (
+                self.format.unwrap_or(Format::Json),
+                Source::Records(Box::new(Records::new(stream, None))),
+            ),
+            Start::Other(stream) => whole::read(stream, &context)?,
+        };
+        Ok(Inputs {
+            format,
+            source,
+            context,
+        })
     }
-}
-
-/// Each document of CoNLL-2012 or CoNLL-U has the lines up to the next.
-fn tables(format: Format, text: &str, name: &str) -> Result<Vec<Input>, Error> {
-    let parsed =
-        DocumentParser::default().parse_as(format, ClusterChoice::default(), text, name)?;
-    let ends: Vec<usize> = parsed.iter().skip(1).map(|next| next.line).collect();
-    let (mut lines, mut ends) = (numbered_lines(text).peekable(), ends.into_iter());
-    let input = |parsed| {
-        let (document, end) = (SourceDocument::new(name, parsed)?, ends.next());
-        let is_inside = |&(line, _): &(usize, &str)| end.is_none_or(|end| line < end);
-        let source =
-            std::iter::from_fn(|| lines.next_if(is_inside)).flat_map(|(_, line)| [line, "\n"]);
-        Ok(Input::new(document, format, source.collect()))
-    };
-    parsed.into_iter().map(input).collect()
 }
 
 impl Origin {
@@ -136,30 +150,28 @@ impl Origin {
     }
 }
 
-impl Input {
-    fn new(document: SourceDocument, format: Format, source: String) -> Self {
-        Self {
-            place: format!("{}:{}", document.file(), document.line()),
-            is_named: document.is_named(),
-            document: document.into_document(),
-            format,
-            source,
-        }
+impl Inputs {
+    /// Takes the text from this column of a table, or this field of each JSON record. Call it
+    /// before reading a document. Other formats ignore it.
+    #[must_use]
+    pub fn with_field(mut self, name: impl Into<String>) -> Self {
+        self.context.field = Some(name.into());
+        self
     }
 
-    /// The document.
-    pub fn document(&self) -> &Document {
-        &self.document
-    }
-
-    /// The format that it was in.
+    /// The file's format. In JSON, each record has [its own](Input::format) too.
     pub fn format(&self) -> Format {
         self.format
     }
 
-    /// Its file, and its first line unless it is the whole file.
-    pub fn place(&self) -> &str {
-        &self.place
+    /// Once all documents are read, what the file has after the last one's
+    /// [part](Input::edited), such as blank lines.
+    pub fn ending(&self) -> Vec<u8> {
+        match &self.source {
+            Source::Ready(_) => Vec::new(),
+            Source::Records(records) => records.unclaimed.clone(),
+            Source::Rows(rows) => rows.ending(),
+        }
     }
 }
 
@@ -167,13 +179,10 @@ impl Iterator for Inputs {
     type Item = Result<Input, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            self.ready = self.lines.as_mut()?.next_line()?;
+        match &mut self.source {
+            Source::Ready(inputs) => inputs.next().map(Ok),
+            Source::Records(records) => records.next(&self.context),
+            Source::Rows(rows) => rows.next(&self.context),
         }
-        self.ready.pop_front()
     }
-}
-
-fn in_memory(bytes: impl Into<Vec<u8>>) -> Box<dyn BufRead + Send> {
-    Box::new(Cursor::new(bytes.into()))
 }

@@ -1,122 +1,99 @@
-//! Telling raw text from the formats, without waiting for more of a stream than its first line.
+//! Reading just enough of a stream to know whether it is JSON that can be answered as it arrives.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::{Origin, in_memory};
-use crate::error::ContentError;
-use crate::io::text;
-use crate::limits::{FILE_BYTES, LINE_BYTES};
-use crate::{Error, Format};
+use super::detect::{self, is_record, opens_json};
+use super::{InputReader, Origin};
+use crate::io::text::GZIP_MAGIC;
+use crate::limits::LINE_BYTES;
+use crate::{Encoding, Format};
 
-pub(super) enum Content {
-    JsonLines(Box<dyn BufRead + Send>),
-    /// With its original line endings.
-    Text(String),
-    /// CoNLL-2012 or CoNLL-U, with normalised line endings.
-    Table(Format, String),
+pub(super) type Stream = Box<dyn BufRead + Send>;
+
+/// The most lines of a pipe that are looked at for records.
+const MAX_BANNER_LINES: usize = 100;
+
+pub(super) enum Start {
+    /// Decompressed.
+    Json(Stream),
+    /// Anything that is read whole, as it came.
+    Other(Stream),
 }
 
-pub(super) fn content(
-    reader: Box<dyn BufRead + Send>,
-    expected: Option<Format>,
-    origin: &Origin,
-) -> Result<Content, Error> {
-    let name = &origin.name;
-    let (start, rest) = first_line(reader).map_err(|cause| Error::io(name.as_ref(), cause))?;
-    let by_extension = origin.is_file.then(|| format_by_extension(name)).flatten();
-    let is_json = |start: &str| match expected {
-        Some(format) => matches!(format, Format::Json | Format::E2e),
-        None => opens_object(start),
-    };
-    // Any other encoding is decoded whole.
-    let streams = text::is_ascii_compatible(&start) && is_json(&String::from_utf8_lossy(&start));
-    let reader = Box::new(in_memory(start).chain(rest));
-    if streams {
-        return Ok(Content::JsonLines(reader));
-    }
-    let raw = text::read_raw(reader, name, FILE_BYTES)?;
-    let in_file = |error: ContentError| error.in_file(name);
-    let clean = || text::normalise_lines(&raw).map_err(in_file);
-    let format = match expected {
-        Some(format) => format,
-        None if is_json(&raw) => Format::Json,
-        None => match Format::recognise(&clean()?) {
-            Ok(format @ (Format::Conll | Format::Conllu)) => format,
-            Err(error) if is_json_list(&raw) => return Err(in_file(error)),
-            _ if by_extension == Some(Format::Json) || is_mostly_json(&raw) => Format::Json,
-            Err(error) if by_extension.is_some() => return Err(in_file(error)),
-            _ => Format::Text,
-        },
-    };
-    Ok(match format {
-        Format::Json | Format::E2e => Content::JsonLines(in_memory(raw)),
-        Format::Conll | Format::Conllu => Content::Table(format, clean()?),
-        _ if looks_binary(&raw) => return Err(in_file(text::not_text())),
-        _ => Content::Text(raw),
+pub(super) fn start(stream: Stream, settings: InputReader, origin: &Origin) -> io::Result<Start> {
+    let (source, seen) = (stream, Vec::new());
+    let mut recorder = Recorder { source, seen };
+    // A pipe may give one byte at first.
+    let mut magic = Vec::new();
+    recorder.by_ref().take(2).read_to_end(&mut magic)?;
+    let is_packed = magic == GZIP_MAGIC;
+    let replayed = BufReader::new(magic.as_slice().chain(&mut recorder));
+    let is_json = match is_packed {
+        true => is_json(
+            BufReader::new(MultiGzDecoder::new(replayed)),
+            settings,
+            origin,
+        ),
+        false => is_json(replayed, settings, origin),
+    }?;
+    let whole = Cursor::new(recorder.seen).chain(recorder.source);
+    Ok(match (is_json, is_packed) {
+        (true, true) => Start::Json(Box::new(BufReader::new(MultiGzDecoder::new(whole)))),
+        (true, false) => Start::Json(Box::new(whole)),
+        (false, _) => Start::Other(Box::new(whole)),
     })
 }
 
-/// All up to the end of the first line that is not blank, decompressed, and what follows.
-fn first_line(
-    mut reader: Box<dyn BufRead + Send>,
-) -> io::Result<(Vec<u8>, Box<dyn BufRead + Send>)> {
-    if reader.fill_buf()?.starts_with(&text::GZIP_MAGIC) {
-        reader = Box::new(BufReader::new(MultiGzDecoder::new(reader)));
+fn is_json(reader: impl BufRead, settings: InputReader, origin: &Origin) -> io::Result<bool> {
+    let mut lines = reader.take(LINE_BYTES.max as u64).split(b'\n');
+    let is_blank =
+        |line: &io::Result<Vec<u8>>| line.as_ref().is_ok_and(|it| it.trim_ascii().is_empty());
+    let mut next = || lines.find(|line| !is_blank(line)).transpose();
+    let first = next()?.unwrap_or_default();
+    let encoding = (Encoding::for_bom(&first).map(|(encoding, _)| encoding)).or(settings.encoding);
+    if encoding.is_some_and(|encoding| !encoding.is_ascii_compatible()) {
+        return Ok(false);
     }
-    let (mut start, mut bounded) = (Vec::new(), reader.take(LINE_BYTES.max as u64));
-    loop {
-        let before = start.len();
-        let is_over = bounded.read_until(b'\n', &mut start)? == 0;
-        if is_over || !start[before..].trim_ascii().is_empty() {
-            return Ok((start, bounded.into_inner()));
+    let mut line = Encoding::UTF_8.decode(&first);
+    match (settings.format, origin.format_by_extension()) {
+        (Some(format), _) => return Ok(matches!(format, Format::Json | Format::E2e)),
+        (None, Some(format)) if detect::is_document(format) => return Ok(false),
+        _ if opens_json(&line) => return Ok(true),
+        // The rest of a file is at hand, and is better evidence.
+        _ if origin.size.is_some() => return Ok(false),
+        _ => {}
+    }
+    // Records show after a banner once they are half of the lines, or come twice in a row.
+    let (mut records, mut follows_record) = (0, false);
+    for count in 2..=MAX_BANNER_LINES {
+        match next()? {
+            Some(next) if !line.starts_with("```") && line.trim() != "[" => {
+                line = Encoding::UTF_8.decode(&next);
+            }
+            _ => break,
         }
+        let is_record = is_record(&line);
+        records += usize::from(is_record);
+        if is_record && (follows_record || 2 * records >= count) {
+            return Ok(true);
+        }
+        follows_record = is_record;
     }
+    Ok(false)
 }
 
-/// A damaged file with such a name is an error, where its rows would otherwise be read as prose.
-fn format_by_extension(name: &str) -> Option<Format> {
-    let name = name.to_lowercase();
-    let (_, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
-    match extension {
-        "json" | "jsonl" | "ndjson" | "jsonlines" => Some(Format::Json),
-        _ => (extension == "conllu" || extension.ends_with("conll")).then_some(Format::Conll),
+/// Keeps what is read, so that it can be read again.
+struct Recorder {
+    source: Stream,
+    seen: Vec<u8>,
+}
+
+impl Read for Recorder {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        self.seen.extend_from_slice(&buffer[..length]);
+        Ok(length)
     }
-}
-
-fn trimmed(text: &str) -> &str {
-    text.trim_start_matches(crate::segment::is_blank)
-}
-
-/// A text may start with a brace too, as in `{name} wrote`.
-fn opens_object(text: &str) -> bool {
-    let inside = trimmed(text).strip_prefix('{').map(str::trim_start);
-    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['"', '\'', '}']))
-}
-
-fn is_json_list(text: &str) -> bool {
-    trimmed(text).strip_prefix('[').is_some_and(opens_object)
-}
-
-/// So that a bad first line does not turn a stream of documents into one text.
-fn is_mostly_json(text: &str) -> bool {
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
-    let is_document = |line: &&str| {
-        let fields = ["\"text\"", "\"sentences\"", "\"utterances\""];
-        opens_object(line) && fields.iter().any(|field| line.contains(field))
-    };
-    let documents = lines.clone().filter(is_document).count();
-    documents > 0 && 2 * documents >= lines.count()
-}
-
-/// For the binary files that happen to hold no zero byte.
-fn looks_binary(text: &str) -> bool {
-    let is_odd = |character: &char| {
-        character.is_control()
-            && !character.is_whitespace()
-            && !matches!(character, '\u{1a}' | '\u{1b}')
-    };
-    let odd = text.chars().filter(is_odd).count();
-    text.starts_with("%PDF-") || odd > 2 && odd > text.len() / 50
 }

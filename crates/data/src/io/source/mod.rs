@@ -12,15 +12,17 @@ pub use document::SourceDocument;
 
 use crate::error::excerpt;
 use crate::formats::annotated::records::all_fields;
-use crate::formats::annotated::{ClusterChoice, DocumentParser};
+use crate::formats::annotated::{ClusterChoice, DocumentParser, lists};
 use crate::io::text;
-use crate::{ClusterField, Error, Format};
+use crate::limits::FILE_BYTES;
+use crate::{ClusterField, Encoding, Error, Format};
 
 /// Reads a file in any format, telling which it is from its content.
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Reader {
     preferred: Option<ClusterField>,
+    encoding: Option<Encoding>,
 }
 
 impl Reader {
@@ -28,21 +30,33 @@ impl Reader {
     /// lack its words. Without a preference, a file with `predicted_clusters` is refused.
     pub fn preferring(self, field: ClusterField) -> Self {
         let preferred = Some(field);
-        Self { preferred }
+        Self { preferred, ..self }
+    }
+
+    /// Reads a file without a byte order mark in this encoding, instead of guessing one.
+    pub fn with_encoding(self, encoding: Encoding) -> Self {
+        let encoding = Some(encoding);
+        Self { encoding, ..self }
     }
 
     /// Reads the file at `path`.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<SourceFile, Error> {
         let path = path.as_ref();
-        self.parse(text::read_text(path)?, &path.display().to_string())
+        let decoded = text::open(path, FILE_BYTES.max, self.encoding)?;
+        self.parse(decoded, &path.display().to_string())
     }
 
     /// Reads all of `reader`. `name` stands for the file in errors.
     pub fn read(&self, reader: impl Read, name: &str) -> Result<SourceFile, Error> {
-        self.parse(text::read(reader, name)?, name)
+        self.parse(
+            text::read_in(reader, name, FILE_BYTES, self.encoding)?,
+            name,
+        )
     }
 
-    fn parse(&self, text: String, name: &str) -> Result<SourceFile, Error> {
+    fn parse(&self, (text, encoding): (String, Encoding), name: &str) -> Result<SourceFile, Error> {
+        let objects = lists::flattened(&text).map_err(|error| error.in_file(name))?;
+        let text = objects.unwrap_or(text);
         let format = Format::recognise(&text).map_err(|error| error.in_file(name))?;
         let fields = match format {
             Format::E2e | Format::Json => all_fields(&text),
@@ -60,6 +74,7 @@ impl Reader {
             format,
             text,
             fields,
+            guessed: Some(encoding).filter(|it| self.encoding.is_none() && !it.is_unicode()),
         })
     }
 }
@@ -73,6 +88,8 @@ pub struct SourceFile {
     /// The field names of all its JSON objects.
     pub(crate) fields: BTreeSet<String>,
     cluster_field: Option<ClusterField>,
+    /// Its encoding, if that is only a guess.
+    guessed: Option<Encoding>,
 }
 
 impl SourceFile {
@@ -121,7 +138,11 @@ impl SourceFile {
             let (file, field) = (self.documents[0].file(), excerpt(field));
             format!("{file}: the entities are read from `{read}`, and `{field}` is ignored")
         });
-        fields.chain(self.documents.iter().filter_map(|source| {
+        let guess = self.guessed.map(|encoding| {
+            let file = self.documents[0].file();
+            format!("{file}: it is not UTF-8, and is read as {encoding}")
+        });
+        (guess.into_iter().chain(fields)).chain(self.documents.iter().filter_map(|source| {
             let warning = source.parsed.warning.as_ref()?;
             Some(format!("{}:{}: {warning}", source.file(), source.line()))
         }))

@@ -1,9 +1,9 @@
 //! Writing an input with new entities in place of its own.
 
+use std::collections::BTreeSet;
+
 use super::Writer;
-use crate::formats::annotated::members::Members;
-use crate::formats::annotated::records::to_json;
-use crate::formats::annotated::{conll, conllu, e2e, json};
+use crate::formats::annotated::{E2E_FIELDS, conll, conllu, e2e, json};
 use crate::{Document, Entity, Format, Input, Mention, Span};
 
 impl Writer {
@@ -11,6 +11,7 @@ impl Writer {
     ///
     /// An input in the output's own format keeps its other columns, comments and fields. In
     /// e2e-coref's lines its own entities stay too, as `clusters`, beside `predicted_clusters`.
+    /// JSON gains `text` and `entities`, and [`Input::check_fields`] says whether they are free.
     ///
     /// # Panics
     ///
@@ -28,15 +29,22 @@ impl Writer {
             entities: entities.iter().map(entity).collect(),
             ..input.document.clone()
         };
-        let source = (input.format == self.format).then_some(input.source.as_str());
+        let source = (input.format == self.format).then(|| match input.format {
+            Format::E2e => (input.members.clone().or_with("doc_key", &document.id())).line(),
+            _ => input.source.clone(),
+        });
+        let source = source.as_deref();
+        self.losses.add_fields(lost_fields(input, self.format), "");
         let name = (self.names_documents && !input.is_named).then_some(document.id());
         let losses = &mut self.losses;
         let out = match (self.format, source) {
             (Format::Json, _) => {
                 let scores = entities.iter().flatten().copied().collect();
                 // Raw text has no words of its own to keep.
-                let base = source.or((input.format == Format::Text).then_some("{}"));
-                json::write::annotated(&document, base.map(Members::of), &scores, losses)
+                let has_words =
+                    matches!(input.format, Format::Conll | Format::Conllu | Format::E2e);
+                let base = input.kept_members();
+                json::write::annotated(&document, base, has_words, &scores, losses)
             }
             (Format::E2e, _) => e2e::write::annotated(&input.document, source, &document, losses),
             (Format::Conll, Some(source)) => conll::source::patch(source, &document, name, losses),
@@ -50,19 +58,13 @@ impl Writer {
     }
 }
 
-impl Input {
-    /// A JSON line with its id, any other fields that it came with, and those of `more`.
-    ///
-    /// # Panics
-    ///
-    /// If `more` cannot be written as JSON.
-    pub fn json_line(&self, more: &impl serde::Serialize) -> String {
-        let source = if self.format == Format::Json {
-            &self.source
-        } else {
-            "{}"
-        };
-        let members = Members::of(source).or_with("id", &self.document.id());
-        members.with_all(Members::of(&to_json(more))).line()
-    }
+/// The user's own fields of a JSON input that an output in `format` lacks.
+fn lost_fields(input: &Input, format: Format) -> BTreeSet<String> {
+    let is_lost = |name: &&str| match format {
+        Format::Json => matches!(*name, "text" | "entities") && input.has_own(name),
+        _ if format == input.format => false,
+        _ => !E2E_FIELDS.contains(name) && !json::FIELDS.contains(name),
+    };
+    let names = input.members.names();
+    names.filter(is_lost).map(String::from).collect()
 }

@@ -18,6 +18,18 @@ pub(super) fn is_header(line: &str) -> bool {
     after_marker(line, "begin").is_some()
 }
 
+/// Whether a text that has a header is CoNLL-2012 for sure, and not prose with a heading such as
+/// `# Begin document review`.
+pub(crate) fn is_unmistakable(text: &str) -> bool {
+    let is_sure = |line: &str| {
+        let header = after_marker(line, "begin").map(str::trim);
+        line.starts_with("#begin document")
+            || header.is_some_and(|name| name.is_empty() || name.starts_with('('))
+            || after_marker(line, "end").is_some_and(|rest| rest.trim().is_empty())
+    };
+    text.lines().any(is_sure)
+}
+
 fn is_footer(line: &str) -> bool {
     after_marker(line, "end").is_some()
 }
@@ -78,7 +90,7 @@ fn after_marker<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
         let (start, after) = rest.trim_start().split_at_checked(word.len())?;
         rest = start.eq_ignore_ascii_case(word).then_some(after)?;
     }
-    Some(rest)
+    Some(rest).filter(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
 /// The id in `(name); part 000`, `(name);` or `name`.

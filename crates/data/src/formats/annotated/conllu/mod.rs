@@ -24,7 +24,7 @@ use crate::{Cause, Document, EmptyNode};
 pub(super) fn is_opening(line: &str) -> bool {
     match comment(line) {
         Some((key, _)) => matches!(key, "newdoc" | "newdoc id" | "global.Entity" | "sent_id"),
-        None => Row::new(1, line).is_ok(),
+        None => Row::new(1, line).is_ok_and(|row| row.is_typical()),
     }
 }
 

@@ -81,6 +81,12 @@ impl<'a> Row<'a> {
         })
     }
 
+    /// Whether it is unlike ten words of prose, or ten cells of another table.
+    pub fn is_typical(&self) -> bool {
+        (self.head == "_" || is_number(self.head))
+            && (matches!(self.misc, "_" | "") || self.misc.contains('='))
+    }
+
     pub fn touches_next(&self) -> bool {
         self.misc.split('|').any(|item| item == "SpaceAfter=No")
     }

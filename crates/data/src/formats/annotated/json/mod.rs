@@ -1,243 +1,138 @@
 //! JSON lines with a text, and mentions as offsets into it.
 
+mod entities;
+mod literal;
 mod offsets;
+mod passages;
 mod split;
 pub(crate) mod write;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
-
+pub(crate) use self::entities::WrittenEntity;
+pub(crate) use self::literal::{Literal, record_edits};
 pub use self::offsets::{CodePoint, Offsets};
-use super::{ParsedDocument, records};
-use crate::document::Layout;
-use crate::error::{ContentError, excerpt};
+use self::passages::Passage;
+pub(crate) use self::passages::is_chat;
+use super::ParsedDocument;
+use super::raw::RawObject;
+use super::records::{self, Fields, Object};
+use crate::document::{known, layer};
+use crate::error::ContentError;
 use crate::formats::ontonotes;
-use crate::limits::NAME_BYTES;
-use crate::{Cause, Document, Entity, Mention, segment};
+use crate::{Cause, Document, segment};
 
 type Ends = [CodePoint; 2];
 
-/// The fields that hold entities.
-pub(super) const ANNOTATION: [&str; 3] = ["entities", "clusters", "clusters_strings"];
+/// The fields that a document is read from.
+pub(crate) const FIELDS: [&str; 5] = ["text", "utterances", "messages", "entities", "words"];
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `text` or `utterances`")]
-struct Record {
-    id: Option<serde_json::Value>,
-    text: Option<String>,
-    utterances: Option<Vec<Utterance>>,
-    entities: Option<Vec<WrittenEntity>>,
-    /// The entities of fastcoref, and the text of their mentions.
-    clusters: Option<Vec<Vec<Ends>>>,
-    clusters_strings: Option<Vec<Vec<String>>>,
-    /// The words of each sentence.
-    words: Option<Vec<Vec<Ends>>>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `speaker` and `text`")]
-struct Utterance {
-    #[serde(default, deserialize_with = "speaker")]
-    speaker: Option<String>,
-    text: String,
-}
-
-/// Speaker diarisation gives numbers, not names.
-fn speaker<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    name("speaker", Deserialize::deserialize(from)?).map_err(D::Error::custom)
-}
-
-fn name(field: &str, value: Option<serde_json::Value>) -> Result<Option<String>, String> {
-    match value {
-        None => Ok(None),
-        Some(serde_json::Value::String(name)) => Ok(Some(name)),
-        Some(serde_json::Value::Number(number)) => Ok(Some(number.to_string())),
-        Some(_) => Err(format!("`{field}` is neither a string nor a number")),
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `mentions`")]
-struct WrittenEntity {
-    name: Option<serde_json::Value>,
-    mentions: Vec<WrittenMention>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `start` and `end`")]
-struct WrittenMention {
-    start: CodePoint,
-    end: CodePoint,
-    text: Option<String>,
+/// How to read a record.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reading<'a> {
+    /// The field that has the text, if it is none of the usual ones.
+    pub field: Option<&'a str>,
+    pub ignores_entities: bool,
+    /// The id of a record that has none.
+    pub id: &'a str,
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<ParsedDocument>, ContentError> {
-    let read = |object: Result<records::Object<Record>, ContentError>| {
-        let records::Object { line, value, .. } = object?;
-        value.into_parsed(line).map_err(|cause| cause.at(line))
+    let read = |object: Result<Object<Fields>, ContentError>| {
+        let Object { line, source, .. } = object?;
+        let (parsed, _) = record(source, Reading::default()).map_err(|cause| cause.at(line))?;
+        Ok(ParsedDocument { line, ..parsed })
     };
     records::objects(text).map(read).collect()
 }
 
-impl Record {
-    fn into_parsed(mut self, line: usize) -> Result<ParsedDocument, Cause> {
-        let (id, text) = (self.take_id()?, self.take_text()?);
-        let offsets = Offsets::new(&text);
-        let bytes = |entity: Vec<WrittenMention>| -> Result<Vec<_>, Cause> {
-            entity
-                .iter()
-                .map(|mention| mention.bytes(&offsets))
-                .collect()
-        };
-        let given_names = self.given_names();
-        let written = self.take_entities();
-        let warning = (written.iter().flatten()).find_map(|mention| mention.warning(&offsets));
-        let entities = written.into_iter().map(bytes);
-        let entities: Vec<Vec<Range<usize>>> = entities.collect::<Result<_, _>>()?;
-        let mentions = || entities.iter().flatten();
-        let passages = segment::joined(match &self.utterances {
-            Some(utterances) => utterances
-                .iter()
-                .map(|utterance| utterance.text.as_str())
-                .collect(),
-            None => vec![text.as_str()],
-        });
-        let sentences = match &self.words {
-            Some(words) => split::given(words, &offsets)?,
-            None => split::by_rule(&text, passages.clone(), mentions()),
-        };
-        let cuts: BTreeSet<usize> = mentions()
-            .flat_map(|bytes| [bytes.start, bytes.end])
-            .collect();
-        let mut document = Document::from_sentences(id, text, &sentences);
-        let names = self
-            .utterances
-            .iter()
-            .flatten()
-            .map(|utterance| utterance.speaker.as_deref());
-        document.speakers = segment::speakers(&sentences.concat(), passages.into_iter().zip(names));
-
-        let mut document = document.split_words_at(&cuts);
-        let layout = document.layout.take().unwrap_or_default();
-        let entities = entities.iter().filter(|entity| !entity.is_empty());
-        let entities = entities.map(|mentions| entity(mentions, &layout));
-        document.entities = entities.collect::<Result<_, _>>()?;
-        document.genre = ontonotes::genre(&document.id);
-        document.set_layout(layout);
-        for (at, name) in given_names.into_iter().enumerate() {
-            let name = name.filter(|name| *name != document.name_of(&document.entities[at]));
-            document.entities[at].given_name = name;
-        }
-        Ok(ParsedDocument {
-            is_split_by_rule: self.words.is_none(),
-            warning: warning.filter(|_| self.words.is_none()),
-            ..ParsedDocument::new(line, document)
-        })
-    }
-
-    fn take_id(&mut self) -> Result<String, Cause> {
-        let id = name("id", self.id.take()).map_err(Cause::Malformed)?;
-        Ok(id.unwrap_or_default())
-    }
-
-    fn take_text(&mut self) -> Result<String, Cause> {
-        let Some(utterances) = &self.utterances else {
-            let neither = || Cause::Malformed("there is neither `text` nor `utterances`".into());
-            return self.text.take().ok_or_else(neither);
-        };
-        for name in utterances
-            .iter()
-            .filter_map(|utterance| utterance.speaker.as_ref())
-        {
-            NAME_BYTES.check(name.len())?;
-        }
-        let texts: Vec<&str> = utterances
-            .iter()
-            .map(|utterance| utterance.text.as_str())
-            .collect();
-        let joined = texts.join("\n");
-        if self.text.as_ref().is_some_and(|text| *text != joined) {
-            let message = "`text` is not the `utterances` joined by newlines: keep one of the two";
-            return Err(Cause::Malformed(message.into()));
-        }
-        Ok(joined)
-    }
-
-    /// The name of each entity that has mentions, on one line.
-    fn given_names(&self) -> Vec<Option<String>> {
-        let name = |entity: &WrittenEntity| {
-            let words = Vec::from_iter(entity.name.as_ref()?.as_str()?.split_whitespace());
-            (!words.is_empty()).then(|| words.join(" "))
-        };
-        let entities = self.entities.iter().flatten();
-        (entities
-            .filter(|entity| !entity.mentions.is_empty())
-            .map(name))
-        .collect()
-    }
-
-    fn take_entities(&mut self) -> Vec<Vec<WrittenMention>> {
-        if let Some(entities) = self.entities.take() {
-            return entities.into_iter().map(|entity| entity.mentions).collect();
-        }
-        let mut strings = self.clusters_strings.take().into_iter().flatten();
-        let entity = |cluster: Vec<Ends>| {
-            let mut texts = strings.next().into_iter().flatten();
-            let mention = |[start, end]: Ends| WrittenMention {
-                start,
-                end,
-                text: texts.next(),
-            };
-            cluster.into_iter().map(mention).collect()
-        };
-        let clusters = self.clusters.take().into_iter().flatten();
-        clusters.map(entity).collect()
-    }
-}
-
-/// Each mention is the words that it touches.
-fn entity(mentions: &[Range<usize>], layout: &Layout) -> Result<Entity, Cause> {
-    let mention = |bytes: &Range<usize>| {
-        layout.touched(bytes).map(Mention::from).ok_or_else(|| {
-            let [start, end] = Offsets::new(&layout.text).code_points(bytes);
-            Cause::Malformed(format!("the mention from {start} to {end} is blank"))
-        })
+/// The document of a valid object, and the strings of the object that hold its text.
+pub(super) fn record(
+    source: &str,
+    reading: Reading,
+) -> Result<(ParsedDocument, Vec<Literal>), Cause> {
+    let record = RawObject::of(source);
+    let id = record.label("id")?.unwrap_or_else(|| reading.id.into());
+    let passages = passages::read(&record, reading.field)?;
+    let text = passages::joined(&passages);
+    let places = segment::joined(passages.iter().map(|passage| passage.text.as_str()));
+    let literal = |(passage, place): (&Passage, &Range<usize>)| {
+        Some(Literal::new(source, passage.literal?, place.start))
     };
-    mentions
-        .iter()
-        .map(mention)
-        .collect::<Result<_, _>>()
-        .map(Entity::new)
+    let mut literals = Vec::from_iter(passages.iter().zip(&places).filter_map(literal));
+    // Our own output repeats a dialogue as `text`, and the two must stay the same.
+    let copy = (record.get("text")).filter(|copy| reading.field.is_none() && copy.starts_with('"'));
+    let copy = copy.map(|copy| Literal::new(source, copy, 0));
+    literals.extend(copy.filter(|copy| literals.first().is_some_and(|at| at.bytes != copy.bytes)));
+
+    let written = match reading.ignores_entities {
+        true => Vec::new(),
+        false => entities::read(&record)?,
+    };
+    let has_words = reading.field.is_none_or(|field| field == "text");
+    let words: Option<Vec<Vec<Ends>>> = has_words.then(|| record.shaped("words")).flatten();
+    let speakers = words
+        .as_ref()
+        .and_then(|words| word_speakers(&record, words));
+    let speakers = speakers.map_or(Speakers::OfPassages(&passages), Speakers::OfWords);
+    let parsed = document(id, text, places, speakers, words.as_deref(), &written)?;
+    Ok((parsed, literals))
 }
 
-impl WrittenMention {
-    /// With no text to check them against, offsets in another unit show only as broken words.
-    fn warning(&self, offsets: &Offsets) -> Option<String> {
-        let bytes = self.bytes(offsets).ok().filter(|_| self.text.is_none())?;
-        let is_inside_word = |at: usize| {
-            let (before, after) = offsets.text.split_at(at);
-            before.ends_with(char::is_alphabetic) && after.starts_with(char::is_lowercase)
-        };
-        (is_inside_word(bytes.start) || is_inside_word(bytes.end)).then(|| {
-            let found = excerpt(&offsets.text[bytes]);
-            format!("the mention `{found}` cuts a word: offsets count code points, and the end is excluded")
-        })
-    }
+enum Speakers<'a> {
+    OfPassages(&'a [Passage<'a>]),
+    OfWords(Vec<Option<String>>),
+}
 
-    fn bytes(&self, offsets: &Offsets) -> Result<Range<usize>, Cause> {
-        let bytes = offsets.bytes([self.start, self.end])?;
-        let found = &offsets.text[bytes.clone()];
-        let (start, end) = (self.start, self.end);
-        if let Some(text) = self.text.as_ref().filter(|&text| text != found) {
-            let (text, found) = (excerpt(text), excerpt(found));
-            return Err(Cause::Malformed(format!(
-                "the mention `{text}` has the offsets {start} to {end}, where the text has \
-                 `{found}` (offsets count code points, and the end is excluded)"
-            )));
+/// The `speakers` of a tokenised document, if it has one for each of its `words`.
+fn word_speakers(record: &RawObject, words: &[Vec<Ends>]) -> Option<Vec<Option<String>>> {
+    let names: Vec<Vec<Option<String>>> = record.shaped("speakers")?;
+    let fits = names.iter().map(Vec::len).eq(words.iter().map(Vec::len));
+    let names = names.iter().flatten();
+    layer(names.map(|name| name.as_deref().and_then(known)).collect()).filter(|_| fits)
+}
+
+fn document(
+    id: String,
+    text: String,
+    passages: Vec<Range<usize>>,
+    speakers: Speakers,
+    words: Option<&[Vec<Ends>]>,
+    written: &[WrittenEntity],
+) -> Result<ParsedDocument, Cause> {
+    let offsets = Offsets::new(&text);
+    let warning = written.iter().find_map(|entity| entity.warning(&offsets));
+    let entities = written.iter().map(|entity| entity.bytes(&offsets));
+    let entities: Vec<_> = entities.collect::<Result<_, _>>()?;
+    let mentions = || entities.iter().flatten();
+    let sentences = match words {
+        Some(words) => split::given(words, &offsets)?,
+        None => split::by_rule(&text, passages.clone(), mentions()),
+    };
+    let cuts = BTreeSet::from_iter(mentions().flat_map(|bytes| [bytes.start, bytes.end]));
+    let mut document = Document::from_sentences(id, text, &sentences);
+    document.speakers = match speakers {
+        Speakers::OfWords(names) => Some(names),
+        Speakers::OfPassages(turns) => {
+            let names = turns.iter().map(|turn| turn.speaker.as_deref());
+            segment::speakers(&sentences.concat(), passages.into_iter().zip(names))
         }
-        Ok(bytes)
+    };
+
+    let mut document = document.split_words_at(&cuts);
+    let layout = document.layout.take().unwrap_or_default();
+    let entities = (entities.iter()).map(|mentions| entities::entity(mentions, &layout));
+    document.entities = entities.collect::<Result<_, _>>()?;
+    document.genre = ontonotes::genre(&document.id);
+    document.set_layout(layout);
+    for (at, name) in written.iter().map(WrittenEntity::name).enumerate() {
+        let name = name.filter(|name| *name != document.name_of(&document.entities[at]));
+        document.entities[at].given_name = name;
     }
+    Ok(ParsedDocument {
+        is_split_by_rule: words.is_none(),
+        warning: warning.filter(|_| words.is_none()),
+        ..ParsedDocument::new(1, document)
+    })
 }

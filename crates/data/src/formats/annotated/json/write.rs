@@ -15,14 +15,6 @@ use crate::{Document, Entity, Span};
 type Scores = HashMap<Span, f32>;
 
 #[derive(Serialize)]
-struct Line<'a> {
-    id: &'a str,
-    text: &'a str,
-    entities: Vec<NamedEntity<'a>>,
-    words: Vec<Vec<Ends>>,
-}
-
-#[derive(Serialize)]
 struct NamedEntity<'a> {
     id: usize,
     name: String,
@@ -39,42 +31,37 @@ struct QuotedMention<'a> {
 }
 
 pub fn document(document: &Document, losses: &mut Losses) -> String {
-    annotated(document, None, &Scores::new(), losses)
+    annotated(document, Members::default(), true, &Scores::new(), losses)
 }
 
-/// The document with scores for its mentions. It is written over the members of `base`, if there
-/// is one, and otherwise has its words.
+/// The document with scores for its mentions. It is written over the members of `base`. With
+/// `has_words`, it also has its words and their speakers.
 pub fn annotated(
     document: &Document,
-    base: Option<Members>,
+    base: Members,
+    has_words: bool,
     scores: &Scores,
     losses: &mut Losses,
 ) -> String {
     let layout = document.layout();
     let offsets = Offsets::new(layout.text());
     let entities = entities(document, (&layout, &offsets), scores, losses);
-    if let Some(base) = base {
-        let base = base
-            .without(&super::ANNOTATION)
-            .or_with("text", &layout.text());
-        return base
-            .or_with("id", &document.id())
-            .with("entities", &entities)
-            .line();
+    let base = base.or_set("text", layout.text());
+    let mut line = (base.or_with("id", &document.id())).with("entities", &entities);
+    let sentences = || document.sentences().iter();
+    if has_words && !line.has_value("words") {
+        let ends = |word| offsets.code_points(&layout.bytes(Span::new(word, word + 1)));
+        let words = sentences().map(|sentence| sentence.range().map(ends).collect());
+        line = line.with("words", &Vec::<Vec<Ends>>::from_iter(words));
     }
-    let words = document.sentences().iter().map(|sentence| {
-        let words = sentence
-            .range()
-            .map(|at| layout.bytes(Span::new(at, at + 1)));
-        words.map(|bytes| offsets.code_points(&bytes)).collect()
-    });
-    let line = Line {
-        id: document.id(),
-        text: layout.text(),
-        entities,
-        words: words.collect(),
-    };
-    to_json(&line) + "\n"
+    if let Some(names) = document
+        .speakers()
+        .filter(|_| has_words && !line.has_value("speakers"))
+    {
+        let names = sentences().map(|sentence| &names[sentence.range()]);
+        line = line.with("speakers", &Vec::from_iter(names));
+    }
+    line.line()
 }
 
 /// Keeps every field, and adds those that Triad writes.
@@ -101,6 +88,7 @@ pub fn record_losses(text: &str, fields: &BTreeSet<String>, losses: &mut Losses)
     #[derive(Deserialize)]
     struct Scored {
         entities: Option<Vec<ScoredEntity>>,
+        #[serde(alias = "messages")]
         utterances: Option<Vec<Fields>>,
     }
     #[derive(Deserialize)]
@@ -117,7 +105,8 @@ pub fn record_losses(text: &str, fields: &BTreeSet<String>, losses: &mut Losses)
         let objects = objects.chain(line.value.utterances.into_iter().flatten());
         fields.extend(objects.flat_map(Fields::into_keys));
     }
-    let read = "id text utterances speaker entities clusters clusters_strings words start end";
+    let read = "id text utterances messages speaker role content entities clusters \
+                clusters_strings words speakers start end";
     losses.add_fields(fields, read);
 }
 

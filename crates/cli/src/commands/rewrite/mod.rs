@@ -1,15 +1,14 @@
 //! `triad rewrite`.
 
-use std::io::{self, IsTerminal};
+mod results;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use serde::Serialize;
 use triad_data::{Format, Input};
-use triad_resolver::{DEFAULT_MIN_SCORE, Edit, Resolution, Resolver, RewriteOptions, Style};
+use triad_resolver::{DEFAULT_MIN_SCORE, Resolution, Resolver, RewriteOptions, Style};
 
+use self::results::Results;
 use crate::arguments::{formats, one_of};
-use crate::console;
 use crate::models::arguments::{InputArguments, ModelArguments, RuntimeArguments};
 use crate::models::stream::Stream;
 
@@ -19,8 +18,8 @@ use crate::models::stream::Stream;
 pub(crate) struct Arguments {
     #[command(flatten)]
     pub input: InputArguments,
-    /// The output format. With json, each document's line has its text, the rewritten text and the
-    /// edits
+    /// With text, a document comes back in its own format. With json, each document's line has its
+    /// text, the rewritten text and the edits
     #[arg(long, value_name = "FORMAT", default_value = "text",
           value_parser = formats(|format| matches!(format, Format::Text | Format::Json)))]
     to: Format,
@@ -48,18 +47,11 @@ fn probability(given: &str) -> Result<f64> {
     Ok(number)
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    text: &'a str,
-    rewritten: &'a str,
-    edits: &'a [Edit],
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let (given, runtime) = (arguments.given_entities, &arguments.runtime);
     let options = RewriteOptions::default().style(arguments.style);
     let options = options.min_score(arguments.min_score)?;
-    let stream = Stream::new(&arguments.input, given)?;
+    let mut stream = Stream::new(&arguments.input, given)?;
     let open = || -> Result<Resolver> {
         let resolver = arguments.model.options(runtime)?.open()?;
         resolver.require_mention_detection()?;
@@ -67,27 +59,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     };
     let resolver = (!given).then(open).transpose()?;
 
-    // One text in a pipe keeps every byte, and so may end without a newline.
-    let ends_lines = stream.has_several_files() || io::stdout().is_terminal();
+    let mut results = Results::new(arguments, options, stream.joins_files());
+    stream.refuse(results.refusal());
     let resolve = move |input: &Input| match &resolver {
         Some(resolver) => resolver.resolve_document(input.document().clone()),
         None => Ok(Resolution::of_annotation(input.document().clone())),
     };
-    let tally = stream.run(runtime.backend, resolve, |input, resolution| {
-        let new = resolution.rewrite_with(&options);
-        let line = Line {
-            text: resolution.text(),
-            rewritten: &new.text,
-            edits: &new.edits,
-        };
-        let mut out = match arguments.to {
-            Format::Json => input.json_line(&line),
-            _ => new.text,
-        };
-        if !out.ends_with('\n') && (ends_lines || input.format() != Format::Text) {
-            out.push('\n');
-        }
-        console::for_stdout(&out)
-    })?;
-    tally.finish()
+    stream.run(runtime.backend, resolve, &mut results)?.finish()
 }

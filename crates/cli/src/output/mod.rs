@@ -1,13 +1,17 @@
 //! Files that appear whole or not at all.
 
+mod mirror;
+mod temporary;
+
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
 
+pub(crate) use self::mirror::{Mirror, list_inputs};
+use self::temporary::Temporary;
 use crate::arguments::is_standard_stream;
 use crate::console;
 
@@ -15,7 +19,7 @@ pub(crate) enum Output {
     Standard,
     /// A device or a pipe, which cannot be replaced.
     Stream(File, PathBuf),
-    Replacement(NamedTempFile, PathBuf),
+    Replacement(Temporary, PathBuf),
 }
 
 impl Output {
@@ -35,31 +39,34 @@ impl Output {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        // Opened here because `tempfile` would make it private instead of following the umask.
-        let temporary = (tempfile::Builder::new().prefix(".triad-"))
-            .make_in(folder, |path| File::create_new(path))?;
+        let mut temporary = Temporary::new(folder)?;
         if let Some(old) = old {
-            temporary.as_file().set_permissions(old.permissions())?;
+            temporary.file().set_permissions(old.permissions())?;
         }
         Ok(Self::Replacement(temporary, path))
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
+        match self {
+            Self::Standard => Ok(console::print(text)?),
+            _ => self.write_bytes(text.as_bytes()),
+        }
+    }
+
+    pub fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         let (file, path) = match self {
-            Self::Standard => return Ok(console::print(text)?),
+            Self::Standard => return Ok(console::print_bytes(bytes)?),
             Self::Stream(file, path) => (file, path),
-            Self::Replacement(file, path) => (file.as_file_mut(), path),
+            Self::Replacement(file, path) => (file.file(), path),
         };
-        (file.write_all(text.as_bytes())).with_context(|| cannot_write(path))
+        file.write_all(bytes).with_context(|| cannot_write(path))
     }
 
     pub fn finish(self) -> Result<()> {
         let Self::Replacement(file, path) = self else {
             return Ok(());
         };
-        let synced = file.as_file().sync_all();
-        (synced.and_then(|()| Ok(file.persist(&path).map(drop)?)))
-            .with_context(|| cannot_write(&path))
+        file.persist(&path).with_context(|| cannot_write(&path))
     }
 }
 

@@ -1,0 +1,120 @@
+//! The files that are read to their end before any of their documents is known.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use super::edit::{Original, Saved};
+use super::records::Records;
+use super::rows::Rows;
+use super::sniff::Stream;
+use super::{Context, Input, Source, detect};
+use crate::error::ContentError;
+use crate::formats::annotated::{ClusterChoice, DocumentParser};
+use crate::formats::documents::{self, Docx};
+use crate::formats::numbered_lines;
+use crate::io::text;
+use crate::limits::FILE_BYTES;
+use crate::{Cause, Document, Encoding, Error, Format, SourceDocument};
+
+pub(super) fn read(stream: Stream, context: &Context) -> Result<(Format, Source), Error> {
+    let Context {
+        settings, origin, ..
+    } = context;
+    let in_file = |error: ContentError| error.in_file(&origin.name);
+    (FILE_BYTES.check(origin.size.unwrap_or(0))).map_err(|cause| in_file(cause.into()))?;
+    let bytes = text::read_bytes(stream, &origin.name, FILE_BYTES)?;
+    let bytes = (text::decompress(bytes, FILE_BYTES))
+        .map_err(|cause| Error::io(origin.name.as_ref(), cause))?
+        .map_err(in_file)?;
+    if settings.format != Some(Format::Text) {
+        text::refuse_rtf(&bytes).map_err(|cause| in_file(cause.into()))?;
+    }
+    text::refuse_pdf(&bytes).map_err(|cause| in_file(cause.into()))?;
+    let asked = settings.format.or(origin.format_by_extension());
+    if asked == Some(Format::Docx) || settings.format.is_none() && detect::is_office_file(&bytes) {
+        let input = docx(bytes, asked, context).map_err(in_file)?;
+        return Ok((Format::Docx, Source::Ready(vec![input].into_iter())));
+    }
+    let (raw, saved) = decode(bytes, settings.encoding).map_err(in_file)?;
+    let format = match settings.format {
+        Some(format) => format,
+        // An empty pipe gave no document, whereas an empty file is one.
+        None if origin.size.is_none() && matches!(&*raw, "" | "\u{feff}") => Format::Json,
+        None => detect::format(&raw, origin.format_by_extension()).map_err(in_file)?,
+    };
+    Ok((format, source(raw, format, saved, context)?))
+}
+
+fn decode(bytes: Vec<u8>, named: Option<Encoding>) -> Result<(String, Saved), ContentError> {
+    let (raw, encoding) = text::decode(&bytes, named)?;
+    let mark = Encoding::for_bom(&bytes).filter(|_| encoding != Encoding::UTF_8);
+    let before = bytes[..mark.map_or(0, |(_, length)| length)].to_vec();
+    Ok((raw, Saved { encoding, before }))
+}
+
+fn source(raw: String, format: Format, saved: Saved, context: &Context) -> Result<Source, Error> {
+    let (name, id) = (&context.origin.name, context.origin.id(None));
+    let in_file = |error: ContentError| error.in_file(name);
+    let require_text = || detect::require_text(&raw).map_err(|cause| in_file(cause.into()));
+    let inputs = match format {
+        Format::Json | Format::E2e => {
+            let stream = Box::new(Cursor::new(raw));
+            return Ok(Source::Records(Box::new(Records::new(stream, Some(saved)))));
+        }
+        Format::Csv | Format::Tsv => {
+            require_text()?;
+            return Ok(Source::Rows(Rows::new(raw, format, saved)));
+        }
+        Format::Conll | Format::Conllu => {
+            let text = text::normalise_lines(&raw).map_err(in_file)?;
+            tokenised(format, &text, name, &saved)?
+        }
+        _ => {
+            require_text()?;
+            let document = match format {
+                Format::Text => Document::from_text(id, raw),
+                _ => documents::read_markup(id, raw, format).map_err(in_file)?,
+            };
+            vec![Input::new(document, format, name.clone(), saved)]
+        }
+    };
+    Ok(Source::Ready(inputs.into_iter()))
+}
+
+fn docx(bytes: Vec<u8>, asked: Option<Format>, context: &Context) -> Result<Input, ContentError> {
+    let docx = Docx::read(bytes).map_err(|error| match asked {
+        Some(Format::Docx) => error,
+        // Any other archive is one more kind of binary file, which a folder may hold.
+        _ => Cause::Encoding(error.cause.to_string()).into(),
+    })?;
+    let (encoding, before) = (Encoding::UTF_8, Vec::new());
+    let (document, place) = (docx.document(context.origin.id(None)), &context.origin.name);
+    Ok(Input {
+        original: Original::Docx(Arc::new(docx)),
+        ..Input::new(
+            document,
+            Format::Docx,
+            place.clone(),
+            Saved { encoding, before },
+        )
+    })
+}
+
+/// Each document of CoNLL-2012 or CoNLL-U has the lines up to the next.
+fn tokenised(format: Format, text: &str, name: &str, saved: &Saved) -> Result<Vec<Input>, Error> {
+    let parsed =
+        DocumentParser::default().parse_as(format, ClusterChoice::default(), text, name)?;
+    let ends: Vec<usize> = parsed.iter().skip(1).map(|next| next.line).collect();
+    let (mut lines, mut ends) = (numbered_lines(text).peekable(), ends.into_iter());
+    let input = |parsed| {
+        let (document, end) = (SourceDocument::new(name, parsed)?, ends.next());
+        let is_inside = |&(line, _): &(usize, &str)| end.is_none_or(|end| line < end);
+        let source =
+            std::iter::from_fn(|| lines.next_if(is_inside)).flat_map(|(_, line)| [line, "\n"]);
+        Ok(Input {
+            source: source.collect(),
+            ..Input::annotated(document, format, saved.clone())
+        })
+    };
+    parsed.into_iter().map(input).collect()
+}
