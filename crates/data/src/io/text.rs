@@ -66,7 +66,8 @@ pub(crate) fn read_in(
     };
     let clean = |bytes| -> Result<_, ContentError> {
         let bytes = decompress(bytes, limit).map_err(explain)??;
-        refuse_pdf(&bytes).and(refuse_rtf(&bytes))?;
+        let zip = "it is a binary zip archive or .docx file, and this needs a text file";
+        (refuse_pdf(&bytes).and(refuse_rtf(&bytes))).and(refuse(&bytes, b"PK\x03\x04", zip))?;
         let (text, encoding) = decode(&bytes, named)?;
         drop(bytes);
         Ok((normalise_lines(&text)?, encoding))

@@ -12,8 +12,7 @@ use crate::segment::is_blank;
 use crate::{Cause, Document, Format};
 
 /// What e2e-coref's lines say that the JSON output says in its own way.
-pub(crate) const E2E_FIELDS: [&str; 9] = [
-    "id",
+pub(crate) const E2E_FIELDS: [&str; 8] = [
     "doc_key",
     "sentences",
     "speakers",

@@ -120,6 +120,10 @@ impl Input {
         match self.format {
             // A record with a text is the user's own, and its tokens are among its fields.
             Format::E2e if self.is_editable() => members,
+            // A response is paired with its key by `doc_key`, which becomes the id.
+            Format::E2e if members.has_value("doc_key") => {
+                members.without(&E2E_FIELDS).without(&["id"])
+            }
             Format::E2e => members.without(&E2E_FIELDS),
             _ => members,
         }

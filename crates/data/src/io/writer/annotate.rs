@@ -61,6 +61,12 @@ impl Writer {
 /// The user's own fields of a JSON input that an output in `format` lacks.
 fn lost_fields(input: &Input, format: Format) -> BTreeSet<String> {
     let is_lost = |name: &&str| match format {
+        Format::Json if *name == "id" => {
+            let id = input.members.shaped::<String>("id");
+            input.members.has_value("doc_key")
+                && !input.is_editable()
+                && id.is_none_or(|id| id != input.document.id())
+        }
         Format::Json => matches!(*name, "text" | "entities") && input.has_own(name),
         _ if format == input.format => false,
         _ => !E2E_FIELDS.contains(name) && !json::FIELDS.contains(name),

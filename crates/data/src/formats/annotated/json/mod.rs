@@ -26,7 +26,7 @@ use crate::{Cause, Document, segment};
 type Ends = [CodePoint; 2];
 
 /// The fields that a document is read from.
-pub(crate) const FIELDS: [&str; 5] = ["text", "utterances", "messages", "entities", "words"];
+pub(crate) const FIELDS: [&str; 6] = ["id", "text", "utterances", "messages", "entities", "words"];
 
 /// How to read a record.
 #[derive(Clone, Copy, Default)]

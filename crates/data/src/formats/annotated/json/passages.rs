@@ -28,6 +28,7 @@ pub(super) fn read<'a>(
     let turns = ["utterances", "messages"].map(|name| record.get(name).map(|value| (name, value)));
     let turns = (turns.into_iter().flatten()).find(|(_, value)| value.starts_with('['));
     match (turns, record.get("text")) {
+        (None, None) if record.has("text") => Err(Cause::Malformed("`text` is null".into())),
         (None, None) => Err(missing(
             record,
             "neither `text` nor `utterances` nor `messages`",
