@@ -50,7 +50,7 @@ impl Syntax {
             Self::Srt => {
                 !(new.contains(['<', '>', '{', '}', '\\'])
                     || is_number(new.trim())
-                    || site.continues(&['<', '{', '\\'])
+                    || site.before.ends_with(['<', '{', '\\'])
                     || makes_arrow(&new, site))
             }
             Self::Markdown { has_labels } => fits_markdown(&new, site, has_labels),
@@ -123,7 +123,7 @@ fn escape_markdown(new: &str, site: &Site, has_labels: bool) -> String {
         let rest = &new[at + character.len_utf8()..];
         let mut following = rest.chars().chain(site.after.chars()).take(MAX_REFERENCE);
         let is_markup = match character {
-            '\\' | '*' | '_' | '~' | '$' | '<' | '>' | '|' | '{' | '}' => true,
+            '*' | '_' | '~' | '$' | '<' | '>' | '|' | '{' | '}' => true,
             '[' | ']' => !keeps_brackets,
             '#' => !new[..at].ends_with(char::is_alphanumeric),
             '-' | '+' | '=' | ':' => at == 0,
@@ -136,6 +136,8 @@ fn escape_markdown(new: &str, site: &Site, has_labels: bool) -> String {
         match character {
             // Even after a backslash it would close a code span.
             '`' => escaped += "&#96;",
+            // Even after another it would escape the `|` that ends a table's cell.
+            '\\' => escaped += "&#92;",
             _ => escaped.extend(is_markup.then_some('\\').into_iter().chain([character])),
         }
     }

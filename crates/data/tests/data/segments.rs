@@ -119,6 +119,43 @@ fn a_full_line_runs_on_and_a_short_one_ends() {
 }
 
 #[test]
+fn a_word_that_is_split_over_two_lines_is_one_word() {
+    for (text, words, prose) in [
+        ("the com-\nmittee's", "the committee 's", "the committee's"),
+        ("her her- \r\n  itage", "her heritage", "her heritage"),
+        (
+            "her self, her-\nself",
+            "her self , herself",
+            "her self, herself",
+        ),
+        ("her\u{ad}\nitage", "heritage", "heritage"),
+        (
+            "a well-\nknown one",
+            "a well - known one",
+            "a well-known one",
+        ),
+        ("Anglo-\nSaxon", "Anglo - Saxon", "Anglo-Saxon"),
+        ("son-in-\nlaw", "son - in - law", "son-in-law"),
+        (
+            "sea-salt, sea-\nsalt",
+            "sea - salt , sea - salt",
+            "sea-salt, sea-salt",
+        ),
+        ("pre-\nand post", "pre - and post", "pre- and post"),
+        ("so -\nshe", "so - she", "so - she"),
+        ("to-\n\nday", "to - day", "to-day"),
+    ] {
+        let document = Document::from_text("", text);
+        assert_eq!(document.words().join(" "), words);
+        let (layout, all) = (document.layout(), Span::new(0, document.words().len()));
+        assert_eq!(
+            (layout.prose(all).as_str(), layout.bytes(all)),
+            (prose, 0..text.len())
+        );
+    }
+}
+
+#[test]
 fn an_utterance_ends_a_sentence_and_gives_its_words_a_speaker() {
     let said = [
         (Some("A"), "well the"),

@@ -190,7 +190,7 @@ impl Page {
 
 /// Each tag, comment and doctype, with its bytes.
 fn markup(html: &str) -> Vec<(Markup, Range<usize>)> {
-    let mut found = Vec::new();
+    let mut found: Vec<(Markup, Range<usize>)> = Vec::new();
     let name = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
         let bytes = span.start..span.end;
@@ -209,6 +209,11 @@ fn markup(html: &str) -> Vec<(Markup, Range<usize>)> {
             CallbackEvent::Comment { .. }
             | CallbackEvent::Doctype { .. }
             | CallbackEvent::ProcessingInstruction { .. } => found.push((Markup::Other, bytes)),
+            CallbackEvent::Error(html5gum::Error::EofInTag) => {
+                let done = found.last().map_or(0, |(_, last)| last.end);
+                let tag = html.get(done..).and_then(|rest| rest.rfind('<'));
+                found.extend(tag.map(|at| (Markup::Other, done + at..html.len())));
+            }
             _ => {}
         }
         None::<Infallible>

@@ -1,5 +1,6 @@
 //! CommonMark, with the extensions that GitHub and site generators have made common.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
@@ -35,6 +36,11 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(source: &str) -> Prose {
+    // The parser finds no fence in a file whose lines end in CR alone.
+    let source = &*match source.contains('\n') {
+        true => Cow::Borrowed(source),
+        false => Cow::Owned(source.replace('\r', "\n")),
+    };
     let mut reader = Reader {
         source,
         page: Page::default(),

@@ -10,6 +10,8 @@ mod markdown;
 mod prose;
 mod subtitles;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

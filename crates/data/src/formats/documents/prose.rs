@@ -26,6 +26,8 @@ pub(super) struct Prose {
     pub is_heading: bool,
     /// Who says what comes next.
     pub speaker: Option<String>,
+    /// Whether a hyphen at a line's end breaks off speech, and never splits a word.
+    is_speech: bool,
     text: String,
     /// What the tokeniser sees. It is as long as `text`, with spaces for soft breaks, and letters
     /// for what must be one word.
@@ -36,6 +38,13 @@ pub(super) struct Prose {
 }
 
 impl Prose {
+    pub fn of_speech() -> Self {
+        Self {
+            is_speech: true,
+            ..Self::default()
+        }
+    }
+
     pub fn separate(&mut self, by: Break) {
         self.pending = self.pending.max(by);
     }
@@ -123,7 +132,9 @@ impl Prose {
             (sentence.iter_mut()).for_each(|word| *word = whole(word.start)..whole(word.end));
             sentence.retain(|word| !word.is_empty());
         }
-        segment::join_hyphenated(&self.text, &mut sentences);
+        if !self.is_speech {
+            segment::join_hyphenated(&self.text, &mut sentences);
+        }
         let text = source.unwrap_or_else(|| {
             for piece in &mut self.pieces {
                 (piece.source, piece.is_verbatim) = (piece.prose.clone(), true);

@@ -48,7 +48,7 @@ impl Line<'_> {
 }
 
 pub(super) fn read_srt(text: &str) -> Result<Prose, ContentError> {
-    let (mut prose, mut has_cue) = (Prose::default(), false);
+    let (mut prose, mut has_cue) = (Prose::of_speech(), false);
     let mut rest = lines(text).filter(|line| !line.is_blank()).peekable();
     let first = rest.peek().map(|line| line.number);
     while let Some(line) = rest.next() {
@@ -85,7 +85,7 @@ pub(super) fn read_vtt(text: &str) -> Result<Prose, ContentError> {
         let message = "a WebVTT file starts with `WEBVTT`";
         return Err(ContentError::malformed(line.number, message));
     }
-    let (mut prose, mut block) = (Prose::default(), Block::Between);
+    let (mut prose, mut block) = (Prose::of_speech(), Block::Between);
     for line in lines(text) {
         block = match block {
             // Automatic captions open a cue with a line of one space.

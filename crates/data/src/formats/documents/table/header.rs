@@ -35,7 +35,7 @@ impl Header {
                 b'\r' | b'\n',
                 ..,
             ] => (std::slice::from_ref(delimiter), start + 5),
-            _ if format == Format::Tsv => (b"\t", start),
+            _ if format == Format::Tsv => (b";,\t", start),
             _ => (b"|\t;,", start),
         };
         let header = |&delimiter: &u8| {
@@ -50,7 +50,14 @@ impl Header {
                 wanted,
             )
         };
-        let headers = delimiters.iter().filter_map(header);
+        // Commas in TSV are text, unless only they give the column.
+        let is_likely = |header: &Self| {
+            format != Format::Tsv
+                || delimiters.len() == 1
+                || header.dialect.delimiter == b'\t'
+                || !header.columns(wanted).is_empty() && !header.names.concat().contains('\t')
+        };
+        let headers = delimiters.iter().filter_map(header).filter(is_likely);
         headers.max_by_key(|header| (!header.columns(wanted).is_empty(), header.names.len()))
     }
 

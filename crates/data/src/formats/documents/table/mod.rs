@@ -53,7 +53,7 @@ impl Table {
         })
     }
 
-    /// How many rows lie below the header. Empty lines are not counted.
+    /// How many rows lie below the header. Blank lines are not counted.
     pub fn len(&self) -> usize {
         self.rows.len()
     }
@@ -106,6 +106,9 @@ fn rows(text: &str, header: &Header, column: usize) -> Result<Vec<Row>, ContentE
         let start = record[0].start;
         line += line_breaks(&text[counted..start]);
         counted = start;
+        if record.len() == 1 && text[record[0].clone()].trim().is_empty() {
+            continue;
+        }
         // Such a cell has swallowed the rows below it.
         let is_open = |cell: &str| {
             !dialect.is_well_formed(cell) && (line_breaks(cell) > 0 || !cell[1..].contains('"'))
