@@ -56,7 +56,8 @@ impl Syntax {
             Self::Markdown { has_labels } => fits_markdown(&new, site, has_labels),
         };
         is_safe.then(|| match self {
-            Self::Html => escape_html(&new),
+            // In subtitles, `{\` opens an override.
+            Self::Html => escape_html(&new).replace("{\\", "{&#92;"),
             Self::Markdown { has_labels } => escape_markdown(&new, site, has_labels),
             _ => new,
         })

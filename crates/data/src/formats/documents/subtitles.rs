@@ -149,7 +149,8 @@ fn split_at_tag(line: &str, syntax: Syntax) -> (&str, &str, &str) {
             let is_time = syntax == Syntax::Html && rest.starts_with(|c: char| c.is_ascii_digit());
             let end = match opener {
                 "<" if rest.starts_with(is_name) || is_time => until('>'),
-                "{" if rest.starts_with('\\') || rest.get(1..2) == Some(":") => until('}'),
+                "{" if rest.starts_with('\\') => until('}'),
+                "{" if syntax == Syntax::Srt && rest.get(1..2) == Some(":") => until('}'),
                 "\\" if syntax == Syntax::Srt && rest.starts_with(['N', 'n', 'h']) => at + 2,
                 _ => return None,
             };

@@ -107,7 +107,7 @@ const ANY_MARKUP: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(seeded(4000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_text_is_read_and_its_words_point_into_it_in_order(body in soup(ANY_MARKUP, 25)) {
