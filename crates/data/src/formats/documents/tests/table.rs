@@ -27,7 +27,7 @@ fn written(table: &Table, name: &str) -> String {
 #[test]
 fn each_cell_of_one_column_is_a_document() {
     let text =
-        "\u{feff}ID;Text;n\r\n a ;\"one;\r\n\"\"two\"\"\";1,5\r\n\r\nb\r\n;three;2;3\r\n\r\n";
+        "\u{feff}ID;Text;n\r\n a ;\"one;\r\n\"\"two\"\"\";1,5\r\n \r\nb\r\n;three;2;3\r\n\r\n";
     let table = table(text, Csv, None).unwrap();
     assert_eq!(texts(&table), ["one;\r\n\"two\"", "", "three"]);
     assert_eq!([0, 1, 2].map(|row| table.line(row)), [2, 5, 6]);
