@@ -75,8 +75,8 @@ impl Options {
     }
 
     /// Whether the English rules correct the model's links, as they do by default. They cover
-    /// repeated and conflicting names, gender agreement, speakers' "I" and "you", and speaker labels
-    /// in a pasted chat. Turn them off to measure the model alone, or for one of another language.
+    /// names, agreement, contrasting modifiers, defined terms, quotations, and the speakers of a
+    /// chat. Turn them off to measure the model alone, or for one of another language.
     pub fn rules(mut self, uses_rules: bool) -> Self {
         self.inference.rules = uses_rules;
         self

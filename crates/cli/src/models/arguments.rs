@@ -65,8 +65,8 @@ pub(crate) struct ModelArguments {
     /// Turn off int8 quantisation and antecedent pruning: several times slower, about as accurate
     #[arg(long, alias = "plain")]
     exact: bool,
-    /// Use the model's links alone, without the English rules for names, gender agreement,
-    /// speakers' "I" and "you", and speaker labels in a pasted chat
+    /// Use the model's links alone, without the English rules for names, agreement, contrasting
+    /// modifiers, defined terms, quotations, and the speakers of a chat
     #[arg(long)]
     no_rules: bool,
 }

@@ -7,11 +7,15 @@
 //! merging two that nearly agree, changes what trained models answer.
 
 mod complements;
+mod contrasts;
+mod cues;
 mod function_words;
 mod gender;
+mod given_names;
 mod inflection;
 mod modifiers;
 mod names;
+mod noun_classes;
 mod noun_phrases;
 mod phrase;
 mod pronouns;
@@ -20,11 +24,15 @@ mod verbs;
 mod vocabulary;
 
 pub use complements::*;
+pub use contrasts::*;
+pub use cues::*;
 pub use function_words::*;
 pub use gender::*;
+pub use given_names::*;
 pub use inflection::*;
 pub use modifiers::*;
 pub use names::*;
+pub use noun_classes::*;
 pub use noun_phrases::*;
 pub use phrase::*;
 pub use pronouns::*;

@@ -1,15 +1,14 @@
 //! Who speaks in a pasted chat, transcript or email thread, told from how its lines start.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use crate::Document;
-use crate::english::{EMAIL_HEADERS, Pronoun};
+use super::label::Label;
+use crate::english::{EMAIL_HEADERS, NOTE_LABELS, NUMBERED_SPEAKERS, Pronoun, WEEKDAYS_AND_MONTHS};
+use crate::{Document, Span};
 
-const MAX_LABEL_WORDS: usize = 3;
-/// The most words in a time or a role beside a label, brackets included.
-const MAX_PARENTHETICAL_WORDS: usize = 12;
 /// The characters of a word that tell writers apart.
 const MAX_NAME_CHARS: usize = 100;
 
@@ -21,20 +20,13 @@ enum Speaker {
     Quoted(usize),
 }
 
-/// A speaker id for each word. It is `None` unless two of them say "I", "we" or "you",
-/// so that a form or a list with labels is no dialogue.
+/// A speaker id for each word, if the text is a chat, a transcript or an email thread.
 pub fn speakers_by_layout(document: &Document) -> Option<Vec<usize>> {
     let lines = Vec::from_iter(lines(document).map(|line| &document.words()[line]));
-    let is_dialogue = |speakers: &[Speaker], counts: fn(&Speaker) -> bool| {
-        let talkers = speakers.iter().zip(&lines).filter(|(speaker, line)| {
-            counts(speaker) && line.iter().any(|word| is_first_or_second_person(word))
-        });
-        HashSet::<_>::from_iter(talkers.map(|(speaker, _)| speaker)).len() > 1
+    let speakers = match chat(&lines) {
+        Some(labels) => fill_forward(labels.into_iter().map(|label| Some(label?.name)).collect()),
+        None => Some(thread(&lines)).filter(|writers| talkers(writers.iter().zip(&lines)) > 1)?,
     };
-    // What precedes a chat's first label is no turn, but a thread's newest message has no header.
-    let speakers = chat(&lines)
-        .filter(|speakers| is_dialogue(speakers, |speaker| *speaker != Speaker::Unnamed))
-        .or_else(|| Some(thread(&lines)).filter(|speakers| is_dialogue(speakers, |_| true)))?;
     let mut ids = HashMap::new();
     let word_ids = |(speaker, line): (_, &&[String])| {
         let next = ids.len();
@@ -49,26 +41,75 @@ pub fn speakers_by_layout(document: &Document) -> Option<Vec<usize>> {
     )
 }
 
-/// The speaker of each line, if someone speaks twice, or if each line has a label and they differ
-/// in more than a number. A letter's "PS:" and a diary's "Day 2:" are then no speakers.
-fn chat(lines: &[&[String]]) -> Option<Vec<Speaker>> {
-    let is_name = |name: &String| !EMAIL_HEADERS.contains(name);
-    let labels = lines
-        .iter()
-        .map(|line| Some(label(line)?.0).filter(is_name));
-    let labels = Vec::from_iter(labels);
-    let all = Vec::from_iter(labels.iter().flatten());
-    let stems = HashSet::<_>::from_iter(all.iter().map(|label| label.split(' ').next()));
-    let recurs = HashSet::<_>::from_iter(&all).len() < all.len();
-    (recurs || stems.len() == lines.len()).then(|| fill_forward(labels))
+/// The name in each speaker's label, if the text is a chat or a transcript.
+pub fn speaker_labels(document: &Document) -> Vec<Span> {
+    let ranges = Vec::from_iter(lines(document));
+    let lines = Vec::from_iter(ranges.iter().map(|line| &document.words()[line.clone()]));
+    let span = |(label, line): (Option<Label>, &Range<usize>)| {
+        label.map(|Label { words, .. }| Span::new(line.start + words.start, line.start + words.end))
+    };
+    let labels = chat(&lines).into_iter().flatten();
+    labels.zip(&ranges).filter_map(span).collect()
+}
+
+/// The label of each line, if they are those of a dialogue. Two speakers must say "I", "we" or
+/// "you", or else one must return and say "you", so that a form or a list is none.
+fn chat(lines: &[&[String]]) -> Option<Vec<Option<Label>>> {
+    let is_speaker = |label: &Label| {
+        let lists = [EMAIL_HEADERS, NOTE_LABELS, WEEKDAYS_AND_MONTHS];
+        !lists.iter().any(|list| list.contains(&label.name))
+    };
+    let labels = Vec::from_iter(lines.iter().map(|line| Label::of(line).filter(is_speaker)));
+    // What precedes the first label, such as a title, is no turn.
+    let first = labels.iter().position(Option::is_some)?;
+    let (mut turns, mut speakers) = (HashMap::<&str, usize>::new(), Vec::new());
+    for label in &labels[first..] {
+        let (current, name) = (
+            speakers.last().copied(),
+            label.as_ref().map(|label| &*label.name),
+        );
+        if let Some(name) = name {
+            *turns.entry(name).or_default() += 1;
+        }
+        speakers.extend(name.or(current));
+    }
+    // Where nobody speaks twice, most lines need a label, and "Day 1" and "Day 2" count as one.
+    let stems = HashSet::<_>::from_iter(turns.keys().map(|&name| match name.split_once(' ') {
+        Some((stem, rest)) if rest.starts_with(char::is_numeric) => {
+            if NUMBERED_SPEAKERS.contains(stem) {
+                name
+            } else {
+                stem
+            }
+        }
+        _ => name,
+    }));
+    let recurs = turns.values().any(|&count| count > 1);
+    let has_turns = recurs || stems.len() == turns.len() && 2 * turns.len() > speakers.len();
+    let spoken = || speakers.iter().zip(&lines[first..]);
+    let addresses_another = |(speaker, line): (&&str, &&[String])| {
+        turns[speaker] > 1
+            && line
+                .iter()
+                .any(|word| person_of(word) == Some(Pronoun::You))
+    };
+    let talks = talkers(spoken()) > 1 || turns.len() == 2 && spoken().any(addresses_another);
+    (has_turns && talks).then_some(labels)
+}
+
+/// How many of the speakers of these lines say "I", "we" or "you".
+fn talkers<'a, S: Eq + Hash>(lines: impl Iterator<Item = (S, &'a &'a [String])>) -> usize {
+    let talking = lines.filter(|(_, line)| line.iter().any(|word| person_of(word).is_some()));
+    HashSet::<S>::from_iter(talking.map(|(speaker, _)| speaker)).len()
 }
 
 /// The writer of each line.
 fn thread(lines: &[&[String]]) -> Vec<Speaker> {
     let start = |(at, line): (usize, &&[String])| {
         let is_quote_next = lines.get(at + 1).is_some_and(|next| quote_depth(next) > 0);
-        let sender = label(line).filter(|(name, _)| name == "from");
-        (sender.map(|(_, rest)| person(rest))).or_else(|| writer(line).filter(|_| !is_quote_next))
+        let sender = Label::of(line).filter(|label| label.name == "from" && label.words.start == 0);
+        (sender.map(|label| person(&line[label.end..])))
+            .or_else(|| writer(line).filter(|_| !is_quote_next))
     };
     let writers = fill_forward(lines.iter().enumerate().map(start).collect());
     let or_quoted = |(writer, line): (_, &&[String])| match quote_depth(line) {
@@ -94,38 +135,16 @@ fn lines(document: &Document) -> impl Iterator<Item = Range<usize>> {
         .scan(0, |start, end| Some(std::mem::replace(start, end)..end))
 }
 
-fn is_first_or_second_person(word: &str) -> bool {
-    let pronoun = Pronoun::of(&word.to_lowercase()).filter(|_| word != "US");
-    word.starts_with(char::is_alphabetic) && pronoun.is_some_and(Pronoun::is_first_or_second_person)
+/// The pronoun that a word is, if that is "I", "we" or "you".
+fn person_of(word: &str) -> Option<Pronoun> {
+    let pronoun = Pronoun::of(&word.to_lowercase())?;
+    let is_word = word.starts_with(char::is_alphabetic) && word != "US";
+    (is_word && pronoun.is_first_or_second_person()).then_some(pronoun)
 }
 
 fn quote_depth(line: &[String]) -> usize {
     let characters = line.iter().flat_map(|word| word.chars());
     characters.take_while(|&character| character == '>').count()
-}
-
-/// As in `Agent:` and `[10:02] Ilse Marr (host):`, with the rest of the line.
-fn label(line: &[String]) -> Option<(String, &[String])> {
-    let line = skip_parenthetical(line);
-    let is_part =
-        |word: &&String| word.starts_with(|first: char| first.is_uppercase() || first.is_numeric());
-    let (name, rest) = line.split_at(
-        line.iter()
-            .take(MAX_LABEL_WORDS)
-            .take_while(is_part)
-            .count(),
-    );
-    let (colon, rest) = skip_parenthetical(rest).split_first()?;
-    let is_label = colon == ":" && name.first()?.starts_with(char::is_uppercase);
-    is_label.then(|| (name.join(" ").to_lowercase(), rest))
-}
-
-fn skip_parenthetical(words: &[String]) -> &[String] {
-    let closes = |word: &String| word == "]" || word == ")";
-    match words.iter().take(MAX_PARENTHETICAL_WORDS).position(closes) {
-        Some(end) if words[0] == "[" || words[0] == "(" => &words[end + 1..],
-        _ => words,
-    }
 }
 
 /// As in `On Tuesday, Ilse Marr wrote:`.
@@ -199,6 +218,43 @@ mod tests {
     }
 
     #[test]
+    fn a_chat_may_have_lower_case_times_and_a_title() {
+        for (text, expected) in [
+            ("kit: I left.\njo_88: I stayed.\nkit: You did.", "010"),
+            (
+                "9:58 Kit: I left.\n9:59 Jo: I stayed.\n10:00 Kit: Oh.",
+                "010",
+            ),
+            (
+                "3/4/25, 9:58 pm - Kit: I left.\n3/4/25, 9:59 pm - Jo: I stayed.",
+                "01",
+            ),
+            (
+                "Kit 9:58 AM\nI left.\nJo 9:59 AM\nI stayed.\nKit 10:00 AM\nOh.",
+                "001100",
+            ),
+            ("<kit> I left.\n<jo> I stayed.", "01"),
+            (
+                "Our weekly call\nDate: 3 May\nKit: I left.\nJo: I stayed.",
+                "0012",
+            ),
+            ("Speaker 1: I left.\nSpeaker 2: I stayed.", "01"),
+            ("Kit: I left.\nJo: Fine.\nKit: You stayed.", "010"),
+        ] {
+            assert_eq!(turns(text).as_deref(), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_label_is_its_name_alone() {
+        let text = "Call\n[9:58] Kit Marr (host): I left.\n9:59 jo: I stayed.";
+        let document = Document::from_text("", text);
+        let name = |span: Span| document.words()[span.range()].join(" ");
+        let names = Vec::from_iter(speaker_labels(&document).into_iter().map(name));
+        assert_eq!(names, ["Kit Marr", "jo"]);
+    }
+
+    #[test]
     fn labels_without_two_who_talk_are_no_dialogue() {
         for text in [
             "",
@@ -207,6 +263,8 @@ mod tests {
             "I sold my kayak.\nPS: I kept my paddle.\nEdit: I lost it.",
             "Day 1: I rowed.\nDay 2: I slept.",
             "I rowed.\nNote: I was tired.\nNote: I still am.",
+            "Monday: I rowed.\nFriday: I slept.",
+            "title: My trip\nsummary: I rowed.",
             "I said: you win.\nHe said: I know.",
         ] {
             assert_eq!(turns(text), None, "{text}");

@@ -45,7 +45,7 @@ pub struct ScoredSpan {
 struct Grouping {
     /// Each ascends, and they are in the order of their first spans.
     groups: Vec<Vec<usize>>,
-    /// The spans that the rules placed by repeating an earlier span's name.
+    /// The spans that a rule placed without a link, such as those that repeat an earlier name.
     repeats: Vec<usize>,
 }
 

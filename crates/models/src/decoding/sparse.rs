@@ -19,9 +19,8 @@ pub(crate) struct Link {
 pub(super) struct SparseLinks {
     /// Sorted by the later span, and then from the best.
     links: Vec<Link>,
-    /// Present if the rules apply. For each "I", the same speaker's previous one, which is the
-    /// fallback if the network gives it no antecedent.
-    fallbacks: Option<Vec<Option<usize>>>,
+    /// Present if the rules apply.
+    speakers: Option<SpeakerConstraints>,
 }
 
 impl SparseLinks {
@@ -30,10 +29,10 @@ impl SparseLinks {
         mut links: Vec<Link>,
         rules: Option<(&Document, &[usize])>,
     ) -> Self {
-        let fallbacks = rules.map(|(document, speakers)| {
+        let speakers = rules.map(|(document, speakers)| {
             let constraints = SpeakerConstraints::new(document, spans, speakers);
             links.retain(|link| !constraints.conflict(link.earlier, link.later));
-            constraints.same_speaker_antecedents(spans)
+            constraints
         });
         // Of equal scores the nearer wins.
         links.sort_by(|a, b| {
@@ -41,7 +40,7 @@ impl SparseLinks {
                 .then(b.margin.total_cmp(&a.margin))
                 .then(b.earlier.cmp(&a.earlier))
         });
-        Self { links, fallbacks }
+        Self { links, speakers }
     }
 
     pub(super) fn pairs(&self) -> impl Iterator<Item = (usize, usize, f32)> {
@@ -61,10 +60,11 @@ impl SparseLinks {
             let is_accepted = |link: &Link| link.later == later && link.margin > threshold;
             &earlier_spans[start..][..self.links[start..].partition_point(is_accepted)]
         };
-        let Some((document, fallbacks)) = document.zip(self.fallbacks.as_ref()) else {
+        let Some((document, speakers)) = document.zip(self.speakers.as_ref()) else {
             let best = |later| Some((*antecedents(later).first()?, later));
             return components(spans.len(), (0..spans.len()).filter_map(best)).into();
         };
+        let fallbacks = speakers.same_speaker_antecedents(spans);
         let candidate = |at: usize| Candidate {
             span: spans[at],
             antecedents: match antecedents(at) {
@@ -73,6 +73,7 @@ impl SparseLinks {
             },
             mention_probability: mention_probabilities[at],
         };
-        rules::group(document, &Vec::from_iter((0..spans.len()).map(candidate)))
+        let candidates = Vec::from_iter((0..spans.len()).map(candidate));
+        rules::group(document, &candidates, speakers)
     }
 }

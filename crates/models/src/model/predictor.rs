@@ -39,7 +39,7 @@ pub struct InferenceOptions {
     /// The most words that are encoded at once. Links cross from one window to the next.
     pub window: NonZeroUsize,
     /// Whether the English rules apply, as they do by default. They join the mentions of a name,
-    /// enforce agreement, tell speakers from a chat's layout, and constrain "I" and "you".
+    /// rule out the links that grammar forbids, and tell who "I" and "you" are in a dialogue.
     pub rules: bool,
 }
 
@@ -55,7 +55,7 @@ impl Default for InferenceOptions {
 
 impl Predictor {
     /// Changes whenever the same model would give other entities.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// Opens a model, and downloads its encoder or its word vectors if need be.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {

@@ -17,7 +17,7 @@ impl<'a> Voices<'a> {
             *start = is_quoted.then(|| start.unwrap_or(at));
             Some(*start)
         };
-        let quoted = quoted_words(document.words()).into_iter().enumerate();
+        let quoted = quoted_words(document).into_iter().enumerate();
         Self {
             given: document.speakers(),
             by_layout: speakers_by_layout(document),

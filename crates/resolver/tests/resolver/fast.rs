@@ -125,6 +125,27 @@ fn speakers_decide_who_i_and_you_are() {
 
 #[test]
 #[ignore = "downloads the encoder from the hub"]
+fn a_chat_has_the_same_speakers_however_it_is_laid_out() {
+    for (title, [ana, bo]) in [
+        ("", ["Ana", "Bo"]),
+        ("", ["ana", "bo"]),
+        ("", ["10:02 Ana", "10:03 Bo"]),
+        ("Monday call\n", ["Ana", "Bo"]),
+    ] {
+        let chat = format!(
+            "{title}{ana}: I sold my kayak.\n{bo}: I kept my canoe.\n{ana}: You were wise."
+        );
+        let resolution = RESOLVER.resolve(&chat).unwrap();
+        let [ana, bo] = [ana, bo].map(|label| label.rsplit(' ').next().unwrap());
+        assert_eq!(
+            mentions(&resolution),
+            [[ana, "I", "my", ana], [bo, "I", "my", "You"]]
+        );
+    }
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
 fn only_the_rules_keep_the_speakers_of_a_pasted_chat_apart() {
     let chat = "Ilse: I packed my tent.\nBram: I packed my stove.";
     let most_in_one_entity = |resolver: &Resolver| {

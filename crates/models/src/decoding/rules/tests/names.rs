@@ -1,3 +1,4 @@
+use super::super::names::NameFinder;
 use super::*;
 
 fn name(text: &str, words: std::ops::Range<usize>) -> Option<String> {
@@ -19,6 +20,8 @@ fn a_name_is_that_of_what_the_mention_refers_to() {
         ("Ilse and Bram", Some("ilse and bram")),
         ("Oslo Mayor Ilse Marr", Some("mayor ilse marr")),
         ("the Deputy Mayor of Oslo", Some("deputy mayor of oslo")),
+        ("Doctor_Ilse_Marr", Some("doctor ilse marr")),
+        ("Bram Marr, Jr.", Some("bram marr")),
         ("the Tenant's Agent", None),
         ("last Christmas", None),
         ("his Honda", None),
@@ -41,63 +44,6 @@ fn a_capital_that_opens_a_sentence_needs_more_evidence() {
     assert_eq!(name("The Marrs left.", 0..2).as_deref(), Some("marrs"));
     assert_eq!(name("Rain fell on rain.", 0..1), None);
     assert_eq!(name("She left.", 0..1), None);
-}
-
-/// Each mention is in a sentence of its own, with the number of each antecedent after a `>`.
-fn groups(mentions: &[&str]) -> Vec<Vec<usize>> {
-    let (mut builder, mut parts, mut start) = (Document::builder("d"), Vec::new(), 0);
-    for mention in mentions {
-        let mut fields = mention.split('>');
-        let words = Vec::from_iter(["So"].into_iter().chain(fields.next().unwrap().split(' ')));
-        let antecedents = Vec::from_iter(fields.map(|field| field.parse::<usize>().unwrap()));
-        parts.push((Span::new(start + 1, start + words.len()), antecedents));
-        start += words.len();
-        builder = builder.sentence(words);
-    }
-    let candidates = parts.iter().map(|(span, antecedents)| Candidate {
-        span: *span,
-        antecedents,
-        mention_probability: 0.9,
-    });
-    group(&builder.build().unwrap(), &Vec::from_iter(candidates)).groups
-}
-
-#[test]
-fn a_pronoun_passes_over_an_entity_of_the_other_gender() {
-    assert_eq!(
-        groups(&["Bram", "his>0", "a tutor", "She>1>0>2"]),
-        [[0, 1], [2, 3]]
-    );
-    assert_eq!(groups(&["Mr. Marr", "she>0"]), [[0], [1]]);
-    // One early mistake is outvoted.
-    assert_eq!(
-        groups(&["Ilse", "he>0", "she>0", "her>0"]),
-        [vec![0, 2, 3], vec![1]]
-    );
-}
-
-#[test]
-fn an_object_is_not_its_own_subject() {
-    for (text, expected) in [
-        ("Ilse left. Bram thanked her.", 0),
-        ("Ilse left. Bram sold her boat.", 1),
-        ("Ilse left. Greta spent her $5.", 1),
-        ("Ilse left. Greta met her in-laws.", 1),
-        ("Ilse left. Greta kept her every vow.", 1),
-        ("Ilse left. Guests with them.", 1),
-        ("Ilse left. Greta\n\nThank her.", 1),
-    ] {
-        let spans = [(0, &[][..]), (3, &[]), (5, &[1, 0])];
-        let candidates = spans.map(|(at, antecedents)| Candidate {
-            span: Span::new(at, at + 1),
-            antecedents,
-            mention_probability: 0.9,
-        });
-        assert_eq!(
-            group(&Document::from_text("", text), &candidates).groups[expected],
-            [expected, 2]
-        );
-    }
 }
 
 #[test]
@@ -154,10 +100,38 @@ fn a_short_form_joins_the_only_person_whose_it_can_be() {
 
 #[test]
 fn a_thing_may_have_two_names_unless_both_are_established() {
-    let two = [["Oslo"; ESTABLISHED], ["Bergen>0"; ESTABLISHED]];
+    let two = [["Oslo"; 5], ["Bergen>0"; 5]];
     assert_eq!(groups(&two.concat()).len(), 2);
     assert_eq!(
         groups(&["Holland", "it>0", "the Netherlands>1"]),
         [[0, 1, 2]]
     );
+}
+
+#[test]
+fn relatives_are_not_one() {
+    assert_apart(&[
+        &["Orla Venn", "Tove Venn>0"],
+        &["Orla Venn", "Venn>0", "Tove Venn>1"],
+        &["Simon Venn", "Mrs. Venn>0"],
+        &["Mr. Venn", "Susan Venn>0"],
+        &["Cor Venn", "Cor Venn Jr.>0"],
+        &["Cor Venn", "Venn>0", "Cor Venn , Jr.>1"],
+        &["Cor Venn Jr.", "Cor Venn Sr.>0"],
+        &["Cor Venn II", "Cor Venn III>0"],
+        &["Orla_Venn", "Tove_Venn>0"],
+    ]);
+}
+
+#[test]
+fn one_person_may_write_their_name_in_several_ways() {
+    assert_together(&[
+        &["Orla Tove Venn", "she>0", "Orla Venn"],
+        &["Orla Venn", "she>0", "O. Venn>0"],
+        &["Orla_Venn", "Orla Venn"],
+        &["Cor Venn Jr.", "Cor Venn>0"],
+        &["Susan Venn", "Mrs. Venn>0"],
+        // The text knows better than a list of given names.
+        &["Simon Venn", "she>0", "her>1", "she>2", "Ms. Venn>0"],
+    ]);
 }

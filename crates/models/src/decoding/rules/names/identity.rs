@@ -1,0 +1,110 @@
+//! Whether two named entities may be one.
+
+use triad_data::english::{Gender, Pronoun, honorifics_agree};
+
+use super::super::mentions::Mention;
+use super::Name;
+
+/// A name with this many mentions is taken to be a separate entity.
+const ESTABLISHED: usize = 5;
+
+/// An entity's names, and what its mentions suggest about their bearer.
+#[derive(Default)]
+pub(in super::super) struct Identity<'a> {
+    /// Its most frequent name, and that name's count.
+    name: Option<&'a Name>,
+    uses: usize,
+    /// Tells apart two people who share a short name.
+    longest_name: Option<&'a Name>,
+    title: Option<&'a str>,
+    /// The count of its "I", "he", "she" and titles, minus that of its "it" and "they".
+    animacy: isize,
+    /// The count of its masculine pronouns and titles, minus that of its feminine ones.
+    gender: isize,
+}
+
+impl<'a> Identity<'a> {
+    pub(in super::super) fn of(mention: &'a Mention<'_>) -> Self {
+        let name = mention.name.as_ref();
+        let (animacy, gender) = match mention.pronoun {
+            Some(Pronoun::He) => (1, 1),
+            Some(Pronoun::She) => (1, -1),
+            Some(Pronoun::I) => (1, 0),
+            Some(Pronoun::It | Pronoun::They) => (-1, 0),
+            _ => (
+                name.is_some_and(Name::is_personal).into(),
+                sign(name.and_then(Name::gender)),
+            ),
+        };
+        Self {
+            name,
+            uses: name.is_some().into(),
+            longest_name: name,
+            title: name.and_then(|name| name.title.as_deref()),
+            animacy,
+            gender,
+        }
+    }
+
+    pub(in super::super) fn is_person(&self) -> bool {
+        self.animacy > 0
+    }
+
+    pub(in super::super) fn absorb(&mut self, other: Self) {
+        let length = |name: Option<&Name>| name.map(|name| name.without_rank().len());
+        if self.name == other.name {
+            self.uses += other.uses;
+        } else if (other.uses, length(other.name)) > (self.uses, length(self.name)) {
+            (self.name, self.uses) = (other.name, other.uses);
+            self.title = other.title.or(self.title);
+        }
+        if length(other.longest_name) > length(self.longest_name) {
+            self.longest_name = other.longest_name;
+        }
+        self.title = self.title.or(other.title);
+        self.animacy += other.animacy;
+        self.gender += other.gender;
+    }
+
+    /// A person has one name. A thing may have several, unless each is well established, or they
+    /// differ only before their last word, as "Northgale Bank" and "Southgale Bank" do.
+    pub(in super::super) fn excludes(&self, other: &Self) -> bool {
+        let (Some(names), Some(longest)) = (
+            self.name.zip(other.name),
+            self.longest_name.zip(other.longest_name),
+        ) else {
+            return false;
+        };
+        let is_person = self.is_person() || other.is_person();
+        let are_of_a_kind = longest.0.words.last() == longest.1.words.last()
+            && !longest.0.is_abbreviated()
+            && !longest.1.is_abbreviated();
+        let are_established = self.uses.min(other.uses) >= ESTABLISHED;
+        self.gender() * other.gender() < 0
+            || self.animacy.signum() * other.animacy.signum() < 0
+            || (self.title.zip(other.title))
+                .is_some_and(|(one, other)| !honorifics_agree(one, other))
+            || (is_person || are_of_a_kind) && !longest.0.resembles(longest.1)
+            || !is_person && are_established && !names.0.resembles(names.1)
+    }
+
+    /// A given name counts only where no pronoun or title does: "Alan Marr" is not "Mrs. Marr".
+    fn gender(&self) -> isize {
+        match self.gender {
+            0 => sign(
+                self.longest_name
+                    .filter(|name| name.words.len() > 1)
+                    .and_then(Name::usual_gender),
+            ),
+            count => count.signum(),
+        }
+    }
+}
+
+fn sign(gender: Option<Gender>) -> isize {
+    match gender {
+        Some(Gender::Masculine) => 1,
+        Some(Gender::Feminine) => -1,
+        None => 0,
+    }
+}
