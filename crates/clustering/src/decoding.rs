@@ -67,6 +67,18 @@ impl Decoding {
             Self::BestAntecedent { threshold } | Self::Entities { threshold, .. } => threshold,
         }
     }
+
+    /// Whether all its numbers are finite. JSON's `1e39` is read as an infinite `f32`.
+    pub fn is_finite(self) -> bool {
+        match self {
+            Self::Linkage { cut, .. } => cut.is_finite(),
+            Self::BestAntecedent { threshold } => threshold.is_finite(),
+            Self::Entities {
+                threshold,
+                singleton_cost,
+            } => threshold.is_finite() && singleton_cost.is_finite(),
+        }
+    }
 }
 
 impl Search {

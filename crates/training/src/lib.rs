@@ -8,6 +8,7 @@
 //!    after each epoch.
 //! 3. **Model selection.** It keeps the epoch that is best on dev, and [`select_decoding`] chooses
 //!    the threshold there.
+//! 4. **Calibration.** A span ranker's scores are fitted to how often they are right on dev.
 //!
 //! ```no_run
 //! use std::ops::ControlFlow;

@@ -8,13 +8,11 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use triad_data::{Corpus, Document, Locations, Split};
 use triad_fetch::{Fetcher, FileLock};
-use triad_models::{Model, ModelFiles, Predictor, Scheme, map_documents};
+use triad_models::{Model, ModelFiles, Predictor, Scheme, Scores, map_documents};
 
 use crate::data::{Dataset, Sampler};
-use crate::{
-    CorefTask, DecodingChoice, Error, LearningCurve, Progress, Trainer, TrainingConfig,
-    select_decoding,
-};
+use crate::selection::{fine_tuning_candidates, is_small, select_among};
+use crate::{CorefTask, Error, LearningCurve, Progress, Trainer, TrainingConfig};
 
 /// Trains models on one device, with one cache for what they download.
 #[derive(Clone, Debug)]
@@ -35,6 +33,9 @@ pub struct Summary {
     pub curve: LearningCurve,
     /// The number of training documents, and of dev documents.
     pub documents: [usize; 2],
+    /// Whether dev has too few mentions for its scores to mean much. A fine-tuned model then keeps
+    /// the threshold that it had.
+    pub is_dev_small: bool,
 }
 
 impl TrainingPipeline {
@@ -43,8 +44,8 @@ impl TrainingPipeline {
         Self { fetcher, device }
     }
 
-    /// Trains on a corpus's train split, chooses the epoch and the decoding on its dev split, and
-    /// writes the model to `folder`, which may not hold one yet.
+    /// Trains on a corpus's train split, chooses the epoch and the decoding and fits the
+    /// calibration on its dev split, and writes the model to `folder`, which may not hold one yet.
     ///
     /// Until then the folder holds a checkpoint, from which the same call resumes if it is stopped.
     pub fn train(
@@ -63,7 +64,14 @@ impl TrainingPipeline {
         let (main, auxiliary) = self.datasets(config, train, &mut record)?;
 
         let keep_singletons = corpus.marks_singletons() || !model.finds_mentions();
-        let evaluate = |model: &Model| self.evaluate(model, &dev, keep_singletons);
+        let search = model.config().search();
+        let candidates = match &config.init {
+            Some(files) => fine_tuning_candidates(files.decoding(), search, &dev),
+            None => search.candidates(),
+        };
+        let select =
+            |scores: &[Scores]| select_among(candidates.clone(), &dev, scores, keep_singletons);
+        let evaluate = |model: &Model| select(&self.score(model, &dev)?);
         let encode = |(index, document)| main.encode(&model, index, document, &tables);
         let encoded = main.documents.iter().enumerate().map(encode);
         let encoded = encoded.collect::<Result<Vec<_>, _>>()?;
@@ -79,11 +87,16 @@ impl TrainingPipeline {
         let trainer = Trainer::new(&task, model.clone(), schedule, seed, &checkpoint)?;
         let trained = trainer.train(report)?;
 
-        let choice = evaluate(&trained.model)?;
+        let scores = self.score(&trained.model, &dev)?;
+        let choice = select(&scores)?;
         let documents = [main.documents.len(), dev.len()];
         record["documents"] = json!(documents);
         record["curve"] = json!(trained.curve);
-        (trained.model.files(choice.decoding, record)?).write(folder)?;
+        let mut files = trained.model.files(choice.decoding, record)?;
+        if model.finds_mentions() {
+            files = calibrated(files, config.init.as_ref(), &dev, &scores)?;
+        }
+        files.write(folder)?;
         // A file that cannot be removed only takes room.
         let _ = [checkpoint, lock].map(std::fs::remove_file);
         Ok(Summary {
@@ -91,6 +104,7 @@ impl TrainingPipeline {
             before: before.map(|choice| choice.score),
             curve: trained.curve,
             documents,
+            is_dev_small: is_small(&dev),
         })
     }
 
@@ -109,15 +123,9 @@ impl TrainingPipeline {
 
     /// Scores a model on dev as its users would run it: saved in half precision, quantised to int8,
     /// in windows and with the English rules.
-    fn evaluate(
-        &self,
-        model: &Model,
-        dev: &[Document],
-        keep_singletons: bool,
-    ) -> Result<DecodingChoice, triad_models::Error> {
+    fn score(&self, model: &Model, dev: &[Document]) -> Result<Vec<Scores>, triad_models::Error> {
         let predictor = Predictor::from_model(model, &self.fetcher, &self.device)?;
-        let scores = map_documents(&self.device, dev, |document| predictor.score(document))?;
-        select_decoding(dev, &scores, model.config().search(), keep_singletons)
+        map_documents(&self.device, dev, |document| predictor.score(document))
     }
 
     /// The main dataset and the auxiliary ones. Their provenance is added to `record`.
@@ -151,6 +159,19 @@ impl TrainingPipeline {
         }
         Ok((main, datasets))
     }
+}
+
+/// Fits the calibration of the first scheme, which dev follows, from that of the `initial` model.
+fn calibrated(
+    files: ModelFiles,
+    initial: Option<&ModelFiles>,
+    dev: &[Document],
+    scores: &[Scores],
+) -> Result<ModelFiles, triad_models::Error> {
+    let mut calibrations = initial.map_or(Vec::new(), |model| model.calibrations().to_vec());
+    calibrations.resize_with(calibrations.len().max(1), Default::default);
+    calibrations[0] = calibrations[0].fitted(dev, scores, files.decoding())?;
+    Ok(files.with_calibrations(calibrations))
 }
 
 fn require_free(folder: &Path) -> Result<(), Error> {

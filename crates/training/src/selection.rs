@@ -5,6 +5,8 @@ use triad_data::Document;
 use triad_models::{Error, Scores};
 use triad_scoring::{Counts, score};
 
+const MIN_DEV_MENTIONS: usize = 500;
+
 /// The outcome of [`select_decoding`]. Scores are CoNLL F1.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -25,7 +27,38 @@ pub fn select_decoding(
     search: Search,
     keep_singletons: bool,
 ) -> Result<DecodingChoice, Error> {
-    let candidates = search.candidates();
+    select_among(search.candidates(), dev, scores, keep_singletons)
+}
+
+/// Whether `dev` has too few mentions to choose by: a single link would move its score more than
+/// a better threshold does.
+pub(crate) fn is_small(dev: &[Document]) -> bool {
+    let entities = dev.iter().flat_map(Document::entities);
+    entities
+        .map(|entity| entity.mentions().len())
+        .sum::<usize>()
+        < MIN_DEV_MENTIONS
+}
+
+/// The decodings to try when a model is fine-tuned. Its `own` comes first, and so wins a tie.
+pub(crate) fn fine_tuning_candidates(
+    own: Decoding,
+    search: Search,
+    dev: &[Document],
+) -> Vec<Decoding> {
+    let mut candidates = vec![own];
+    if !is_small(dev) {
+        candidates.extend(search.candidates());
+    }
+    candidates
+}
+
+pub(crate) fn select_among(
+    candidates: Vec<Decoding>,
+    dev: &[Document],
+    scores: &[Scores],
+    keep_singletons: bool,
+) -> Result<DecodingChoice, Error> {
     let mut totals = vec![Counts::default(); candidates.len()];
     for (document, scores) in dev.iter().zip(scores) {
         let key = document.clusters();
@@ -43,4 +76,25 @@ pub fn select_decoding(
         score,
         scores,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use triad_data::Span;
+
+    use super::*;
+
+    #[test]
+    fn a_tuned_models_decoding_comes_first_and_stands_alone_on_a_small_dev_split() {
+        let pair = [Span::new(0, 1), Span::new(1, 2)];
+        let builder = Document::builder("").sentence(["she", "her"]).entity(pair);
+        let dev = vec![builder.build().unwrap(); MIN_DEV_MENTIONS / 2];
+        let (own, search) = (
+            Decoding::BestAntecedent { threshold: -0.7 },
+            Search::BestAntecedent,
+        );
+        assert_eq!(fine_tuning_candidates(own, search, &dev[1..]), [own]);
+        let all = fine_tuning_candidates(own, search, &dev);
+        assert_eq!((all[0], &all[1..]), (own, &search.candidates()[..]));
+    }
 }

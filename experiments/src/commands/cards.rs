@@ -1,14 +1,16 @@
-//! `cards`: a model's scores on every benchmark, and by genre.
+//! `cards`: a model's scores on every benchmark and by genre, and how well it is calibrated.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use triad_fetch::write_atomically;
 use triad_resolver::ModelSource;
 
 use super::machine::Machine;
 use crate::console::Console;
 use crate::report::cards::{check_tables, replace_tables, tables};
+use crate::report::reliability;
 use crate::run::guarded;
 
 #[derive(Debug, Args)]
@@ -37,15 +39,30 @@ pub(crate) fn cards(request: &Cards, console: &Console) -> Result<()> {
     let evaluator = request.machine.evaluator(console)?;
     for ((name, source), files) in request.models.iter().zip(sources).zip(files) {
         let name = name.display();
-        console.say(format!("{name}: scoring it on OntoGUM, LitBank and GAP."));
-        let tables = guarded(evaluator.backend, || tables(&files, &evaluator))?;
+        console.say(format!(
+            "{name}: scoring it on OntoGUM, LitBank, GAP and the everyday texts."
+        ));
+        let is_shipped = !matches!(source, ModelSource::Folder(_));
+        let (tables, judged) = guarded(evaluator.backend, || {
+            let (scores, judged) = (tables(&files, &evaluator)?, evaluator.reliability(&files)?);
+            let rewriting = evaluator.rewriting(source, &reliability::min_scores())?;
+            Ok((
+                scores + "\n" + &reliability::tables(&judged, &rewriting),
+                judged,
+            ))
+        })?;
         console.print(&format!("# {name}\n\n{tables}\n"))?;
         let card = PathBuf::from(format!("crates/model-{name}/README.md"));
         if request.check {
             check_tables(&card, &tables)?;
-        } else if !matches!(source, ModelSource::Folder(_)) && card.exists() {
+        } else if is_shipped && card.exists() {
+            let diagram = reliability::diagram(&name.to_string(), &judged)?;
+            write_atomically(card.with_file_name("reliability.png"), &diagram.png)?;
             replace_tables(&card, &tables)?;
-            console.say(format!("Wrote {}.", card.display()));
+            console.say(format!(
+                "Wrote {}, and its reliability diagram.",
+                card.display()
+            ));
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::{bench, cards, search};
+use super::{bench, calibrate, cards, search};
 use crate::config::{Setup, Target};
 
 /// Trains the dyad, triad and span-ranking networks, scores them, and writes the papers' tables
@@ -58,6 +58,8 @@ pub(crate) enum Command {
     /// The earlier name of `search`, which also writes the table under its earlier name
     #[command(hide = true)]
     Ideas(search::Search),
+    /// Fit the calibration of the shipped models, or of your own, on the dev splits
+    Calibrate(calibrate::Calibrate),
     /// Score the shipped models, or your own, on OntoGUM, LitBank and GAP
     Cards(cards::Cards),
     /// This program's side of `just bench`, which is its only stable interface

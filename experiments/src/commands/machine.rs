@@ -31,6 +31,7 @@ impl Machine {
             device: self.backend.device(self.device)?.device,
             benchmarks: Benchmarks::load(&self.locations(console)?)?,
             backend: self.backend,
+            device_index: self.device,
             fetcher: self.fetcher(console)?,
         })
     }

@@ -2,6 +2,7 @@
 
 mod backends;
 mod bench;
+mod calibrate;
 mod cards;
 mod cli;
 mod machine;
@@ -24,6 +25,7 @@ pub(crate) fn run(console: &Console) -> Result<()> {
         Some(Command::Bench(request)) => rayon::scope(|_| bench::answer(request, console)),
         Some(Command::Search(request)) => search::search(request, None, console),
         Some(Command::Ideas(request)) => search::search(request, Some("ideas.md"), console),
+        Some(Command::Calibrate(request)) => calibrate::calibrate(request, console),
         Some(Command::Cards(request)) => cards::cards(request, console),
         None => reproduce::run(&arguments, console),
     }

@@ -6,5 +6,6 @@ mod index;
 pub(crate) mod output;
 mod page;
 mod plot;
+pub(crate) mod reliability;
 pub(crate) mod search;
 pub(crate) mod tables;

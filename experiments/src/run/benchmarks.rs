@@ -21,6 +21,8 @@ pub(crate) struct Evaluator {
     pub(crate) fetcher: Fetcher,
     pub(crate) backend: Backend,
     pub(crate) device: Device,
+    /// Its number among the back end's devices.
+    pub(crate) device_index: usize,
 }
 
 impl Benchmarks {

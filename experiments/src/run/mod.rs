@@ -1,6 +1,7 @@
 //! Loads the inputs, trains and scores the models, and returns their records.
 
 mod benchmarks;
+mod calibration;
 mod corpora;
 mod evaluation;
 mod figure_data;
@@ -8,6 +9,7 @@ mod guard;
 mod inputs;
 mod jobs;
 mod models;
+mod rewriting;
 mod runner;
 mod scheduler;
 mod search;
@@ -15,8 +17,10 @@ pub(crate) mod shipped;
 mod training;
 
 pub(crate) use self::benchmarks::{Benchmarks, Evaluator};
+pub(crate) use self::calibration::Judged;
 pub(crate) use self::guard::guarded;
 pub(crate) use self::inputs::{DEFAULT_CORPUS, Inputs};
 pub(crate) use self::models::encode;
+pub(crate) use self::rewriting::OperatingPoint;
 pub(crate) use self::runner::run_all;
 pub(crate) use self::search::SearchRunner;

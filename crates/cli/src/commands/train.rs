@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args, ValueHint};
 use triad_data::{Cause, Corpus, Locations};
 use triad_resolver::ModelSource;
-use triad_training::{Error, TrainingConfig, TrainingPipeline};
+use triad_training::{Error, Summary, TrainingConfig, TrainingPipeline};
 
 use crate::console::{self, counted};
 use crate::models::arguments::{RuntimeArguments, corpus_source};
@@ -88,6 +88,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             Error::Model(cause) => anyhow::Error::from(triad_resolver::Error::from(cause)),
             _ => error.into(),
         })?;
+    console::several("warning", warning(&summary));
     let [train, dev] = summary.documents.map(|count| counted(count, "document"));
     let before = summary
         .before
@@ -100,4 +101,16 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         before.unwrap_or_default(),
         arguments.out.display(),
     ))?)
+}
+
+fn warning(summary: &Summary) -> Option<&'static str> {
+    if summary.is_dev_small {
+        Some(
+            "the dev split is too small to choose a threshold by, or to tell whether training helped",
+        )
+    } else if summary.before.is_some_and(|before| summary.dev < before) {
+        Some("the model that training started from is better on dev")
+    } else {
+        None
+    }
 }

@@ -1,6 +1,7 @@
 //! The model's confidence that each mention belongs to its entity.
 
 use triad_clustering::{Decoding, Scale};
+use triad_data::Document;
 
 use super::{Grouping, Links, ScoredSpan, Scores};
 
@@ -10,26 +11,46 @@ const MAX_LOG_ODDS: f64 = 200.0;
 impl Scores {
     pub(super) fn with_confidence(
         &self,
-        Grouping { groups, repeats }: &Grouping,
+        document: Option<&Document>,
+        grouping: &Grouping,
         decoding: Decoding,
     ) -> Vec<Vec<ScoredSpan>> {
-        let (threshold, probabilities) = (decoding.threshold(), &self.mention_probabilities);
+        let confidence = match self.calibration.as_ref().zip(document) {
+            Some((calibration, document)) => {
+                calibration.probabilities(self, document, grouping, decoding)
+            }
+            None => self.link_probabilities(grouping, decoding.threshold()),
+        };
+        let entity = |group: &Vec<usize>| {
+            let mention = |&at: &usize| ScoredSpan {
+                span: self.spans[at],
+                score: match group.len() {
+                    1 => self.mention_probabilities[at],
+                    _ => confidence[at],
+                },
+            };
+            group.iter().map(mention).collect()
+        };
+        let entities = (grouping.groups.iter()).filter(|group| self.is_entity(group, true));
+        entities.map(entity).collect()
+    }
+
+    /// The confidence of a model without a calibration.
+    fn link_probabilities(&self, grouping: &Grouping, threshold: f32) -> Vec<f32> {
+        let groups = &grouping.groups;
         let mut support = match &self.links {
             Links::Dense(links, scale) => support(groups, links.pairs(), *scale, threshold),
             Links::Sparse(links) => support(groups, links.pairs(), Scale::LogOdds, threshold),
         };
-        for &at in repeats {
-            support[at] = support[at].max(probabilities[at]);
+        for &at in &grouping.repeats {
+            support[at] = support[at].max(self.mention_probabilities[at]);
         }
-        let entity = |group: &Vec<usize>| {
-            let mention = |(place, &at): (usize, &usize)| ScoredSpan {
-                span: self.spans[at],
-                score: (group.get(place.max(1))).map_or(probabilities[at], |&by| support[by]),
-            };
-            group.iter().enumerate().map(mention).collect()
-        };
-        let entities = groups.iter().filter(|group| self.is_entity(group, true));
-        entities.map(entity).collect()
+        for group in groups {
+            if let [first, second, ..] = group[..] {
+                support[first] = support[second];
+            }
+        }
+        support
     }
 }
 

@@ -1,6 +1,7 @@
 //! From the scores of a document's links to its entities. Training, the papers' tables and
 //! inference all decode here.
 
+mod calibration;
 mod confidence;
 mod rules;
 mod sparse;
@@ -8,6 +9,7 @@ mod sparse;
 use triad_clustering::{Affinities, Decoder, Decoding, Scale};
 use triad_data::{Document, Span};
 
+pub use self::calibration::{Calibration, GoldEntities};
 pub(crate) use self::sparse::Link;
 use self::sparse::SparseLinks;
 use crate::Error;
@@ -19,6 +21,7 @@ pub struct Scores {
     /// Each span's probability of being a mention.
     mention_probabilities: Vec<f32>,
     links: Links,
+    calibration: Option<Calibration>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,9 +38,11 @@ enum Links {
 pub struct ScoredSpan {
     /// Its words.
     pub span: Span,
-    /// From 0 to 1: how sure the model is that it belongs with the entity's earlier mentions. An
-    /// entity's first mention has the score of its second, and one that stands alone has its
-    /// probability of being a mention.
+    /// The probability that it corefers with its entity's [name](Document::name), which itself has
+    /// 1. A mention that stands alone has its probability of being a mention.
+    ///
+    /// A model without a [`Calibration`] gives the probability of the link to the entity's earlier
+    /// mentions, and to the first mention the score of the second.
     pub score: f32,
 }
 
@@ -82,6 +87,14 @@ impl Scores {
             spans,
             mention_probabilities,
             links,
+            calibration: None,
+        }
+    }
+
+    pub(crate) fn calibrated(self, calibration: Option<Calibration>) -> Self {
+        Self {
+            calibration,
+            ..self
         }
     }
 
@@ -133,7 +146,9 @@ impl Scores {
         decodings: &[Decoding],
     ) -> impl Iterator<Item = Result<Vec<Vec<ScoredSpan>>, Error>> {
         let groupings = self.groupings(document, decodings).zip(decodings);
-        groupings.map(|(grouping, decoding)| Ok(self.with_confidence(&grouping?, *decoding)))
+        groupings.map(move |(grouping, &decoding)| {
+            Ok(self.with_confidence(document, &grouping?, decoding))
+        })
     }
 
     fn groupings(

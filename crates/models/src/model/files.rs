@@ -1,7 +1,8 @@
 //! A model's folder.
 //!
-//! Format 1 is `model.json`, which is a [`Manifest`], and `weights.safetensors`, which holds what
-//! was trained and any word vectors that cannot be had again.
+//! It holds `model.json`, which is a [`Manifest`], and `weights.safetensors`, which has what was
+//! trained and any word vectors that cannot be had again. Format 2 adds the calibration. A model
+//! without one is written in format 1, which every release reads.
 
 use std::borrow::Cow;
 use std::io::ErrorKind;
@@ -17,9 +18,10 @@ use triad_fetch::Fetcher;
 use super::ModelConfig;
 use super::preprocessing::StoredVocabularies;
 use super::weights::Tensors;
-use crate::Error;
+use crate::{Calibration, Error};
 
-const FORMAT: u64 = 1;
+const UNCALIBRATED_FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 const MANIFEST: &str = "model.json";
 const WEIGHTS: &str = "weights.safetensors";
 const REMEDY: &str = "copy the model again, or train it again";
@@ -38,6 +40,8 @@ pub(super) struct Manifest {
     format: u64,
     pub(super) config: ModelConfig,
     decoding: Decoding,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    calibration: Vec<Calibration>,
     /// How it was made, for people to read.
     training: Value,
     weights_bytes: usize,
@@ -56,9 +60,10 @@ impl Manifest {
         weights: &[u8],
     ) -> Self {
         Self {
-            format: FORMAT,
+            format: UNCALIBRATED_FORMAT,
             config,
             decoding,
+            calibration: Vec::new(),
             training,
             weights_bytes: weights.len(),
             weights_sha256: checksum(weights),
@@ -74,14 +79,17 @@ impl Manifest {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let damaged = |cause: &dyn ToString| format!("{}: {REMEDY}", cause.to_string());
         let Versioned { format } = serde_json::from_slice(bytes).map_err(|e| damaged(&e))?;
-        if format != FORMAT {
+        if !(UNCALIBRATED_FORMAT..=FORMAT).contains(&format) {
             return Err(format!(
-                "the model has format {format}, and this release reads format {FORMAT}: \
+                "the model has format {format}, and this release reads formats up to {FORMAT}: \
                  install a newer Triad"
             ));
         }
         let manifest: Self = serde_json::from_slice(bytes).map_err(|e| damaged(&e))?;
         manifest.config.validate().map_err(|e| damaged(&e))?;
+        if !manifest.decoding.is_finite() {
+            return Err(damaged(&"`decoding` has a number that is not finite"));
+        }
         Ok(manifest)
     }
 
@@ -191,6 +199,20 @@ impl ModelFiles {
     /// How its scores become entities, as it was chosen on dev.
     pub fn decoding(&self) -> Decoding {
         self.manifest.decoding
+    }
+
+    /// How its scores become probabilities, for each of its [`schemes`](ModelConfig::schemes) in
+    /// turn. The first also serves those that lack their own.
+    pub fn calibrations(&self) -> &[Calibration] {
+        &self.manifest.calibration
+    }
+
+    /// Replaces its [`calibrations`](Self::calibrations).
+    #[must_use]
+    pub fn with_calibrations(mut self, calibrations: Vec<Calibration>) -> Self {
+        self.manifest.format = FORMAT;
+        self.manifest.calibration = calibrations;
+        self
     }
 
     /// What its trainer recorded about how it was made.

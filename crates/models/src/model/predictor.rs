@@ -17,7 +17,7 @@ use crate::decoding::best_antecedent_threshold;
 use crate::encoder::{Cache, Pretrained};
 use crate::kernels::Engine;
 use crate::span_ranking::WindowOptions;
-use crate::{Candidates, Error, Scheme, ScoredSpan, Scores};
+use crate::{Calibration, Candidates, Error, Scheme, ScoredSpan, Scores};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document.
@@ -27,6 +27,8 @@ pub struct Predictor {
     decoding: Decoding,
     options: InferenceOptions,
     scheme: Option<Scheme>,
+    /// By the index of their scheme.
+    calibrations: Vec<Calibration>,
 }
 
 /// How a [`Predictor`] runs a span ranker.
@@ -118,6 +120,7 @@ impl Predictor {
             decoding: files.decoding(),
             options,
             scheme: None,
+            calibrations: files.calibrations().to_vec(),
         })
     }
 
@@ -208,7 +211,8 @@ impl Predictor {
             (candidates != Candidates::Gold).then_some(&ranking.mention_scores[..]);
         let rules = (self.options.rules).then_some((document, &input.speakers[..]));
         let (spans, links) = (ranking.spans, ranking.links);
-        Ok(Scores::sparse(spans, mention_scores, links, rules))
+        let calibration = (self.calibrations.get(input.scheme)).or(self.calibrations.first());
+        Ok(Scores::sparse(spans, mention_scores, links, rules).calibrated(calibration.cloned()))
     }
 }
 

@@ -267,6 +267,14 @@ impl<'a> EncodedDocument<'a> {
         }
     }
 
+    /// Tells a span ranker that singletons are not annotated. It learns that any other span
+    /// corefers with nothing, but not that it is no mention.
+    pub fn mark_without_singletons(&mut self) {
+        if let Input::SpanRanker(input) = &mut self.0 {
+            input.lacks_singletons = true;
+        }
+    }
+
     /// What the model's [`span_ranker`](crate::Model::span_ranker) reads. It is an error if a dyad
     /// or a triad encoded the document.
     pub fn span_ranker_input(&self) -> Result<&SpanRankerInput<'a>, Error> {

@@ -144,6 +144,8 @@ pub struct SpanRankerInput<'a> {
     pub(super) entities: HashMap<Span, usize>,
     /// Whether a span that is not among those may be a mention all the same.
     pub(crate) is_partial: bool,
+    /// Whether such a span may be a singleton, so that the mention loss must pass it over.
+    pub(crate) lacks_singletons: bool,
     /// Its annotation scheme's place among the network's.
     pub(crate) scheme: usize,
     /// Spans that only the mention loss counts as mentions.
@@ -195,6 +197,7 @@ impl<'a> SpanRankerInput<'a> {
             vocabulary: vocabulary.identity,
             entities,
             is_partial: false,
+            lacks_singletons: false,
             scheme: 0,
             other_mentions: HashSet::new(),
             rule_mentions: rule_mentions(document),

@@ -148,7 +148,9 @@ impl SpanRanker {
         let of_links = links.and_then(|links| link_loss(links, &batch, &spans));
 
         let weight = self.config.spans.mention_loss;
-        let labelled = (0..candidates.len()).filter(|&at| batch.is_labelled(&candidates[at]));
+        let is_known = |span| !batch.input(span).lacks_singletons || batch.entity(span).is_some();
+        let labelled = (0..candidates.len())
+            .filter(|&at| batch.is_labelled(&candidates[at]) && is_known(&candidates[at]));
         let labelled = Vec::from_iter(labelled);
         let has_mention_loss = weight > 0.0 && kind != Candidates::Gold && !labelled.is_empty();
         let of_mentions = has_mention_loss.then(|| {

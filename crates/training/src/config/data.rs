@@ -54,6 +54,9 @@ pub(crate) struct AuxiliaryCorpus {
     pub(crate) steps_per_epoch: NonZeroUsize,
     #[serde(default = "one")]
     pub(crate) documents_per_step: NonZeroUsize,
+    /// Whether the mention loss passes over its unannotated spans, since they may be singletons.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) lacks_singletons: bool,
     /// A model that pseudo-labels the corpus. A record has its fingerprint in place of its path.
     #[serde(skip_serializing, alias = "labelled_by")]
     pub(crate) teacher: Option<PathBuf>,

@@ -22,6 +22,7 @@ pub(crate) struct Dataset {
     scheme: Option<Scheme>,
     /// Whether only some mentions are annotated.
     is_partial: bool,
+    lacks_singletons: bool,
 }
 
 impl Dataset {
@@ -71,6 +72,7 @@ impl Dataset {
         Ok(Self {
             scheme: auxiliary.scheme,
             is_partial: name == GAP,
+            lacks_singletons: auxiliary.lacks_singletons,
             ..Self::new(documents)
         })
     }
@@ -113,7 +115,7 @@ impl Dataset {
             let entities = teacher.find_clusters(document, true)?;
             rebuild(document, document.words(), document.speakers(), entities)
         })?;
-        self.is_partial = false;
+        (self.is_partial, self.lacks_singletons) = (false, false);
         Ok(())
     }
 
@@ -131,6 +133,9 @@ impl Dataset {
         }
         if self.is_partial {
             encoded.mark_partial();
+        }
+        if self.lacks_singletons {
+            encoded.mark_without_singletons();
         }
         Ok(encoded)
     }

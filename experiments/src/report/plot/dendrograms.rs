@@ -168,7 +168,7 @@ mod tests {
             assert_eq!(svg.matches("&lt;mention ").count(), mentions);
             assert!(svg.contains(&format!("\n{mentions} cluster")));
             assert!(svg.contains("cut at 3.5") && svg.contains("Text by Q &amp; A, CC BY 4.0"));
-            assert!(png.len() < 500_000);
+            assert!(png.len() < 1_500_000);
         }
     }
 

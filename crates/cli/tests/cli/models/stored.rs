@@ -117,9 +117,19 @@ fn a_broken_model_is_an_error_that_names_the_file_and_says_what_to_do() {
         "copy the model again",
     );
     refused(
-        &|sandbox| sandbox.write("m/model.json", r#"{"format": 2}"#),
-        "model.json: the model has format 2",
+        &|sandbox| sandbox.write("m/model.json", r#"{"format": 3}"#),
+        "model.json: the model has format 3",
         "install a newer Triad",
+    );
+    refused(
+        &|sandbox| sandbox.edit_model(|model| model["decoding"]["threshold"] = json!(1e39)),
+        "model.json: `decoding`",
+        "not finite",
+    );
+    refused(
+        &|sandbox| sandbox.edit_model(|model| model["calibration"] = json!([{"bias": -1e39}])),
+        "model.json: the calibration's `bias`",
+        "not a finite number",
     );
     refused(
         &|sandbox| {

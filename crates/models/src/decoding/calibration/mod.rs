@@ -1,0 +1,102 @@
+//! Calibrated confidence: the probability that a mention corefers with its entity's name.
+//!
+//! A link's own probability is not that. A pronoun may link confidently into a chain that went wrong
+//! earlier, and the network is overconfident on new text. So a logistic regression, fitted on dev,
+//! weighs several [`features`] of the whole chain.
+
+mod chains;
+mod evidence;
+mod features;
+mod labels;
+mod phrases;
+mod regression;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use triad_clustering::Decoding;
+use triad_data::Document;
+
+use self::evidence::linked_mentions;
+use self::features::{FEATURES, Features};
+pub use self::labels::GoldEntities;
+use super::{Grouping, Scores};
+use crate::Error;
+
+/// The weights that turn a span ranker's link scores into calibrated probabilities.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<String, f32>", into = "BTreeMap<String, f32>")]
+pub struct Calibration {
+    weights: Features,
+}
+
+/// The chain's probability as it is.
+impl Default for Calibration {
+    fn default() -> Self {
+        let weights = FEATURES.map(|(name, _)| f32::from(name == "chain"));
+        Self { weights }
+    }
+}
+
+impl Calibration {
+    /// Fits the weights to the annotated `dev` documents, whose `scores` come from a span ranker's
+    /// [`Predictor`](crate::Predictor). The fewer they are, the nearer the result stays to `self`.
+    pub fn fitted(
+        &self,
+        dev: &[Document],
+        scores: &[Scores],
+        decoding: Decoding,
+    ) -> Result<Self, Error> {
+        let mut examples = Vec::new();
+        for (document, scores) in dev.iter().zip(scores) {
+            let gold = GoldEntities::new(document);
+            for grouping in scores.groupings(Some(document), &[decoding]) {
+                let linked = linked_mentions(scores, document, &grouping?, decoding.threshold());
+                examples.extend(linked.into_iter().map(|mention| {
+                    let [span, name] = [mention.at, mention.name].map(|at| scores.spans[at]);
+                    (mention.features, gold.corefer(span, name))
+                }));
+            }
+        }
+        let weights = regression::fit(&examples, &self.weights);
+        Ok(Self { weights })
+    }
+
+    /// The score of each span that is linked. An entity's name has 1.
+    pub(super) fn probabilities(
+        &self,
+        scores: &Scores,
+        document: &Document,
+        grouping: &Grouping,
+        decoding: Decoding,
+    ) -> Vec<f32> {
+        let mut probabilities = vec![1.0; scores.spans.len()];
+        for mention in linked_mentions(scores, document, grouping, decoding.threshold()) {
+            probabilities[mention.at] = regression::predict(&self.weights, &mention.features);
+        }
+        probabilities
+    }
+}
+
+impl TryFrom<BTreeMap<String, f32>> for Calibration {
+    type Error = String;
+
+    /// A feature that is left out weighs nothing, so a later release may add some.
+    fn try_from(mut named: BTreeMap<String, f32>) -> Result<Self, String> {
+        if let Some((name, _)) = named.iter().find(|(_, weight)| !weight.is_finite()) {
+            return Err(format!("the calibration's `{name}` is not a finite number"));
+        }
+        let weights = FEATURES.map(|(name, _)| named.remove(name).unwrap_or_default());
+        match named.keys().next() {
+            Some(name) => Err(format!("the calibration has an unknown feature, `{name}`")),
+            None => Ok(Self { weights }),
+        }
+    }
+}
+
+impl From<Calibration> for BTreeMap<String, f32> {
+    fn from(calibration: Calibration) -> Self {
+        let names = FEATURES.map(|(name, _)| name.to_owned());
+        names.into_iter().zip(calibration.weights).collect()
+    }
+}
