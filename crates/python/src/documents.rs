@@ -2,8 +2,12 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use triad_data::{Document, Error};
+use triad_data::{Document, Format};
 use triad_resolver::{Mention, Resolution};
+
+use crate::errors::of_data;
+use crate::files::Record;
+use crate::rewriting::{EditFields, Rewriting};
 
 /// In English prose, with punctuation marks counted as words.
 const BYTES_PER_WORD: usize = 5;
@@ -14,6 +18,13 @@ const BYTES_PER_WORD: usize = 5;
 pub(crate) enum Input {
     Text {
         text: String,
+    },
+    Markup {
+        text: String,
+        format: String,
+    },
+    Read {
+        record: Record,
     },
     Utterances {
         utterances: Vec<(Option<String>, String)>,
@@ -33,16 +44,14 @@ pub(crate) enum Input {
 /// A mention's start and end in code points, its score, and its start and end in words.
 type MentionFields = (usize, usize, f32, usize, usize);
 /// The entities, each with its name, and the edits that rewrite the text.
-pub(crate) type Answer = (
-    Vec<(String, Vec<MentionFields>)>,
-    Vec<(usize, usize, String)>,
-);
+pub(crate) type Answer = (Vec<(String, Vec<MentionFields>)>, Vec<EditFields>);
 
 impl Input {
     /// Its length for the worker pool, which must know that before the text is split.
     pub fn approximate_words(&self) -> usize {
         match self {
-            Self::Text { text } => text.len() / BYTES_PER_WORD,
+            Self::Text { text } | Self::Markup { text, .. } => text.len() / BYTES_PER_WORD,
+            Self::Read { record } => record.0.document().words().len(),
             Self::Utterances { utterances } => {
                 let bytes: usize = utterances.iter().map(|(_, text)| text.len()).sum();
                 bytes / BYTES_PER_WORD
@@ -53,9 +62,12 @@ impl Input {
     }
 
     pub fn document(self) -> PyResult<Document> {
-        let refuse = |error: Error| PyValueError::new_err(error.to_string());
         match self {
             Self::Text { text } => Ok(Document::from_text("", text)),
+            Self::Markup { text, format } => {
+                Document::from_markup(&format, text, format_named(&format)?).map_err(of_data)
+            }
+            Self::Read { record } => Ok(record.0.document().clone()),
             Self::Utterances { utterances } => {
                 let said = utterances
                     .iter()
@@ -68,23 +80,39 @@ impl Input {
                     let speakers = std::iter::repeat_n(speaker.as_deref(), words.len());
                     builder = builder.speakers(speakers).sentence(words);
                 }
-                builder.build().map_err(refuse)
+                builder.build().map_err(of_data)
             }
             Self::Split {
                 text,
                 words,
                 sentence_starts,
             } => {
-                let starts = Vec::from_iter(text.char_indices().map(|(byte, _)| byte));
-                let byte = |at: usize| starts.get(at).copied().unwrap_or(text.len());
+                let byte = byte_offsets(&text);
                 let words = Vec::from_iter(words.iter().map(|&(from, to)| byte(from)..byte(to)));
-                Document::from_words("", text, &words, sentence_starts.as_deref()).map_err(refuse)
+                Document::from_words("", text, &words, sentence_starts.as_deref()).map_err(of_data)
             }
         }
     }
 }
 
-pub(crate) fn answer(resolution: &Resolution) -> Answer {
+/// Turns a position in code points into one in bytes.
+pub(crate) fn byte_offsets(text: &str) -> impl Fn(usize) -> usize + use<> {
+    let (starts, end) = (
+        Vec::from_iter(text.char_indices().map(|(byte, _)| byte)),
+        text.len(),
+    );
+    move |at| starts.get(at).copied().unwrap_or(end)
+}
+
+pub(crate) fn format_named(name: &str) -> PyResult<Format> {
+    let found = Format::ALL.iter().find(|format| format.name() == name);
+    found.copied().ok_or_else(|| {
+        let names = Vec::from_iter(Format::ALL.iter().map(|format| format.name())).join(", ");
+        PyValueError::new_err(format!("there is no format `{name}`: give one of {names}"))
+    })
+}
+
+pub(crate) fn answer(resolution: &Resolution, rewriting: &Rewriting) -> Answer {
     let fields = |mention: &Mention| {
         let (start, end, words) = (mention.start.0, mention.end.0, mention.words);
         (start, end, mention.score, words.start(), words.end())
@@ -93,7 +121,5 @@ pub(crate) fn answer(resolution: &Resolution) -> Answer {
         let mentions = entity.mentions.iter().map(fields).collect();
         (entity.name.clone(), mentions)
     });
-    let edits = resolution.rewrite().edits.into_iter();
-    let edits = edits.map(|edit| (edit.start.0, edit.end.0, edit.replacement));
-    (entities.collect(), edits.collect())
+    (entities.collect(), rewriting.edits(resolution))
 }

@@ -1,8 +1,19 @@
 //! The resolver's errors as Python's ordinary exceptions, with advice that suits Python.
 
+use std::io;
+
 use pyo3::PyErr;
 use pyo3::exceptions::{PyConnectionError, PyFileNotFoundError, PyOSError, PyValueError};
 use triad_resolver::Error;
+
+pub(crate) fn of_data(error: triad_data::Error) -> PyErr {
+    match &error {
+        triad_data::Error::Io { cause, .. } => {
+            io::Error::new(cause.kind(), error.to_string()).into()
+        }
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
 
 pub(crate) fn of_resolver(error: Error) -> PyErr {
     let message = error.to_string();

@@ -6,9 +6,11 @@
 
 mod documents;
 mod errors;
+mod files;
 mod forks;
 mod job;
 mod model;
+mod rewriting;
 mod scoring;
 
 #[pyo3::pymodule]
@@ -16,12 +18,18 @@ mod _native {
     #[pymodule_export]
     use crate::documents::Input;
     #[pymodule_export]
+    use crate::files::{File, Record, write_file};
+    #[pymodule_export]
     use crate::forks::{after_fork_in_child, after_fork_in_parent, before_fork};
     #[pymodule_export]
     use crate::model::{Model, Task};
+    #[pymodule_export]
+    use crate::rewriting::Rewriting;
     #[pymodule_export]
     use crate::scoring::{add_counts, count_clusters, count_files, scores_of};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_MIN_SCORE: f64 = triad_resolver::DEFAULT_MIN_SCORE;
 }

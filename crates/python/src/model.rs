@@ -11,6 +11,7 @@ use crate::documents::{Answer, Input, answer};
 use crate::errors::of_resolver;
 use crate::forks::ForkSafePool;
 use crate::job::Job;
+use crate::rewriting::Rewriting;
 
 const NOT_POISONED: &str = "nothing panics while it holds the lock";
 
@@ -64,11 +65,11 @@ impl Model {
         })
     }
 
-    fn start(&self, input: Input) -> PyResult<Task> {
+    fn start(&self, input: Input, rewriting: Rewriting) -> PyResult<Task> {
         let (resolver, words) = (self.resolver.clone(), input.approximate_words());
         let (job, resolve) = Job::new(move |stop| {
             let resolution = resolver.resolve_until(input.document()?, stop);
-            Ok(answer(&resolution.map_err(of_resolver)?))
+            Ok(answer(&resolution.map_err(of_resolver)?, &rewriting))
         });
         let mut pool = self.pool.lock().expect(NOT_POISONED);
         pool.get()?.submit(words, resolve);

@@ -39,8 +39,8 @@ pub struct Mention {
     pub end: CodePoint,
     /// What the text has there.
     pub text: String,
-    /// The model's confidence, from 0 to 1, that it corefers with the entity's earlier mentions. The
-    /// first mention has the score of the second, and a singleton its probability of being a mention.
+    /// The probability that it corefers with its entity's name, which itself has 1. A singleton has
+    /// its probability of being a mention. A model without a calibration scores only the last link.
     pub score: f32,
     /// Where it is, for slicing the text in Rust.
     #[serde(skip)]
@@ -110,6 +110,33 @@ impl Resolution {
             }
         }
         resolution
+    }
+
+    /// An earlier resolution of `document`, from the offsets and scores of its mentions. Python
+    /// keeps only those, so that a resolution can be pickled.
+    #[doc(hidden)]
+    pub fn restored(document: Document, entities: &[Vec<(usize, usize, f32)>]) -> Self {
+        let layout = document.layout();
+        let offsets = Offsets::new(layout.text());
+        let (mut firsts, mut lasts) = (HashMap::new(), HashMap::new());
+        for word in 0..document.words().len() {
+            let [start, end] = offsets.code_points(&layout.bytes(Span::new(word, word + 1)));
+            firsts.insert(start.0, word);
+            lasts.insert(end.0, word);
+        }
+        let mention = |&(start, end, score): &(usize, usize, f32)| {
+            Some((
+                Span::non_empty(*firsts.get(&start)?, lasts.get(&end)? + 1)?,
+                score,
+            ))
+        };
+        let group = |mentions: &Vec<_>| {
+            let mut group = Vec::from_iter(mentions.iter().filter_map(mention));
+            group.sort_by_key(|&(span, _)| span);
+            group
+        };
+        let groups = entities.iter().map(group).collect();
+        Self::new(document, groups, true)
     }
 
     /// The text, untouched. A document that came as words has spaces between them, and a line for

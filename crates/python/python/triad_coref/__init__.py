@@ -8,17 +8,20 @@
 "Ilse sold Ilse's kayak. Bram thanked Ilse."
 """
 
-from ._documents import Dialogue, Document, Tokens
+from ._documents import Dialogue, Document, Markup, Tokens
+from ._native import DEFAULT_MIN_SCORE
 from ._native import VERSION as __version__
 from ._resolution import Edit, Entity, Mention, Resolution
 from ._resolver import Resolver
 from ._scoring import Score, Scores, score
 
 __all__ = [
+    "DEFAULT_MIN_SCORE",
     "Dialogue",
     "Document",
     "Edit",
     "Entity",
+    "Markup",
     "Mention",
     "Resolution",
     "Resolver",

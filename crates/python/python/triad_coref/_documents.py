@@ -4,9 +4,9 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, cast, get_args
 
-from ._native import Input
+from ._native import Input, Record
 
 MAX_CHARACTERS = 1 << 26
 # A speaker is copied to each of their words.
@@ -14,12 +14,14 @@ MAX_SPEAKER_CHARACTERS = 1000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 Speaker: TypeAlias = str | int | None
+MarkupFormat: TypeAlias = Literal["markdown", "html", "srt", "vtt"]
 
 
 @dataclass(frozen=True, init=False)
 class Dialogue:
     """Utterances, each a `(speaker, text)` pair or a mapping with those keys.
 
+    A mapping may also be a chat message, with `role` and `content`.
     A speaker is a name, a number, or None if unknown. Offsets are into `text`.
     """
 
@@ -69,7 +71,20 @@ class Tokens:
         return "\n".join(" ".join(words) for words in self.sentences if words)
 
 
-Document: TypeAlias = str | Dialogue | Tokens
+@dataclass(frozen=True)
+class Markup:
+    """Markdown, HTML or subtitles. Only the prose is read, and offsets are into the whole `text`."""
+
+    text: str
+    format: MarkupFormat
+
+    def __post_init__(self) -> None:
+        _string(self.text, "markup")
+        if self.format not in get_args(MarkupFormat):
+            raise ValueError(f"`format` must be one of {get_args(MarkupFormat)}")
+
+
+Document: TypeAlias = str | Dialogue | Tokens | Markup
 
 
 @dataclass(frozen=True)
@@ -79,6 +94,9 @@ class Prepared:
     text: str
     native: Input
     is_tokenised: bool
+    document: Document | None = None
+    """What it can be prepared from again, if not from its text."""
+    id: str | None = None
 
 
 def prepare(document: Document) -> Prepared:
@@ -87,17 +105,28 @@ def prepare(document: Document) -> Prepared:
         if isinstance(document, list | tuple):
             hint = ": `resolve_batch` takes several, `Dialogue` utterances, and `Tokens` words"
         raise TypeError(
-            f"a document must be a str, a Dialogue or Tokens, not {kind(document)}{hint}"
+            f"a document must be a str, a Dialogue, Tokens or Markup, not {kind(document)}{hint}"
         )
     text = within_limit(document if isinstance(document, str) else document.text)
     if isinstance(document, Dialogue):
         said = [(who, encodable(what)) for who, what in document.utterances]
-        return Prepared(text, Input.Utterances(said), is_tokenised=False)
+        return Prepared(text, Input.Utterances(said), is_tokenised=False, document=document)
     if isinstance(document, Tokens):
         words = [list(map(encodable, sentence)) for sentence in document.sentences]
         sentences = list(zip(document.speakers, words, strict=True))
-        return Prepared(text, Input.Sentences(sentences), is_tokenised=True)
+        return Prepared(text, Input.Sentences(sentences), is_tokenised=True, document=document)
+    if isinstance(document, Markup):
+        native = Input.Markup(encodable(text), document.format)
+        return Prepared(text, native, is_tokenised=False, document=document)
     return Prepared(text, Input.Text(encodable(text)), is_tokenised=False)
+
+
+def prepare_record(record: Record) -> Prepared:
+    text, markup = record.text, None
+    if record.format in get_args(MarkupFormat):
+        markup = Markup(text, cast(MarkupFormat, record.format))
+    is_tokenised = record.format in ("conll", "conllu", "e2e")
+    return Prepared(text, Input.Read(record), is_tokenised, markup, record.id)
 
 
 def within_limit(text: str) -> str:
@@ -140,10 +169,23 @@ def _speaker(speaker: object) -> str | None:
     return None if is_unknown else encodable(name)
 
 
+def _message(said: Mapping[str, Any]) -> tuple[object, object]:
+    """The speaker and the text, by the fields that the command reads."""
+    speaker = said.get("speaker")
+    if speaker is None and said.get("role") is not None:
+        speaker = said.get("name") or said["role"]
+    if said.get("text") is not None or not said.keys() & {"content", "tool_calls"}:
+        return speaker, said.get("text")
+    content = said.get("content")
+    if not isinstance(content, list | tuple):
+        return speaker, "" if content is None else content
+    parts = (part.get("text") if isinstance(part, Mapping) else part for part in content)
+    return speaker, "\n".join(_string(part, "a message") for part in parts if part is not None)
+
+
 def _utterance(said: object) -> tuple[str | None, str]:
     rule = "an utterance must be a (speaker, text) pair, or a mapping with those keys"
-    pair = (said.get("speaker"), said.get("text")) if isinstance(said, Mapping) else said
-    parts = listed(pair, rule)
+    parts = listed(_message(said) if isinstance(said, Mapping) else said, rule)
     if len(parts) != 2:
         raise ValueError(f"{rule}, not {len(parts)} values")
     return _speaker(parts[0]), _string(parts[1], "an utterance's text")

@@ -1,9 +1,20 @@
 """A text and its entities. Pickles name these classes, so they stay in this module."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from ._display import html
+from ._documents import Document, prepare
+from ._native import DEFAULT_MIN_SCORE, Rewriting
+
+if TYPE_CHECKING:
+    from ._native import _EditFields
+
+Style: TypeAlias = Literal["replace", "annotate"]
+
+# Fields that came after the first release have defaults and are not compared, so that earlier
+# pickles open and earlier programs compare as they did.
 
 
 @dataclass(frozen=True)
@@ -14,7 +25,7 @@ class Mention:
     end: int
     text: str
     score: float
-    """The model's confidence, from 0 to 1, that it belongs in its entity. It is not calibrated."""
+    """The probability that it corefers with its entity's name."""
     word_start: int | None = field(default=None, repr=False)
     """With `word_end`, its slice of the words, if the document came as `Tokens`."""
     word_end: int | None = field(default=None, repr=False)
@@ -27,6 +38,8 @@ class Entity:
     name: str
     """Its first proper name, or else its first description, or else its first pronoun."""
     mentions: list[Mention]
+    id: int | None = field(default=None, compare=False)
+    """Its place among the resolution's entities, counted from 1."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,12 @@ class Edit:
     end: int
     text: str
     replacement: str
+    score: float | None = field(default=None, compare=False)
+    """The probability that the name is right."""
+    entity: int | None = field(default=None, compare=False)
+    """The `id` of the entity that is named."""
+    source: tuple[int, int] | None = field(default=None, compare=False)
+    """The start and end of the mention that the name was copied from."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +65,11 @@ class Resolution:
     text: str
     entities: list[Entity]
     edits: list[Edit] = field(repr=False)
-    """What `rewrite` changes, in the order of the text."""
+    """What `rewrite` changes by default, in the order of the text."""
+    id: str | None = field(default=None, repr=False, compare=False)
+    """The id that the command would give it, if it came from a file."""
+    _document: ClassVar[Document | None] = None
+    """The input, if it was more than `text`. It is no field, so `asdict` leaves it out."""
 
     @property
     def clusters(self) -> list[list[tuple[int, int]]]:
@@ -58,30 +81,53 @@ class Resolution:
         """The `(word_start, word_end)` of each entity's mentions, for a document of `Tokens`."""
         return [list(map(_words_of, entity.mentions)) for entity in self.entities]
 
-    def rewrite(self) -> str:
-        """The text with third-person pronouns replaced by the names of their entities."""
+    def rewrite(self, *, min_score: float = DEFAULT_MIN_SCORE, style: Style = "replace") -> str:
+        """The text with third-person pronouns replaced by the names of their entities.
+
+        Args:
+            min_score: A pronoun stays unless its name is right with at least this probability.
+            style: "annotate" keeps the pronoun, and adds the name in brackets.
+        """
         parts, done = [], 0
-        for edit in self.edits:
+        for edit in self.get_edits(min_score=min_score, style=style):
             parts += [self.text[done : edit.start], edit.replacement]
             done = edit.end
         return "".join([*parts, self.text[done:]])
+
+    def get_edits(
+        self, *, min_score: float = DEFAULT_MIN_SCORE, style: Style = "replace"
+    ) -> list[Edit]:
+        """What `rewrite` changes with these settings. The model does not run again."""
+        if (min_score, style) == (DEFAULT_MIN_SCORE, "replace"):
+            return self.edits
+        rewriting, document = Rewriting(min_score, style), prepare(self._document or self.text)
+        entities = [[(at.start, at.end, at.score) for at in one.mentions] for one in self.entities]
+        return edits_in(self.text, rewriting.edits_of(document.native, entities))
 
     def to_dict(self) -> dict[str, Any]:
         """`text` and `entities`, as `triad resolve` writes them in JSON."""
         entities = [
             {
+                "id": number if entity.id is None else entity.id,
                 "name": entity.name,
                 "mentions": [
                     {"start": at.start, "end": at.end, "text": at.text, "score": at.score}
                     for at in entity.mentions
                 ],
             }
-            for entity in self.entities
+            for number, entity in enumerate(self.entities, 1)
         ]
         return {"text": self.text, "entities": entities}
 
     def _repr_html_(self) -> str:
         return html(self.text, [entity.name for entity in self.entities], self.clusters)
+
+
+def edits_in(text: str, edits: Iterable["_EditFields"]) -> list[Edit]:
+    return [
+        Edit(start, end, text[start:end], new, score, entity, source)
+        for start, end, new, score, entity, source in edits
+    ]
 
 
 def _words_of(mention: Mention) -> tuple[int, int]:

@@ -6,15 +6,18 @@ import uuid
 from collections import deque
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import asdict, dataclass
+from itertools import tee
 from typing import Any, Literal
 
 from . import _native
-from ._documents import Document, Prepared, kind, prepare
-from ._resolution import Edit, Entity, Mention, Resolution
+from ._documents import Document, Prepared, kind, prepare, prepare_record
+from ._native import DEFAULT_MIN_SCORE, Rewriting
+from ._resolution import Entity, Mention, Resolution, Style, edits_in
 
 SHIPPED = ("fast", "accurate")
 MAX_THREADS = 1024
 PICKLE_FORMAT = 1
+DEFAULT_REWRITING = Rewriting(DEFAULT_MIN_SCORE, "replace")
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -46,8 +49,8 @@ class Resolver:
         scheme: The annotation scheme, which decides what counts as a mention. The shipped models
             follow "ontonotes" by default.
         keep_singletons: Whether to keep singletons, the entities of one mention.
-        rules: Whether the English rules correct the model's links. They cover names, gender
-            agreement, speakers' "I" and "you", and speaker labels in a pasted chat.
+        rules: Whether the English rules correct the model's links. They cover names, agreement,
+            contrasting modifiers, defined terms, quotations, and the speakers of a chat.
         threads: The number of threads, by default one for each core. The entities do not depend
             on it.
         offline: Never download.
@@ -80,9 +83,9 @@ class Resolver:
         self._model = _open(self._settings)
 
     def resolve(self, document: Document) -> Resolution:
-        """The entities of a text, a `Dialogue` or `Tokens`."""
+        """The entities of a text, a `Dialogue`, `Tokens` or `Markup`."""
         prepared = prepare(document)
-        return _finish(prepared, self._model.start(prepared.native))
+        return _finish(prepared, self._model.start(prepared.native, DEFAULT_REWRITING))
 
     def resolve_batch(self, documents: Iterable[Document]) -> list[Resolution]:
         """The entities of each document, in order. The documents are resolved in parallel."""
@@ -103,9 +106,58 @@ class Resolver:
             raise ValueError("`read_ahead` must be 0 or more")
         return resolve_prepared(self, map(prepare, documents), read_ahead)
 
-    def rewrite(self, document: Document) -> str:
-        """The text with third-person pronouns replaced by the names of their entities."""
-        return self.resolve(document).rewrite()
+    def resolve_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        field: str | None = None,
+        encoding: str | None = None,
+    ) -> Generator[Resolution, None, None]:
+        """The entities of each document, row or record of a file, lazily and in order.
+
+        Args:
+            format: As the command's `--from`. By default it is told by the extension or content.
+            field: The column of a table, or the field of a JSON record, that has the text.
+            encoding: That of a file without a byte order mark. By default it is guessed.
+        """
+        file = _native.File(os.fspath(path), format, field, encoding)
+        return resolve_prepared(self, map(prepare_record, file))
+
+    def rewrite(
+        self, document: Document, *, min_score: float = DEFAULT_MIN_SCORE, style: Style = "replace"
+    ) -> str:
+        """Resolves a document, and gives its `Resolution.rewrite`."""
+        prepared = prepare(document)
+        task = self._model.start(prepared.native, Rewriting(min_score, style))
+        return _finish(prepared, task).rewrite()
+
+    def rewrite_file(
+        self,
+        path: str | os.PathLike[str],
+        out: str | os.PathLike[str],
+        *,
+        min_score: float = DEFAULT_MIN_SCORE,
+        style: Style = "replace",
+        format: str | None = None,
+        field: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        """Writes a file to `out` in its own format and encoding, with only its prose rewritten.
+
+        The other arguments are those of `rewrite` and `resolve_file`. An error writes nothing.
+        """
+        rewriting = Rewriting(min_score, style)
+        if os.path.exists(out) and os.path.samefile(path, out):
+            raise ValueError("the output must go to another file than the input")
+        file = _native.File(os.fspath(path), format, field, encoding)
+        records, ahead = tee(file)
+        resolutions = resolve_prepared(self, map(prepare_record, ahead), rewriting=rewriting)
+        parts = [
+            record.edited([(edit.start, edit.end, edit.replacement) for edit in resolution.edits])
+            for resolution, record in zip(resolutions, records, strict=True)
+        ]
+        _native.write_file(os.fspath(out), b"".join([*parts, file.ending()]))
 
     def __repr__(self) -> str:
         return f"<Resolver {self._settings.model!r} on {self._model.threads} thread(s)>"
@@ -137,7 +189,10 @@ _reopen = functools.lru_cache(maxsize=2)(_open)
 
 
 def resolve_prepared(
-    resolver: Resolver, documents: Iterable[Prepared], read_ahead: int | None = None
+    resolver: Resolver,
+    documents: Iterable[Prepared],
+    read_ahead: int | None = None,
+    rewriting: Rewriting = DEFAULT_REWRITING,
 ) -> Generator[Resolution, None, None]:
     model, source = resolver._model, iter(documents)
     room = model.read_ahead if read_ahead is None else read_ahead
@@ -147,7 +202,7 @@ def resolve_prepared(
         while True:
             try:
                 document = next(source)
-                started.append((document, model.start(document.native)))
+                started.append((document, model.start(document.native, rewriting)))
             except StopIteration:
                 break
             except Exception as error:
@@ -174,8 +229,10 @@ def _finish(document: Prepared, task: _native.Task) -> Resolution:
         # Rounded as the command rounds it.
         return Mention(start, end, text[start:end], int(score * 100 + 0.5) / 100, *words)
 
-    return Resolution(
-        text,
-        [Entity(name, [mention(*fields) for fields in mentions]) for name, mentions in entities],
-        [Edit(start, end, text[start:end], new) for start, end, new in edits],
-    )
+    found = [
+        Entity(name, [mention(*fields) for fields in mentions], number)
+        for number, (name, mentions) in enumerate(entities, 1)
+    ]
+    resolution = Resolution(text, found, edits_in(text, edits), document.id)
+    object.__setattr__(resolution, "_document", document.document)
+    return resolution

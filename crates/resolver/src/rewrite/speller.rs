@@ -55,7 +55,10 @@ impl<'a> Speller<'a> {
             let name = is_needed.then(|| namer.name(entity, referent));
             names.push((referent, name.flatten()));
             for mention in entity.mentions.iter().filter(|one| one.words.len() == 1) {
-                links.insert(mention.words.start(), (index, mention.score.into()));
+                links.insert(
+                    mention.words.start(),
+                    (index, rounded(mention.score.into())),
+                );
             }
         }
         let written = words.document.words();
@@ -105,7 +108,7 @@ impl<'a> Speller<'a> {
     fn referent(&self, word: usize, score: f64, place: Place) -> Option<(String, f64)> {
         let &(index, link) = self.links.get(&word).filter(|_| place.depth < MAX_DEPTH)?;
         let (entity, name) = (&self.entities[index], self.name(index));
-        let score = score * link * name.map_or(1.0, |name| name.score);
+        let score = score * link * name.map_or(1.0, |name| rounded(name.score));
         let score = Some(score).filter(|&score| rounded(score) >= self.min_score)?;
         let (mut text, score) = match name {
             Some(name) => self.copied(name, score, place),

@@ -15,7 +15,8 @@ UTTERANCES = "utterances"
 MENTION = pa.struct(
     [("start", pa.int64()), ("end", pa.int64()), ("text", pa.string()), ("score", pa.float64())]
 )
-ENTITIES = pa.list_(pa.struct([("name", pa.string()), ("mentions", pa.list_(MENTION))]))
+ENTITY = pa.struct([("name", pa.string()), ("mentions", pa.list_(MENTION)), ("id", pa.int64())])
+ENTITIES = pa.list_(ENTITY)
 
 
 def resolve(
