@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Span;
+use crate::{EntityType, Span};
 
 /// An expression that refers to an entity.
 ///
@@ -101,6 +101,7 @@ impl From<Span> for Mention {
 pub struct Entity {
     mentions: Vec<Mention>,
     pub(crate) given_name: Option<String>,
+    pub(crate) entity_type: Option<EntityType>,
 }
 
 impl Entity {
@@ -109,7 +110,22 @@ impl Entity {
         Self {
             mentions,
             given_name: None,
+            entity_type: None,
         }
+    }
+
+    /// The same entity with this type.
+    #[must_use]
+    pub fn with_type(self, entity_type: Option<EntityType>) -> Self {
+        Self {
+            entity_type,
+            ..self
+        }
+    }
+
+    /// Its type, if a model or its file gives one.
+    pub fn entity_type(&self) -> Option<EntityType> {
+        self.entity_type
     }
 
     /// The name that its file gives it, if that is not the one that its mentions would give.

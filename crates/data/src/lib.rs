@@ -31,10 +31,12 @@ mod document;
 #[doc(hidden)]
 pub mod english;
 mod entity;
+mod entity_type;
 mod error;
 mod formats;
 mod io;
 mod limits;
+mod quotation;
 mod segment;
 mod span;
 #[doc(hidden)]
@@ -46,6 +48,7 @@ pub mod vectors;
 pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet};
 pub use document::{Document, DocumentBuilder, Layout, MentionKind};
 pub use entity::{Entity, Mention};
+pub use entity_type::EntityType;
 pub use error::{Cause, Error, LayoutCause};
 pub use formats::{ClusterField, CodePoint, Format, Losses, Offsets, Report, ReportSide};
 pub use io::{
@@ -53,6 +56,7 @@ pub use io::{
     SourceFile, Writer, list_files, read_conll, read_conllu, read_e2e, read_file, read_text,
     read_text_with_limit,
 };
+pub use quotation::Quotation;
 pub use span::Span;
 pub use split::Split;
 pub use syntax::{Constituent, Dependency, EmptyNode};

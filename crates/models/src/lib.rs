@@ -46,7 +46,7 @@ pub use burn::tensor::Device;
 pub use compat::*;
 #[doc(hidden)]
 pub use decoding::GoldEntities;
-pub use decoding::{Calibration, ScoredSpan, Scores};
+pub use decoding::{Calibration, Prediction, ScoredSpan, Scores};
 pub use device::{DeviceHandle, map_documents};
 pub use encoder::EncoderSource;
 pub use error::Error;

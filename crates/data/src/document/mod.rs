@@ -1,5 +1,6 @@
 //! The one type that every reader yields.
 
+mod aliases;
 mod builder;
 mod escape;
 mod kind;
@@ -18,7 +19,7 @@ pub use layout::Layout;
 pub(crate) use layout::{HYPHENS, unhyphenated};
 pub(crate) use source_map::{Piece, SourceMap};
 
-use crate::{Constituent, Dependency, EmptyNode, Entity, Mention, Span};
+use crate::{Constituent, Dependency, EmptyNode, Entity, Mention, Quotation, Span};
 
 /// A tokenised text with its entities, and whatever else its corpus records.
 ///
@@ -37,6 +38,7 @@ pub struct Document {
     pub(crate) constituents: Option<Vec<Constituent>>,
     pub(crate) empty_nodes: Vec<EmptyNode>,
     pub(crate) entities: Vec<Entity>,
+    pub(crate) quotations: Option<Vec<Quotation>>,
     pub(crate) layout: Option<Layout>,
     pub(crate) provenance: Provenance,
 }
@@ -68,6 +70,7 @@ impl Document {
             constituents: None,
             empty_nodes: Vec::new(),
             entities: Vec::new(),
+            quotations: None,
             layout: None,
             provenance: Provenance::default(),
         }
@@ -138,6 +141,12 @@ impl Document {
     /// Its entities as the file has them, singletons and repeated spans included.
     pub fn entities(&self) -> &[Entity] {
         &self.entities
+    }
+
+    /// Its quotations, each before those inside it, if they are annotated. A speaker is an index
+    /// into [`entities`](Self::entities).
+    pub fn quotations(&self) -> Option<&[Quotation]> {
+        self.quotations.as_deref()
     }
 
     /// Its entities as a partition of spans, which is what models and evaluation need.

@@ -35,7 +35,7 @@ impl Document {
                 .mentions()
                 .iter()
                 .map(|mention| mention.remapped(|span| Some(widen(span))));
-            Entity::new(moved.collect())
+            Entity::new(moved.collect()).with_type(entity.entity_type)
         };
         let words = layout.words.iter().map(|bytes| &layout.text[bytes.clone()]);
         let mut split = Self {
@@ -57,6 +57,9 @@ impl Document {
         }
         for phrase in split.constituents.iter_mut().flatten() {
             phrase.span = widen(phrase.span);
+        }
+        for quotation in split.quotations.iter_mut().flatten() {
+            quotation.span = widen(quotation.span);
         }
         split
     }

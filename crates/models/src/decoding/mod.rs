@@ -5,13 +5,15 @@ mod calibration;
 mod confidence;
 mod rules;
 mod sparse;
+mod types;
 
 use triad_clustering::{Affinities, Decoder, Decoding, Scale};
-use triad_data::{Document, Span};
+use triad_data::{Document, EntityType, Quotation, Span};
 
 pub use self::calibration::{Calibration, GoldEntities};
 pub(crate) use self::sparse::Link;
 use self::sparse::SparseLinks;
+pub(crate) use self::types::TypeProbabilities;
 use crate::Error;
 
 /// A document's candidate mentions, and the scores of the links between them.
@@ -20,6 +22,8 @@ pub struct Scores {
     spans: Vec<Span>,
     /// Each span's probability of being a mention.
     mention_probabilities: Vec<f32>,
+    /// For each span, if the model has a type head.
+    types: Option<Vec<TypeProbabilities>>,
     links: Links,
     calibration: Option<Calibration>,
 }
@@ -44,6 +48,18 @@ pub struct ScoredSpan {
     /// A model without a [`Calibration`] gives the probability of the link to the entity's earlier
     /// mentions, and to the first mention the score of the second.
     pub score: f32,
+}
+
+/// All that a model finds in a document.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// In the order of their first mentions, with the singletons.
+    pub entities: Vec<Vec<ScoredSpan>>,
+    /// One for each entity, if the model has a type head.
+    pub types: Option<Vec<EntityType>>,
+    /// Each before those inside it. They are looked for only with the English rules.
+    pub quotations: Option<Vec<Quotation>>,
 }
 
 /// A partition of the spans, by their indices.
@@ -87,6 +103,7 @@ impl Scores {
             spans,
             mention_probabilities,
             links,
+            types: None,
             calibration: None,
         }
     }
@@ -121,6 +138,25 @@ impl Scores {
         decodings: &[Decoding],
     ) -> impl Iterator<Item = Result<Vec<Vec<ScoredSpan>>, Error>> {
         self.scored_entities(Some(document), decodings)
+    }
+
+    pub(crate) fn prediction(
+        &self,
+        document: &Document,
+        decoding: Decoding,
+    ) -> Result<Prediction, Error> {
+        let grouping = self.groupings(Some(document), &[decoding]).next();
+        let grouping = grouping.expect("one decoding gives one grouping")?;
+        let groups = (grouping.groups.iter()).filter(|group| self.is_entity(group, true));
+        let types = self.types.as_ref().map(|of_spans| {
+            let vote = |group: &Vec<usize>| types::vote(group.iter().map(|&at| &of_spans[at]));
+            groups.map(vote).collect()
+        });
+        Ok(Prediction {
+            entities: self.with_confidence(Some(document), &grouping, decoding),
+            types,
+            quotations: None,
+        })
     }
 
     /// Like [`decode`](Self::decode), as a scorer's response: spans only, and singletons only if

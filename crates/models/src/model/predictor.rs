@@ -17,7 +17,7 @@ use crate::decoding::best_antecedent_threshold;
 use crate::encoder::{Cache, Pretrained};
 use crate::kernels::Engine;
 use crate::span_ranking::WindowOptions;
-use crate::{Calibration, Candidates, Error, Scheme, ScoredSpan, Scores};
+use crate::{Calibration, Candidates, Error, Prediction, Scheme, ScoredSpan, Scores};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document.
@@ -151,6 +151,18 @@ impl Predictor {
     ) -> Result<Vec<Vec<ScoredSpan>>, Error> {
         let scores = self.score_among(self.predicted_candidates()?, document, stop)?;
         only(scores.decode(document, &[self.decoding]))
+    }
+
+    /// Like [`find_until`](Self::find_until), with the entities' types and the quotations.
+    pub fn predict(&self, document: &Document, stop: &AtomicBool) -> Result<Prediction, Error> {
+        let scores = self.score_among(self.predicted_candidates()?, document, stop)?;
+        scores.prediction(document, self.decoding)
+    }
+
+    /// Like [`link`](Self::link), with the entities' types and the quotations.
+    pub fn predict_with_mentions(&self, document: &Document) -> Result<Prediction, Error> {
+        let scores = self.score_among(Candidates::Gold, document, &AtomicBool::new(false))?;
+        scores.prediction(document, self.decoding)
     }
 
     /// Like [`find`](Self::find), as a scorer's response: spans only, and singletons only if they
