@@ -10,7 +10,8 @@ use crate::{Mention, syntax};
 pub enum MentionKind {
     /// A personal, possessive, reflexive or demonstrative pronoun.
     Pronoun,
-    /// Its head word is tagged as a proper noun, or without tags has a capital.
+    /// Its head word is tagged as a proper noun. Without tags, it has a capital that its place
+    /// does not explain.
     Name,
     /// Any other, which is nearly always a common noun phrase.
     Other,
@@ -54,6 +55,19 @@ impl Document {
     ///
     /// If the mention lies outside this document.
     pub fn kind(&self, mention: &Mention) -> MentionKind {
+        let kind = self.kind_by_head(mention);
+        let is_raw = self.tags().is_none() && self.dependencies().is_none();
+        match mention.span() {
+            Some(span) if is_raw && kind != MentionKind::Pronoun => match self.proper_name(span) {
+                Some(_) => MentionKind::Name,
+                None => MentionKind::Other,
+            },
+            _ => kind,
+        }
+    }
+
+    /// Without tags, it takes any capital for a name's.
+    pub(super) fn kind_by_head(&self, mention: &Mention) -> MentionKind {
         let Some(span) = mention.span() else {
             return MentionKind::Other;
         };

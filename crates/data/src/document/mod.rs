@@ -1,12 +1,15 @@
 //! The one type that every reader yields.
 
 mod aliases;
+mod best_alias;
 mod builder;
+mod capitals;
 mod escape;
 mod kind;
 mod layout;
 mod name;
 mod name_rank;
+mod proper_name;
 mod retokenise;
 mod source_map;
 

@@ -27,7 +27,7 @@ impl Document {
     /// If a mention lies outside this document.
     pub fn name(&self, mentions: impl IntoIterator<Item = Span>) -> Option<Span> {
         let cores = mentions.into_iter().map(|span| self.core(span));
-        let kinds = cores.map(|span| (self.kind(&span.into()), span));
+        let kinds = cores.map(|span| (self.kind_by_head(&span.into()), span));
         let named = kinds.filter(|&(kind, _)| kind != MentionKind::Pronoun);
         let mut named = named.peekable();
         let first = named.next()?;
@@ -39,23 +39,41 @@ impl Document {
         best.map(|(_, span)| span)
     }
 
-    /// The entity's [given name](Entity::given_name), or else its [`name`](Self::name) on one line,
-    /// or else its first mention.
+    /// What to call an entity: its [given name](Entity::given_name), or else the full form of its
+    /// most frequent [alias](Self::aliases), or else its [`name`](Self::name) on one line, or else
+    /// its first mention.
+    ///
+    /// ```
+    /// use triad_data::{Document, Entity, Span};
+    ///
+    /// let document = Document::from_text("", "Poor Ilse! Ilse Marr had lost.");
+    /// let entity = Entity::new(vec![Span::new(0, 2).into(), Span::new(3, 5).into()]);
+    /// assert_eq!(document.name_of(&entity), "Ilse Marr");
+    /// ```
     pub fn name_of(&self, entity: &Entity) -> String {
-        if let Some(name) = entity.given_name() {
-            return name.to_owned();
-        }
+        let given = entity.given_name().map(str::to_owned);
+        (given.or_else(|| self.best_alias(entity))).unwrap_or_else(|| self.first_name_of(entity))
+    }
+
+    /// The entity's [`name`](Self::name) on one line, or else its first mention. Rewriting starts
+    /// from it, and so takes any other name in a file for the user's choice.
+    #[doc(hidden)]
+    pub fn first_name_of(&self, entity: &Entity) -> String {
         let spans = entity.mentions().iter().filter_map(Mention::span);
         let name = self.name(spans.clone()).or(spans.min());
-        let name = name.map_or_else(String::new, |span| match &self.layout {
+        name.map_or_else(String::new, |span| self.on_one_line(span))
+    }
+
+    pub(super) fn on_one_line(&self, span: Span) -> String {
+        let text = match &self.layout {
             Some(layout) => layout.prose(span),
             None => self.quote(&span.into()),
-        });
-        Vec::from_iter(name.split_whitespace()).join(" ")
+        };
+        Vec::from_iter(text.split_whitespace()).join(" ")
     }
 
     /// The mention without an apposition, a long relative clause or a possessive ending.
-    fn core(&self, span: Span) -> Span {
+    pub(super) fn core(&self, span: Span) -> Span {
         let words: Vec<&str> = self.words[span.range()]
             .iter()
             .map(String::as_str)

@@ -1,6 +1,6 @@
 //! Titles, and other words in and around proper names.
 
-use super::WordList;
+use super::{WordList, is_form_of_address};
 
 /// People who share a surname and differ in one of these are two people.
 pub const HONORIFICS: WordList = WordList("mr mrs ms miss sir lady lord");
@@ -19,6 +19,8 @@ pub const JOB_TITLES: WordList = WordList(
     "president governor mayor senator minister secretary chancellor premier ceo executive officer \
      chairman chairwoman director founder spokesman spokeswoman professor judge",
 );
+/// What a speaker puts before a name, and is never part of it.
+pub const ENDEARMENTS: WordList = WordList("dear dearest darling beloved poor");
 /// What may stand inside a name without a capital.
 pub const NAME_PARTICLES: WordList = WordList("of de da du van von der and & -");
 /// After these, a name of one word picks one thing among several, as in "last Christmas".
@@ -32,6 +34,14 @@ pub const WEEKDAYS_AND_MONTHS: WordList = WordList(
 );
 /// Labels at the start of a line that are not a speaker's name.
 pub const EMAIL_HEADERS: WordList = WordList("from to cc bcc subject date sent re fwd");
+
+/// Whether a word in lower case is a title that stands before a person's name, with its full stop
+/// or without.
+pub fn is_personal_title(word: &str) -> bool {
+    let word = word.trim_end_matches('.');
+    let lists = [HONORIFICS, RANKS, JOB_TITLES];
+    is_form_of_address(word) || lists.iter().any(|list| list.contains(word))
+}
 
 /// Whether one person can have both of these [`HONORIFICS`].
 pub fn honorifics_agree(one: &str, other: &str) -> bool {

@@ -62,6 +62,8 @@ const COMMON_SUFFIXES: WordList = WordList(
     "tion sion ment ness ity ism ship ology ance ence ure ing ical ional ial ural ental ive ous \
      ful less able ible ary ory ic ly ed",
 );
+/// The ends of plurals such as "protesters" and "residents".
+const AGENT_SUFFIXES: WordList = WordList("ers ors ists ants ents ials ees ians ies");
 /// Plurals that keep their capital, besides those in -ans.
 const PROPER_PLURALS: WordList = WordList(
     "democrats republicans conservatives tories liberals christians muslims jews catholics \
@@ -83,6 +85,12 @@ pub fn is_common_word(word: &str) -> bool {
             .any(|suffix| word.ends_with(suffix) || singular.ends_with(suffix));
     let is_listed = |list: &WordList| list.contains(word) || list.contains(singular);
     has_suffix || is_common_modifier(word) || lists.iter().any(is_listed)
+}
+
+/// Whether a word in lower case ends as plurals for people do, and is too long for a surname such
+/// as "Rogers".
+pub fn is_common_plural(word: &str) -> bool {
+    word.len() > MIN_SUFFIXED_LETTERS && AGENT_SUFFIXES.words().any(|end| word.ends_with(end))
 }
 
 /// Whether a word in lower case is a frequent adjective.

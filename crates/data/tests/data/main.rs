@@ -1,5 +1,6 @@
 //! The crate as its users call it.
 
+mod aliases;
 mod align;
 mod conll;
 mod conllu;
