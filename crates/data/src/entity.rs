@@ -128,7 +128,7 @@ impl Entity {
         self.entity_type
     }
 
-    /// The name that its file gives it, if that is not the one that its mentions would give.
+    /// The name that its file gives it, unless its mentions leave no doubt of that name.
     pub fn given_name(&self) -> Option<&str> {
         self.given_name.as_deref()
     }

@@ -100,13 +100,15 @@ impl Resolution {
                 .mentions()
                 .iter()
                 .filter_map(|mention| mention.span());
+            let is_chosen = |name: &str| name != resolution.document.first_name_of(entity);
+            let name = entity.given_name().map(|name| (name, is_chosen(name)));
             for span in spans {
-                given.entry(span).or_insert(entity.given_name());
+                given.entry(span).or_insert(name);
             }
         }
         for entity in &mut resolution.entities {
-            if let Some(name) = given[&entity.mentions[0].words] {
-                (entity.name, entity.has_given_name) = (name.to_owned(), true);
+            if let Some((name, is_chosen)) = given[&entity.mentions[0].words] {
+                (entity.name, entity.has_given_name) = (name.to_owned(), is_chosen);
             }
         }
         resolution

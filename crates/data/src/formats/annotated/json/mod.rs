@@ -127,8 +127,12 @@ fn document(
     document.genre = ontonotes::genre(&document.id);
     document.set_layout(layout);
     for (at, name) in written.iter().map(WrittenEntity::name).enumerate() {
-        let name = name.filter(|name| *name != document.name_of(&document.entities[at]));
-        document.entities[at].given_name = name;
+        // A name is kept unless both the output and rewriting would find it themselves.
+        let entity = &document.entities[at];
+        let is_found = |name: &String| {
+            *name == document.first_name_of(entity) && *name == document.name_of(entity)
+        };
+        document.entities[at].given_name = name.filter(|name| !is_found(name));
     }
     Ok(ParsedDocument {
         is_split_by_rule: words.is_none(),
