@@ -45,6 +45,8 @@ mod split;
 mod syntax;
 pub mod vectors;
 
+#[doc(hidden)]
+pub use corpus::labels;
 pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet};
 pub use document::{Document, DocumentBuilder, Layout, MentionKind};
 pub use entity::{Entity, Mention};

@@ -9,6 +9,7 @@ use super::{Locations, Split};
 use crate::{Error, read_text};
 
 const DOCUMENTS: &str = "coref/conll";
+pub(super) const LABELS: [&str; 2] = ["coref/tsv", "quotations/tsv"];
 const FIRST_FOLD: &str = "data/litbank_tenfold_splits/0";
 
 pub(super) fn texts_pin() -> Pin {
@@ -19,6 +20,15 @@ pub(super) fn texts_pin() -> Pin {
         marker_folder: DOCUMENTS,
         paths: vec![DOCUMENTS.into()],
         checksum: "97971fab982305603b9f49513e4724dd114147feaf7a5f255191e33aa9abb8a7",
+    }
+}
+
+pub(super) fn labels_pin() -> Pin {
+    Pin {
+        marker_folder: LABELS[1],
+        paths: LABELS.map(String::from).into(),
+        checksum: "1cdf52d88a7f80683c2cf8ce97f9d07b2eed16cb6d6c1f27918d2f46e662382d",
+        ..texts_pin()
     }
 }
 

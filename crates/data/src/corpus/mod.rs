@@ -5,6 +5,7 @@ mod fingerprint;
 mod folder;
 mod gap;
 mod gum;
+pub mod labels;
 mod litbank;
 mod locations;
 mod source;

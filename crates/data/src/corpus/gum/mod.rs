@@ -23,7 +23,7 @@ pub(super) enum Layer {
 }
 
 impl Layer {
-    fn folder(self) -> &'static str {
+    pub(super) fn folder(self) -> &'static str {
         match self {
             Self::Full => "dep",
             Self::OntoGum => "coref/ontogum/conllu",
