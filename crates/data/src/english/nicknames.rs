@@ -88,7 +88,7 @@ mod tests {
     fn a_nickname_is_clipped_or_irregular_and_may_be_a_diminutive() {
         let pairs = "eliza:elizabeth lizzy:elizabeth beth:elizabeth bessie:elizabeth annie:ann \
                      johnny:john eddie:edward rosie:rose nick:nicholas vicky:victoria \
-                     kitty:catherine billy:william tommy:thomas tilda:matilda gwen:gwendolyn \
+                     kitty:catherine billy:william tommy:thomas bella:isabella gwen:gwendolyn \
                      charlie:charles zoëy:zoë";
         for (short, full) in pairs.split(' ').filter_map(|pair| pair.split_once(':')) {
             assert!(is_nickname(short, full), "{short}");
