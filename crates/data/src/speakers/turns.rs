@@ -11,6 +11,8 @@ use crate::{Document, Span};
 
 /// The characters of a word that tell writers apart.
 const MAX_NAME_CHARS: usize = 100;
+/// Where turns have more lines than this on average, most labels must recur.
+const LONG_TURN_LINES: usize = 20;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Speaker {
@@ -86,6 +88,12 @@ fn chat(lines: &[&[String]]) -> Option<Vec<Option<Label>>> {
     }));
     let recurs = turns.values().any(|&count| count > 1);
     let has_turns = recurs || stems.len() == turns.len() && 2 * turns.len() > speakers.len();
+    // In a book with fixed line breaks, a few lines happen to start as "replied:" does.
+    let labelled: usize = turns.values().sum();
+    let recurring: usize = turns.values().filter(|&&count| count > 1).sum();
+    if speakers.len() > LONG_TURN_LINES * labelled && 4 * recurring < 3 * labelled {
+        return None;
+    }
     let spoken = || speakers.iter().zip(&lines[first..]);
     let addresses_another = |(speaker, line): (&&str, &&[String])| {
         turns[speaker] > 1
@@ -252,6 +260,17 @@ mod tests {
         let name = |span: Span| document.words()[span.range()].join(" ");
         let names = Vec::from_iter(speaker_labels(&document).into_iter().map(name));
         assert_eq!(names, ["Kit Marr", "jo"]);
+    }
+
+    #[test]
+    fn a_few_lines_of_a_book_that_look_like_labels_make_no_dialogue() {
+        let prose = "and so I went on, as\n".repeat(30);
+        let text = |labels: [&str; 4]| labels.map(|label| format!("{label}:\n{prose}")).concat();
+        assert_eq!(
+            turns(&text(["follows", "replied", "follows", "Ilse"])),
+            None
+        );
+        assert!(turns(&text(["Ilse", "Bram", "Ilse", "Bram"])).is_some());
     }
 
     #[test]
