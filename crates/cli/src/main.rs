@@ -8,6 +8,7 @@
 //! ```
 
 mod arguments;
+mod columns;
 mod commands;
 mod console;
 #[cfg(feature = "models")]

@@ -26,6 +26,7 @@
 //!
 //! With the feature `fetch`, named corpora and word vectors can be downloaded.
 
+mod annotation;
 mod corpus;
 mod document;
 #[doc(hidden)]
@@ -45,6 +46,7 @@ mod split;
 mod syntax;
 pub mod vectors;
 
+pub use annotation::{Annotation, ScoredEntity};
 #[doc(hidden)]
 pub use corpus::labels;
 pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet};

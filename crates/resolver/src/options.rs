@@ -59,7 +59,8 @@ impl Options {
         Self { scheme, ..self }
     }
 
-    /// Whether to keep singletons, the entities of one mention. By default they are dropped.
+    /// Whether to keep singletons, the entities of one mention. By default they are dropped,
+    /// except for those that say a quotation.
     pub fn keep_singletons(self, keeps_singletons: bool) -> Self {
         Self {
             keeps_singletons,

@@ -1,17 +1,21 @@
 //! A text and its entities.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use serde::Serialize;
-use triad_data::{CodePoint, Document, Layout, Offsets, Span};
+use triad_data::{
+    Annotation, CodePoint, Document, EntityType, Layout, MentionKind, Offsets, ScoredEntity, Span,
+};
 
 /// A text and its entities.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resolution {
     pub(crate) document: Document,
     pub(crate) layout: Layout,
-    entities: Vec<Entity>,
+    pub(crate) entities: Vec<Entity>,
+    quotations: Option<Vec<Quotation>>,
+    /// Those that `entities` leaves out. The cast lists the ones that are names.
+    pub(crate) singletons: Vec<ScoredEntity>,
 }
 
 /// The mentions of one person or thing.
@@ -20,8 +24,15 @@ pub struct Resolution {
 pub struct Entity {
     /// Its place among the entities, counted from 1.
     pub id: usize,
-    /// Its first proper name, or else its first description, or else its first pronoun.
+    /// Its best proper name, or else its first description, or else its first pronoun.
     pub name: String,
+    /// Its type, unless the model has no type head.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub entity_type: Option<EntityType>,
+    /// The proper names that the text uses for it, the most frequent first.
+    pub aliases: Vec<String>,
+    /// Which of `he`, `she`, `it` and `they` the text uses most for it, in any form.
+    pub pronouns: Option<&'static str>,
     /// In the order of the text.
     pub mentions: Vec<Mention>,
     /// Whether the annotation gave it its name, which then need not be in the text.
@@ -39,6 +50,8 @@ pub struct Mention {
     pub end: CodePoint,
     /// What the text has there.
     pub text: String,
+    /// Whether it is a name, a pronoun, or else a nominal.
+    pub kind: MentionKind,
     /// The probability that it corefers with its entity's name, which itself has 1. A singleton has
     /// its probability of being a mention. A model without a calibration scores only the last link.
     pub score: f32,
@@ -50,13 +63,34 @@ pub struct Mention {
     pub words: Span,
 }
 
+/// Quoted speech, with its marks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Quotation {
+    /// Where it starts, as Python and the JSON output count.
+    pub start: CodePoint,
+    /// The place after its last code point.
+    pub end: CodePoint,
+    /// The [`id`](Entity::id) of the entity that says it, if that is known.
+    pub speaker: Option<usize>,
+    /// Where it is, for slicing the text in Rust.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// Where it is among the document's words.
+    #[serde(skip)]
+    pub words: Span,
+}
+
 impl Resolution {
     pub(crate) fn new(
         document: Document,
-        mut groups: Vec<Vec<(Span, f32)>>,
+        mut annotation: Annotation,
         keeps_singletons: bool,
     ) -> Self {
-        groups.retain(|group| keeps_singletons || group.len() > 1);
+        let singletons = match keeps_singletons {
+            true => Vec::new(),
+            false => annotation.remove_singletons(),
+        };
         let layout = document.layout().into_owned();
         let offsets = Offsets::new(layout.text());
         let mention = |&(words, score): &(Span, f32)| {
@@ -66,79 +100,42 @@ impl Resolution {
                 start,
                 end,
                 text: layout.text()[bytes.clone()].to_owned(),
+                kind: document.kind(&words.into()),
                 score,
                 bytes,
                 words,
             }
         };
-        let entity = |(id, group): (usize, &Vec<(Span, f32)>)| {
-            let spans = group.iter().map(|&(span, _)| span.into());
+        let entity = |(id, scored): (usize, &ScoredEntity)| {
+            let entity = unscored(scored);
             Entity {
                 id,
                 has_given_name: false,
-                name: document.name_of(&triad_data::Entity::new(spans.collect())),
-                mentions: group.iter().map(mention).collect(),
+                name: document.name_of(&entity),
+                entity_type: scored.entity_type,
+                aliases: document.aliases(&entity),
+                pronouns: document.pronouns(&entity),
+                mentions: scored.mentions.iter().map(mention).collect(),
+            }
+        };
+        let quotation = |quotation: &triad_data::Quotation| {
+            let bytes = layout.bytes(quotation.span);
+            let [start, end] = offsets.code_points(&bytes);
+            Quotation {
+                start,
+                end,
+                speaker: quotation.speaker.map(|index| index + 1),
+                bytes,
+                words: quotation.span,
             }
         };
         Self {
-            entities: (1..).zip(&groups).map(entity).collect(),
+            entities: (1..).zip(&annotation.entities).map(entity).collect(),
+            quotations: (annotation.quotations).map(|all| all.iter().map(quotation).collect()),
+            singletons,
             document,
             layout,
         }
-    }
-
-    /// A document's gold annotation, with every score 1. With it a text can be
-    /// [rewritten](Self::rewrite) without a model. A name that the annotation gives an entity is
-    /// kept.
-    pub fn of_annotation(document: Document) -> Self {
-        let sure = |spans: Vec<Span>| spans.into_iter().map(|span| (span, 1.0)).collect();
-        let groups = document.clusters().into_iter().map(sure).collect();
-        let mut resolution = Self::new(document, groups, true);
-        let mut given = HashMap::new();
-        for entity in resolution.document.entities() {
-            let spans = entity
-                .mentions()
-                .iter()
-                .filter_map(|mention| mention.span());
-            let is_chosen = |name: &str| name != resolution.document.first_name_of(entity);
-            let name = entity.given_name().map(|name| (name, is_chosen(name)));
-            for span in spans {
-                given.entry(span).or_insert(name);
-            }
-        }
-        for entity in &mut resolution.entities {
-            if let Some((name, is_chosen)) = given[&entity.mentions[0].words] {
-                (entity.name, entity.has_given_name) = (name.to_owned(), is_chosen);
-            }
-        }
-        resolution
-    }
-
-    /// An earlier resolution of `document`, from the offsets and scores of its mentions. Python
-    /// keeps only those, so that a resolution can be pickled.
-    #[doc(hidden)]
-    pub fn restored(document: Document, entities: &[Vec<(usize, usize, f32)>]) -> Self {
-        let layout = document.layout();
-        let offsets = Offsets::new(layout.text());
-        let (mut firsts, mut lasts) = (HashMap::new(), HashMap::new());
-        for word in 0..document.words().len() {
-            let [start, end] = offsets.code_points(&layout.bytes(Span::new(word, word + 1)));
-            firsts.insert(start.0, word);
-            lasts.insert(end.0, word);
-        }
-        let mention = |&(start, end, score): &(usize, usize, f32)| {
-            Some((
-                Span::non_empty(*firsts.get(&start)?, lasts.get(&end)? + 1)?,
-                score,
-            ))
-        };
-        let group = |mentions: &Vec<_>| {
-            let mut group = Vec::from_iter(mentions.iter().filter_map(mention));
-            group.sort_by_key(|&(span, _)| span);
-            group
-        };
-        let groups = entities.iter().map(group).collect();
-        Self::new(document, groups, true)
     }
 
     /// The text, untouched. A document that came as words has spaces between them, and a line for
@@ -152,8 +149,19 @@ impl Resolution {
         &self.entities
     }
 
+    /// The quotations, each before those inside it. It is `None` if they were not looked for, as
+    /// without the English [rules](crate::Options::rules).
+    pub fn quotations(&self) -> Option<&[Quotation]> {
+        self.quotations.as_deref()
+    }
+
     /// The words and sentences that the model read.
     pub fn document(&self) -> &Document {
         &self.document
     }
+}
+
+pub(crate) fn unscored(entity: &ScoredEntity) -> triad_data::Entity {
+    let mentions = entity.mentions.iter().map(|&(span, _)| span.into());
+    triad_data::Entity::new(mentions.collect())
 }

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
-use triad_data::Document;
+use triad_data::{Annotation, Document, ScoredEntity};
 use triad_fetch::Fetcher;
-use triad_models::{Device, Predictor, ScoredSpan, map_documents};
+use triad_models::{Device, Prediction, Predictor, ScoredSpan, map_documents};
 
 use crate::{Error, Options, Resolution};
 
@@ -86,14 +86,14 @@ impl Resolver {
         document: Document,
         stop: &AtomicBool,
     ) -> Result<Resolution, Error> {
-        let entities = self.predictor.find_until(&document, stop)?;
-        Ok(self.resolution(document, entities))
+        let prediction = self.predictor.predict(&document, stop)?;
+        Ok(self.resolution(document, prediction))
     }
 
     /// Links a document's gold mentions, with no mention detection.
     pub fn link_mentions(&self, document: Document) -> Result<Resolution, Error> {
-        let entities = self.predictor.link(&document)?;
-        Ok(self.resolution(document, entities))
+        let prediction = self.predictor.predict_with_mentions(&document)?;
+        Ok(self.resolution(document, prediction))
     }
 
     /// False for a dyad or a triad, which can only [`link_mentions`](Self::link_mentions).
@@ -110,17 +110,14 @@ impl Resolver {
         }
     }
 
-    fn resolution(&self, document: Document, entities: Vec<Vec<ScoredSpan>>) -> Resolution {
-        let scored = |entity: &Vec<ScoredSpan>| {
-            entity
-                .iter()
-                .map(|mention| (mention.span, mention.score))
-                .collect()
+    fn resolution(&self, document: Document, prediction: Prediction) -> Resolution {
+        let mut types = prediction.types.into_iter().flatten();
+        let entity = |mentions: &Vec<ScoredSpan>| {
+            let mentions = mentions.iter().map(|mention| (mention.span, mention.score));
+            ScoredEntity::new(mentions.collect(), types.next())
         };
-        Resolution::new(
-            document,
-            entities.iter().map(scored).collect(),
-            self.keeps_singletons,
-        )
+        let entities = prediction.entities.iter().map(entity).collect();
+        let annotation = Annotation::new(entities, prediction.quotations);
+        Resolution::new(document, annotation, self.keeps_singletons)
     }
 }

@@ -1,5 +1,7 @@
 //! The subcommands. Each module has its `Arguments`, whose doc comments are its `--help`, and `run`.
 
+#[cfg(feature = "models")]
+mod cast;
 mod completions;
 mod conll_scorer;
 mod convert;
@@ -25,8 +27,8 @@ use crate::arguments::is_standard_stream;
 /// Coreference resolution for English: resolve text, train models, score and convert files
 ///
 /// The formats are plain text, JSON lines with character offsets, CoNLL-2012, CoNLL-U and
-/// e2e-coref's JSON lines. `resolve` and `rewrite` also read Markdown, HTML, CSV, TSV, subtitles and
-/// .docx. The exit code is 1 for bad input and 2 for bad usage.
+/// e2e-coref's JSON lines. `resolve`, `rewrite` and `cast` also read Markdown, HTML, CSV, TSV,
+/// subtitles and .docx. The exit code is 1 for bad input and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "triad", version)]
 pub(crate) enum Command {
@@ -34,6 +36,8 @@ pub(crate) enum Command {
     Resolve(resolve::Arguments),
     #[cfg(feature = "models")]
     Rewrite(rewrite::Arguments),
+    #[cfg(feature = "models")]
+    Cast(cast::Arguments),
     #[cfg(feature = "models")]
     Train(train::Arguments),
     #[cfg(feature = "models")]
@@ -51,6 +55,8 @@ impl Command {
             Self::Resolve(arguments) => arguments.runtime.run(|| resolve::run(arguments)),
             #[cfg(feature = "models")]
             Self::Rewrite(arguments) => arguments.runtime.run(|| rewrite::run(arguments)),
+            #[cfg(feature = "models")]
+            Self::Cast(arguments) => arguments.runtime.run(|| cast::run(arguments)),
             // From outside rayon's pool, each small step would first have to wake a thread.
             #[cfg(feature = "models")]
             Self::Train(arguments) => {
@@ -70,7 +76,8 @@ impl Command {
         match self {
             #[cfg(feature = "models")]
             Self::Resolve(resolve::Arguments { input, .. })
-            | Self::Rewrite(rewrite::Arguments { input, .. }) => input.paths.iter().collect(),
+            | Self::Rewrite(rewrite::Arguments { input, .. })
+            | Self::Cast(cast::Arguments { input, .. }) => input.paths.iter().collect(),
             #[cfg(feature = "models")]
             Self::Train(_) | Self::Fetch(_) => Vec::new(),
             Self::Score(score) => [&score.key, &score.response]

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use triad_data::{CorpusSource, Format};
+use triad_data::{CorpusSource, Format, Input};
 use triad_fetch::Fetcher;
-use triad_resolver::{Backend, ModelSource, Options, Scheme};
+use triad_resolver::{Backend, Error, ModelSource, Options, Resolution, Resolver, Scheme};
 
 use super::progress;
 use crate::arguments::{EncodingArgument, formats, is_standard_stream, one_of};
@@ -86,6 +86,24 @@ impl ModelArguments {
             options = options.window(words);
         }
         Ok(options)
+    }
+
+    /// Opens the model, unless the entities that the input gives are to be used.
+    pub fn resolver_unless(
+        &self,
+        is_given: bool,
+        runtime: &RuntimeArguments,
+    ) -> Result<impl Fn(&Input) -> Result<Resolution, Error> + use<>> {
+        let open = || -> Result<Resolver> {
+            let resolver = self.options(runtime)?.open()?;
+            resolver.require_mention_detection()?;
+            Ok(resolver)
+        };
+        let resolver = (!is_given).then(open).transpose()?;
+        Ok(move |input: &Input| match &resolver {
+            Some(resolver) => resolver.resolve_document(input.document().clone()),
+            None => Ok(Resolution::of_annotation(input.document().clone())),
+        })
     }
 }
 

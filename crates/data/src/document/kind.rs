@@ -29,6 +29,20 @@ impl MentionKind {
             Self::Other => "other",
         }
     }
+
+    /// Its `kind` in the JSON output: `name`, `nominal` or `pronoun`.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Other => "nominal",
+            _ => self.name(),
+        }
+    }
+}
+
+impl serde::Serialize for MentionKind {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.label())
+    }
 }
 
 /// Without a tree, the head is looked for among this many of a mention's first words.

@@ -26,6 +26,8 @@ pub const NAME_PARTICLES: WordList = WordList("of de da du van von der and & -")
 /// After these, a name of one word picks one thing among several, as in "last Christmas".
 pub const RESTRICTIVE_MODIFIERS: WordList =
     WordList("my our your his her its their 's ’s ' ’ last next other new");
+/// With one of these, a woman may go by her husband's full name.
+pub const HUSBANDS_HONORIFICS: WordList = WordList("mrs lady");
 /// They recur, so two mentions of one need not corefer. Months that are also given names are left
 /// out.
 pub const WEEKDAYS_AND_MONTHS: WordList = WordList(

@@ -49,7 +49,9 @@ impl Losses {
         use Format::{Conll, Conllu, E2e, Html, Json, Text};
         let mentions = || document.entities().iter().flat_map(Entity::mentions);
         let has_genre = document.genre != super::ontonotes::genre(document.id());
-        let layers: [(&str, bool, &[Format]); 10] = [
+        let has_types = (document.entities().iter()).any(|entity| entity.entity_type.is_some());
+        let has_quotations = document.quotations().is_some_and(|all| !all.is_empty());
+        let layers: [(&str, bool, &[Format]); 12] = [
             ("tags", document.tags.is_some(), &[Conll, Conllu]),
             (
                 "speakers",
@@ -76,6 +78,8 @@ impl Losses {
                 mentions().next().is_some(),
                 &[Conll, Conllu, E2e, Json, Html],
             ),
+            ("entity types", has_types, &[Json, Html]),
+            ("quotations", has_quotations, &[Json, Html]),
         ];
         for (layer, is_present, holders) in layers {
             self.add_if(is_present && !holders.contains(&format), layer);

@@ -168,7 +168,7 @@ fn json_of_other_shapes_gains_our_fields() {
         "{\n  \"text\": \"Ilse\",\n  \"clusters\": [[[0, 4]]]\n}",
         Json,
     );
-    let entities = r#"[{"id":1,"name":"Ilse","mentions":[{"start":0,"end":4,"text":"Ilse"}]}]"#;
+    let entities = r#"[{"id":1,"name":"Ilse","aliases":["Ilse"],"pronouns":null,"mentions":[{"start":0,"end":4,"text":"Ilse","kind":"name"}]}]"#;
     assert_eq!(
         line,
         format!(

@@ -159,7 +159,7 @@ fn a_lines_own_mentions_decide_nothing_unless_they_are_asked_for() {
 #[test]
 fn json_keeps_its_other_fields_as_they_were_written() {
     let line = r#"{"n": 12345678901234567890123, "id": 7, "clusters": [], "text": "Zoë sold her boat", "m": {"b": 1.50, "a": []}}"#;
-    let entities = r#"[{"id":1,"name":"Zoë","mentions":[{"start":0,"end":3,"text":"Zoë","score":0.5},{"start":9,"end":12,"text":"her","score":0.5}]},{"id":2,"name":"her boat","mentions":[{"start":9,"end":17,"text":"her boat","score":1.0}]}]"#;
+    let entities = r#"[{"id":1,"name":"Zoë","aliases":["Zoë"],"pronouns":"she","mentions":[{"start":0,"end":3,"text":"Zoë","kind":"name","score":0.5},{"start":9,"end":12,"text":"her","kind":"pronoun","score":0.5}]},{"id":2,"name":"her boat","aliases":[],"pronouns":null,"mentions":[{"start":9,"end":17,"text":"her boat","kind":"nominal","score":1.0}]}]"#;
     assert_eq!(
         annotated(line, Format::Json),
         format!(

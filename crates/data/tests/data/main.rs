@@ -17,6 +17,7 @@ mod layouts;
 mod named;
 mod properties;
 mod published;
+mod quoted_records;
 mod records;
 mod segments;
 mod support;

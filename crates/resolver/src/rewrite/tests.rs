@@ -1,4 +1,4 @@
-use triad_data::{Document, Span};
+use triad_data::{Annotation, Document, ScoredEntity, Span};
 
 use super::*;
 
@@ -6,7 +6,9 @@ use super::*;
 fn scored(text: &str, entities: &[&[(usize, usize, f32)]]) -> Resolution {
     let mention = |&(start, end, score): &(usize, usize, f32)| (Span::new(start, end), score);
     let groups = entities.iter().map(|all| all.iter().map(mention).collect());
-    Resolution::new(Document::from_text("", text), groups.collect(), false)
+    let entities = groups.map(|mentions| ScoredEntity::new(mentions, None));
+    let annotation = Annotation::new(entities.collect(), None);
+    Resolution::new(Document::from_text("", text), annotation, false)
 }
 
 fn edits(resolution: &Resolution, min_score: f64) -> Vec<(String, f64)> {

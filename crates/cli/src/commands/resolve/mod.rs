@@ -4,8 +4,8 @@ mod view;
 
 use anyhow::Result;
 use clap::{ArgAction, Args};
-use triad_data::{Format, Input, Span, Writer};
-use triad_resolver::{Entity, Resolution};
+use triad_data::{Annotation, Format, Input, Writer};
+use triad_resolver::Resolution;
 
 use self::view::View;
 use crate::arguments::{formats, one_of};
@@ -33,7 +33,8 @@ pub(crate) struct Arguments {
     /// The output format [default: text on a terminal, otherwise json]
     #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_written))]
     to: Option<Format>,
-    /// Whether to output singletons (entities of one mention)
+    /// Whether to output singletons (entities of one mention). One that says a quotation is always
+    /// kept, except in conll, conllu and e2e
     #[arg(long = "singletons", value_name = "SINGLETONS", default_value = "drop",
           action = ArgAction::Set, value_parser = one_of([("keep", true), ("drop", false)]))]
     keeps_singletons: bool,
@@ -100,6 +101,16 @@ impl<'a> Results<'a> {
             unannotated: None,
         }
     }
+
+    /// A speaker of one mention is kept only for its quotations, which a scorer's formats lack.
+    fn annotation(&self, resolution: &Resolution) -> Annotation {
+        let mut annotation = resolution.annotation();
+        if !self.arguments.keeps_singletons && !matches!(self.format, Format::Json | Format::Html) {
+            annotation.quotations = None;
+            annotation.remove_singletons();
+        }
+        annotation
+    }
 }
 
 impl Render for Results<'_> {
@@ -115,7 +126,10 @@ impl Render for Results<'_> {
         }
         let text = match self.format {
             Format::Text => self.view.document(input, resolution),
-            _ => (self.view).shown(&self.writer.annotate(input, &scored_spans(resolution))),
+            _ => {
+                let annotation = self.annotation(resolution);
+                (self.view).shown(&self.writer.annotate_with(input, &annotation))
+            }
         };
         Ok(text.into())
     }
@@ -133,12 +147,4 @@ impl Render for Results<'_> {
     fn extension(&self) -> Option<&'static str> {
         Some(self.format.extension())
     }
-}
-
-fn scored_spans(resolution: &Resolution) -> Vec<Vec<(Span, f32)>> {
-    let spans = |entity: &Entity| {
-        let mentions = entity.mentions.iter();
-        (mentions.map(|mention| (mention.words, mention.score))).collect()
-    };
-    resolution.entities().iter().map(spans).collect()
 }

@@ -59,11 +59,17 @@ impl View {
         out += self.marked(resolution).trim_end();
         out += if out.is_empty() { "" } else { "\n\n" };
         let digits = resolution.entities().len().to_string().len();
+        let mut said = vec![0; resolution.entities().len()];
+        let quotations = resolution.quotations().into_iter().flatten();
+        (quotations.filter_map(|quotation| quotation.speaker)).for_each(|id| said[id - 1] += 1);
         for (at, entity) in resolution.entities().iter().enumerate() {
-            let (name, size) = (
+            let (name, mut size) = (
                 printable(&entity.name),
                 counted(entity.mentions.len(), "mention"),
             );
+            if said[at] > 0 {
+                size += &format!(", {}", counted(said[at], "quotation"));
+            }
             let [on, off] = [Some(at), None].map(|entity| self.style(entity));
             out += &format!("{on}{:digits$} {name}{off} ({size})\n", at + 1);
         }

@@ -4,8 +4,8 @@ mod results;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use triad_data::{Format, Input};
-use triad_resolver::{DEFAULT_MIN_SCORE, Resolution, Resolver, RewriteOptions, Style};
+use triad_data::Format;
+use triad_resolver::{DEFAULT_MIN_SCORE, RewriteOptions, Style};
 
 use self::results::Results;
 use crate::arguments::{formats, one_of};
@@ -52,18 +52,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let options = RewriteOptions::default().style(arguments.style);
     let options = options.min_score(arguments.min_score)?;
     let mut stream = Stream::new(&arguments.input, given)?;
-    let open = || -> Result<Resolver> {
-        let resolver = arguments.model.options(runtime)?.open()?;
-        resolver.require_mention_detection()?;
-        Ok(resolver)
-    };
-    let resolver = (!given).then(open).transpose()?;
+    let resolve = arguments.model.resolver_unless(given, runtime)?;
 
     let mut results = Results::new(arguments, options, stream.joins_files());
     stream.refuse(results.refusal());
-    let resolve = move |input: &Input| match &resolver {
-        Some(resolver) => resolver.resolve_document(input.document().clone()),
-        None => Ok(Resolution::of_annotation(input.document().clone())),
-    };
     stream.run(runtime.backend, resolve, &mut results)?.finish()
 }

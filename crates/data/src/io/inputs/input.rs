@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::edit::{Original, Saved};
 use crate::error::ContentError;
 use crate::formats::annotated::E2E_FIELDS;
-use crate::formats::annotated::json::WrittenEntity;
+use crate::formats::annotated::json::{WrittenEntity, quotations};
 use crate::formats::annotated::members::Members;
 use crate::formats::annotated::records::to_json;
 use crate::{Cause, Document, Encoding, Error, Format, SourceDocument};
@@ -105,6 +105,9 @@ impl Input {
             "text" => (members.shaped::<String>(name))
                 .is_some_and(|text| text == self.document.layout().text()),
             "entities" => members.shaped::<Vec<WrittenEntity>>(name).is_some(),
+            "quotations" => (members.shaped::<Vec<_>>(name))
+                .zip(members.shaped::<Vec<_>>("entities"))
+                .is_some_and(|(all, entities)| quotations::speakers(&all, &entities).is_some()),
             "rewritten" | "edits" => {
                 members.shaped::<String>("rewritten").is_some()
                     && members.shaped::<Vec<WrittenEdit>>("edits").is_some()

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Writer;
 use crate::formats::annotated::{E2E_FIELDS, conll, conllu, e2e, json};
-use crate::{Document, Entity, Format, Input, Mention, Span};
+use crate::{Annotation, Document, Entity, Format, Input, Mention, ScoredEntity, Span};
+
+const OWN_QUOTATIONS: &str = "the quotations of a record that has its own field `quotations`";
 
 impl Writer {
     /// The next part of the output: a document with the given entities, whose mentions have scores.
@@ -17,16 +19,27 @@ impl Writer {
     ///
     /// If a mention lies outside the document.
     pub fn annotate(&mut self, input: &Input, entities: &[Vec<(Span, f32)>]) -> String {
-        let entity = |mentions: &Vec<(Span, f32)>| {
-            Entity::new(
-                mentions
-                    .iter()
-                    .map(|&(span, _)| Mention::from(span))
-                    .collect(),
-            )
+        let entity = |mentions: &Vec<_>| ScoredEntity::new(mentions.clone(), None);
+        let annotation = Annotation::new(entities.iter().map(entity).collect(), None);
+        self.annotate_with(input, &annotation)
+    }
+
+    /// An [`annotate`](Self::annotate) with types and quotations, which JSON and HTML hold.
+    ///
+    /// A JSON record that has a field `quotations` of its own keeps it, and the new quotations are
+    /// among the [`losses`](Self::losses).
+    ///
+    /// # Panics
+    ///
+    /// If a mention or a quotation lies outside the document.
+    pub fn annotate_with(&mut self, input: &Input, annotation: &Annotation) -> String {
+        let entity = |entity: &ScoredEntity| {
+            let mentions = entity.mentions.iter().map(|&(span, _)| Mention::from(span));
+            Entity::new(mentions.collect()).with_type(entity.entity_type)
         };
-        let document = Document {
-            entities: entities.iter().map(entity).collect(),
+        let mut document = Document {
+            entities: annotation.entities.iter().map(entity).collect(),
+            quotations: annotation.quotations.clone(),
             ..input.document.clone()
         };
         let source = (input.format == self.format).then(|| match input.format {
@@ -39,11 +52,19 @@ impl Writer {
         let losses = &mut self.losses;
         let out = match (self.format, source) {
             (Format::Json, _) => {
-                let scores = entities.iter().flatten().copied().collect();
+                let mentions = annotation.entities.iter().flat_map(|one| &one.mentions);
+                let scores = mentions.copied().collect();
                 // Raw text has no words of its own to keep.
                 let has_words =
                     matches!(input.format, Format::Conll | Format::Conllu | Format::E2e);
-                let base = input.kept_members();
+                let mut base = input.kept_members();
+                if input.has_own("quotations") {
+                    let found = document.quotations.take();
+                    losses.add_if(found.is_some_and(|all| !all.is_empty()), OWN_QUOTATIONS);
+                } else if base.has_value("quotations") {
+                    // Their speakers are the entities that are being replaced.
+                    base = base.without(&["quotations"]);
+                }
                 json::write::annotated(&document, base, has_words, &scores, losses)
             }
             (Format::E2e, _) => e2e::write::annotated(&input.document, source, &document, losses),
@@ -69,6 +90,7 @@ fn lost_fields(input: &Input, format: Format) -> BTreeSet<String> {
         }
         Format::Json => matches!(*name, "text" | "entities") && input.has_own(name),
         _ if format == input.format => false,
+        _ if *name == "quotations" => input.has_own(name),
         _ => !E2E_FIELDS.contains(name) && !json::FIELDS.contains(name),
     };
     let names = input.members.names();

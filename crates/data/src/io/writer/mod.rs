@@ -80,7 +80,10 @@ impl Writer {
             Format::E2e => {
                 e2e::write::record_losses(&file.fields, file.cluster_field(), &mut self.losses)
             }
-            _ => json::write::record_losses(&file.text, &file.fields, &mut self.losses),
+            _ => {
+                let documents = file.documents().iter().map(SourceDocument::document);
+                json::unread::record_losses(&file.text, documents, self.format, &mut self.losses)
+            }
         }
         for source in file.documents() {
             self.losses.add_layers(source.document(), self.format);

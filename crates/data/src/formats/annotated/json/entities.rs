@@ -3,17 +3,21 @@
 use std::ops::Range;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{CodePoint, Ends, Offsets};
 use crate::document::Layout;
 use crate::error::excerpt;
 use crate::formats::annotated::raw::RawObject;
-use crate::{Cause, Entity, Mention};
+use crate::{Cause, Entity, EntityType, Mention};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `mentions`")]
 pub(crate) struct WrittenEntity {
-    name: Option<serde_json::Value>,
+    id: Option<Value>,
+    name: Option<Value>,
+    #[serde(rename = "type")]
+    entity_type: Option<Value>,
     mentions: Vec<WrittenMention>,
 }
 
@@ -50,7 +54,9 @@ fn of_clusters(record: &RawObject) -> Result<Vec<WrittenEntity>, Cause> {
             text: texts.next(),
         };
         WrittenEntity {
+            id: None,
             name: None,
+            entity_type: None,
             mentions: cluster.into_iter().map(mention).collect(),
         }
     };
@@ -59,6 +65,15 @@ fn of_clusters(record: &RawObject) -> Result<Vec<WrittenEntity>, Cause> {
 }
 
 impl WrittenEntity {
+    pub(super) fn id(&self) -> Option<usize> {
+        self.id.as_ref()?.as_u64()?.try_into().ok()
+    }
+
+    /// A label of another scheme is the user's own.
+    pub(super) fn entity_type(&self) -> Option<EntityType> {
+        EntityType::named(self.entity_type.as_ref()?.as_str()?)
+    }
+
     /// Its name, on one line.
     pub(super) fn name(&self) -> Option<String> {
         let words = Vec::from_iter(self.name.as_ref()?.as_str()?.split_whitespace());

@@ -4,7 +4,9 @@ mod entities;
 mod literal;
 mod offsets;
 mod passages;
+pub(crate) mod quotations;
 mod split;
+pub(crate) mod unread;
 pub(crate) mod write;
 
 use std::collections::BTreeSet;
@@ -15,6 +17,7 @@ pub(crate) use self::literal::{Literal, record_edits};
 pub use self::offsets::{CodePoint, Offsets};
 use self::passages::Passage;
 pub(crate) use self::passages::is_chat;
+use self::quotations::WrittenQuotation;
 use super::ParsedDocument;
 use super::raw::RawObject;
 use super::records::{self, Fields, Object};
@@ -70,13 +73,17 @@ pub(super) fn record(
         true => Vec::new(),
         false => entities::read(&record)?,
     };
+    // Speakers are ids, which fastcoref's clusters lack.
+    let has_entities = !reading.ignores_entities && record.get("entities").is_some();
+    let quoted: Option<Vec<_>> = has_entities.then(|| record.shaped("quotations")).flatten();
     let has_words = reading.field.is_none_or(|field| field == "text");
     let words: Option<Vec<Vec<Ends>>> = has_words.then(|| record.shaped("words")).flatten();
     let speakers = words
         .as_ref()
         .and_then(|words| word_speakers(&record, words));
     let speakers = speakers.map_or(Speakers::OfPassages(&passages), Speakers::OfWords);
-    let parsed = document(id, text, places, speakers, words.as_deref(), &written)?;
+    let given = (written.as_slice(), quoted.as_deref());
+    let parsed = document(id, text, places, speakers, words.as_deref(), given)?;
     Ok((parsed, literals))
 }
 
@@ -99,7 +106,7 @@ fn document(
     passages: Vec<Range<usize>>,
     speakers: Speakers,
     words: Option<&[Vec<Ends>]>,
-    written: &[WrittenEntity],
+    (written, quoted): (&[WrittenEntity], Option<&[WrittenQuotation]>),
 ) -> Result<ParsedDocument, Cause> {
     let offsets = Offsets::new(&text);
     let warning = written.iter().find_map(|entity| entity.warning(&offsets));
@@ -110,7 +117,9 @@ fn document(
         Some(words) => split::given(words, &offsets)?,
         None => split::by_rule(&text, passages.clone(), mentions()),
     };
-    let cuts = BTreeSet::from_iter(mentions().flat_map(|bytes| [bytes.start, bytes.end]));
+    let quoted = quoted.and_then(|quoted| quotations::placed(quoted, written, &offsets));
+    let marked = mentions().chain(quoted.iter().flatten().map(|(bytes, _)| bytes));
+    let cuts = BTreeSet::from_iter(marked.flat_map(|bytes| [bytes.start, bytes.end]));
     let mut document = Document::from_sentences(id, text, &sentences);
     document.speakers = match speakers {
         Speakers::OfWords(names) => Some(names),
@@ -124,15 +133,17 @@ fn document(
     let layout = document.layout.take().unwrap_or_default();
     let entities = (entities.iter()).map(|mentions| entities::entity(mentions, &layout));
     document.entities = entities.collect::<Result<_, _>>()?;
+    document.quotations = quoted.and_then(|quoted| quotations::of_words(&quoted, &layout));
     document.genre = ontonotes::genre(&document.id);
     document.set_layout(layout);
-    for (at, name) in written.iter().map(WrittenEntity::name).enumerate() {
+    for (at, written) in written.iter().enumerate() {
         // A name is kept unless both the output and rewriting would find it themselves.
         let entity = &document.entities[at];
         let is_found = |name: &String| {
             *name == document.first_name_of(entity) && *name == document.name_of(entity)
         };
-        document.entities[at].given_name = name.filter(|name| !is_found(name));
+        document.entities[at].given_name = written.name().filter(|name| !is_found(name));
+        document.entities[at].entity_type = written.entity_type();
     }
     Ok(ParsedDocument {
         is_split_by_rule: words.is_none(),

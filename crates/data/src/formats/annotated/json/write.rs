@@ -1,16 +1,17 @@
 //! Writing JSON lines with a text and character offsets.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Ends;
 use super::offsets::{CodePoint, Offsets};
+use super::quotations::WrittenQuotation;
 use crate::document::Layout;
 use crate::formats::Losses;
 use crate::formats::annotated::members::Members;
-use crate::formats::annotated::records::{self, Fields, Object, to_json};
-use crate::{Document, Entity, Span};
+use crate::formats::annotated::records::{Fields, Object, to_json};
+use crate::{Document, Entity, EntityType, MentionKind, Quotation, Span};
 
 type Scores = HashMap<Span, f32>;
 
@@ -18,6 +19,10 @@ type Scores = HashMap<Span, f32>;
 struct NamedEntity<'a> {
     id: usize,
     name: String,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    entity_type: Option<EntityType>,
+    aliases: Vec<String>,
+    pronouns: Option<&'static str>,
     mentions: Vec<QuotedMention<'a>>,
 }
 
@@ -26,6 +31,7 @@ struct QuotedMention<'a> {
     start: CodePoint,
     end: CodePoint,
     text: &'a str,
+    kind: MentionKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
 }
@@ -48,6 +54,10 @@ pub fn annotated(
     let entities = entities(document, (&layout, &offsets), scores, losses);
     let base = base.or_set("text", layout.text());
     let mut line = (base.or_with("id", &document.id())).with("entities", &entities);
+    if let Some(given) = document.quotations() {
+        let quotations = quotations(given, &entities, (&layout, &offsets));
+        line = line.with("quotations", &quotations);
+    }
     let sentences = || document.sentences().iter();
     if has_words && !line.has_value("words") {
         let ends = |word| offsets.code_points(&layout.bytes(Span::new(word, word + 1)));
@@ -83,31 +93,22 @@ pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
     );
 }
 
-/// What the lines hold beyond a [`Document`].
-pub fn record_losses(text: &str, fields: &BTreeSet<String>, losses: &mut Losses) {
-    #[derive(Deserialize)]
-    struct Scored {
-        entities: Option<Vec<ScoredEntity>>,
-        #[serde(alias = "messages")]
-        utterances: Option<Vec<Fields>>,
-    }
-    #[derive(Deserialize)]
-    struct ScoredEntity {
-        mentions: Vec<Fields>,
-        #[serde(flatten)]
-        others: Fields,
-    }
-    let mut fields = fields.clone();
-    for line in records::objects::<Scored>(text).map_while(Result::ok) {
-        let entities = line.value.entities.into_iter().flatten();
-        let objects =
-            entities.flat_map(|entity| entity.mentions.into_iter().chain([entity.others]));
-        let objects = objects.chain(line.value.utterances.into_iter().flatten());
-        fields.extend(objects.flat_map(Fields::into_keys));
-    }
-    let read = "id text utterances messages speaker role content entities clusters \
-                clusters_strings words speakers start end";
-    losses.add_fields(fields, read);
+/// A speaker that is not among the written `entities` is unknown.
+fn quotations(
+    given: &[Quotation],
+    entities: &[NamedEntity],
+    (layout, offsets): (&Layout, &Offsets),
+) -> Vec<WrittenQuotation> {
+    let is_written = |id: &usize| entities.binary_search_by_key(id, |one| one.id).is_ok();
+    let quotation = |quotation: &Quotation| {
+        let [start, end] = offsets.code_points(&layout.bytes(quotation.span));
+        WrittenQuotation {
+            start,
+            end,
+            speaker: quotation.speaker.map(|at| at + 1).filter(is_written),
+        }
+    };
+    given.iter().map(quotation).collect()
 }
 
 fn entities<'a>(
@@ -134,12 +135,19 @@ fn entities<'a>(
                     start,
                     end,
                     text,
+                    kind: document.kind(&span.into()),
                     score,
                 });
             }
         }
-        let name = document.name_of(entity);
-        (!mentions.is_empty()).then_some(NamedEntity { id, name, mentions })
+        (!mentions.is_empty()).then(|| NamedEntity {
+            id,
+            name: document.name_of(entity),
+            entity_type: entity.entity_type(),
+            aliases: document.aliases(entity),
+            pronouns: document.pronouns(entity),
+            mentions,
+        })
     };
     (1..).zip(document.entities()).filter_map(entity).collect()
 }
