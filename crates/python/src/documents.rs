@@ -3,8 +3,9 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use triad_data::{Document, Format};
-use triad_resolver::{Mention, Resolution};
+use triad_resolver::{Entity, EntityType, Mention, Quotation, Resolution};
 
+use crate::cast::{MemberFields, member_fields};
 use crate::errors::of_data;
 use crate::files::Record;
 use crate::rewriting::{EditFields, Rewriting};
@@ -41,10 +42,25 @@ pub(crate) enum Input {
     },
 }
 
-/// A mention's start and end in code points, its score, and its start and end in words.
-type MentionFields = (usize, usize, f32, usize, usize);
-/// The entities, each with its name, and the edits that rewrite the text.
-pub(crate) type Answer = (Vec<(String, Vec<MentionFields>)>, Vec<EditFields>);
+/// A mention's start and end in code points, its score, its start and end in words, and its kind.
+type MentionFields = (usize, usize, f32, usize, usize, &'static str);
+/// An entity's name, mentions, type, aliases and pronouns.
+type EntityFields = (
+    String,
+    Vec<MentionFields>,
+    Option<&'static str>,
+    Vec<String>,
+    Option<&'static str>,
+);
+/// A quotation's start and end in code points, its speaker, and its start and end in words.
+type QuotationFields = (usize, usize, Option<usize>, usize, usize);
+/// The entities, the edits that rewrite the text, the quotations and the cast.
+pub(crate) type Answer = (
+    Vec<EntityFields>,
+    Vec<EditFields>,
+    Option<Vec<QuotationFields>>,
+    Vec<MemberFields>,
+);
 
 impl Input {
     /// Its length for the worker pool, which must know that before the text is split.
@@ -113,13 +129,32 @@ pub(crate) fn format_named(name: &str) -> PyResult<Format> {
 }
 
 pub(crate) fn answer(resolution: &Resolution, rewriting: &Rewriting) -> Answer {
-    let fields = |mention: &Mention| {
-        let (start, end, words) = (mention.start.0, mention.end.0, mention.words);
-        (start, end, mention.score, words.start(), words.end())
-    };
-    let entities = resolution.entities().iter().map(|entity| {
-        let mentions = entity.mentions.iter().map(fields).collect();
-        (entity.name.clone(), mentions)
-    });
-    (entities.collect(), rewriting.edits(resolution))
+    let quotations = resolution.quotations();
+    (
+        resolution.entities().iter().map(entity_fields).collect(),
+        rewriting.edits(resolution),
+        quotations.map(|all| all.iter().map(quotation_fields).collect()),
+        resolution.cast().into_iter().map(member_fields).collect(),
+    )
+}
+
+fn entity_fields(entity: &Entity) -> EntityFields {
+    (
+        entity.name.clone(),
+        entity.mentions.iter().map(mention_fields).collect(),
+        entity.entity_type.map(EntityType::name),
+        entity.aliases.clone(),
+        entity.pronouns,
+    )
+}
+
+fn mention_fields(mention: &Mention) -> MentionFields {
+    let (start, end, words) = (mention.start.0, mention.end.0, mention.words);
+    let kind = mention.kind.label();
+    (start, end, mention.score, words.start(), words.end(), kind)
+}
+
+fn quotation_fields(quotation: &Quotation) -> QuotationFields {
+    let (start, end, words) = (quotation.start.0, quotation.end.0, quotation.words);
+    (start, end, quotation.speaker, words.start(), words.end())
 }

@@ -4,6 +4,7 @@
 //! An `Input` goes to `Model.start`, which queues a job on the resolver's worker pool and returns a
 //! `Task`. `Task.wait` releases the GIL until the entities are ready.
 
+mod cast;
 mod documents;
 mod errors;
 mod files;
@@ -15,6 +16,8 @@ mod scoring;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::cast::join_casts;
     #[pymodule_export]
     use crate::documents::Input;
     #[pymodule_export]

@@ -101,7 +101,7 @@ def test_a_count_called_utterances_is_only_a_column(stage):
 def test_bad_cells_get_errors_and_other_columns_stay(stage):
     body = pa.array([STORY.encode(), None, b"caf\xe9"]).view(pa.string())
     table = stage(pa.table({"body": body, "error": [1, 2, 3]}), column="body", prefix="coref_")
-    assert table.column_names == ["body", "error", "coref_entities", "coref_error"]
+    assert table.column_names == ["body", "error", "coref_entities", "coref_error", "coref_quotations"]
     assert table["coref_entities"][0][0]["name"].as_py() == "Zoë"
     errors = [None, "there is neither `body` nor `utterances`", "`body` is not UTF-8, at byte 3"]
     assert table["coref_error"].to_pylist() == errors
@@ -121,3 +121,11 @@ def test_a_process_opens_the_model_once(stage, monkeypatch):
     first = stage(table)
     monkeypatch.delattr(_native, "Model")
     assert stage(table) == first
+
+
+def test_a_row_gets_its_quotations_unless_the_dataset_has_its_own(stage, resolver):
+    text = '"I sold it," said Ilse Marr.'
+    (row,) = stage(pa.table({"text": [text]})).to_pylist()
+    assert row == {**resolver.resolve(text).to_dict(), "error": None}
+    assert row["quotations"] == [{"start": 0, "end": 12, "speaker": 1}]
+    assert stage(pa.table({"text": [text], "quotations": [3]}))["quotations"].to_pylist() == [3]

@@ -98,3 +98,19 @@ def test_the_error_handler_gets_only_the_document_that_fails(monkeypatch):
     monkeypatch.setattr("triad_coref._documents.MAX_CHARACTERS", 50)
     assert [doc.text for doc in nlp.pipe([STORY, STORY * 2, "Hi"])] == [STORY, "Hi"]
     assert [doc.text for doc in failed] == [STORY * 2]
+
+
+def test_types_and_speakers_survive_docbin_and_a_second_run(nlp):
+    stored = DocBin(docs=[nlp(nlp('"I sold it,"  said Ilse Marr. She was sorry.'))]).to_bytes()
+    (doc,) = DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)
+    assert groups(doc)["coref_quotations"] == ['"I sold it,"']
+    (speaker,) = doc.spans["coref_quotations"].attrs["speakers"]
+    attrs = doc.spans[speaker].attrs
+    assert (attrs["type"], attrs["aliases"], attrs["pronouns"]) == ("PER", ["Ilse Marr"], "she")
+    assert attrs["kinds"] == ["pronoun", "name", "pronoun"]
+
+
+def test_the_quotations_can_be_left_out():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("triad", config={"quotations_key": None})
+    assert list(nlp('"Wait," said Ilse.').spans) == ["coref_clusters_1"]

@@ -8,26 +8,30 @@
 "Ilse sold Ilse's kayak. Bram thanked Ilse."
 """
 
+from ._cast import cast
 from ._documents import Dialogue, Document, Markup, Tokens
 from ._native import DEFAULT_MIN_SCORE
 from ._native import VERSION as __version__
-from ._resolution import Edit, Entity, Mention, Resolution
+from ._resolution import CastMember, Edit, Entity, Mention, Quotation, Resolution
 from ._resolver import Resolver
 from ._scoring import Score, Scores, score
 
 __all__ = [
     "DEFAULT_MIN_SCORE",
+    "CastMember",
     "Dialogue",
     "Document",
     "Edit",
     "Entity",
     "Markup",
     "Mention",
+    "Quotation",
     "Resolution",
     "Resolver",
     "Score",
     "Scores",
     "Tokens",
     "__version__",
+    "cast",
     "score",
 ]

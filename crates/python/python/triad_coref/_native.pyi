@@ -1,9 +1,20 @@
 from collections.abc import Sequence
 from typing import TypeAlias, final
 
-_MentionFields: TypeAlias = tuple[int, int, float, int, int]
+from ._resolution import EntityType, MentionKind, Pronouns
+
+_MentionFields: TypeAlias = tuple[int, int, float, int, int, MentionKind]
+_EntityFields: TypeAlias = tuple[
+    str, list[_MentionFields], EntityType | None, list[str], Pronouns | None
+]
+_QuotationFields: TypeAlias = tuple[int, int, int | None, int, int]
+_MemberFields: TypeAlias = tuple[
+    str, EntityType | None, list[str], Pronouns | None, int, int, list[str]
+]
 _EditFields: TypeAlias = tuple[int, int, str, float, int, tuple[int, int] | None]
-_Answer: TypeAlias = tuple[list[tuple[str, list[_MentionFields]]], list[_EditFields]]
+_Answer: TypeAlias = tuple[
+    list[_EntityFields], list[_EditFields], list[_QuotationFields] | None, list[_MemberFields]
+]
 _Clusters: TypeAlias = Sequence[Sequence[tuple[int, int]]]
 
 VERSION: str
@@ -75,6 +86,7 @@ class Model:
     def read_ahead(self) -> int: ...
     def start(self, input: Input, rewriting: Rewriting) -> Task: ...
 
+def join_casts(casts: Sequence[Sequence[_MemberFields]]) -> list[_MemberFields]: ...
 def write_file(path: str, content: bytes) -> None: ...
 def before_fork() -> None: ...
 def after_fork_in_parent() -> None: ...

@@ -1,7 +1,7 @@
 """A text and its entities. Pickles name these classes, so they stay in this module."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from ._display import html
@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from ._native import _EditFields
 
 Style: TypeAlias = Literal["replace", "annotate"]
+EntityType: TypeAlias = Literal["PER", "ORG", "LOC", "GPE", "FAC", "VEH", "OTHER"]
+MentionKind: TypeAlias = Literal["name", "nominal", "pronoun"]
+Pronouns: TypeAlias = Literal["he", "she", "it", "they"]
 
 # Fields that came after the first release have defaults and are not compared, so that earlier
-# pickles open and earlier programs compare as they did.
+# pickles open and earlier programs compare as they did. A list has no default on its class, so
+# `__setstate__` supplies it.
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Mention:
     word_start: int | None = field(default=None, repr=False)
     """With `word_end`, its slice of the words, if the document came as `Tokens`."""
     word_end: int | None = field(default=None, repr=False)
+    kind: MentionKind | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,50 @@ class Entity:
     """The mentions of one person or thing, in the order of the text."""
 
     name: str
-    """Its first proper name, or else its first description, or else its first pronoun."""
+    """Its best proper name, or else its first description, or else its first pronoun."""
     mentions: list[Mention]
     id: int | None = field(default=None, compare=False)
     """Its place among the resolution's entities, counted from 1."""
+    type: EntityType | None = field(default=None, compare=False)
+    """It is `None` if the model has no type head."""
+    aliases: list[str] = field(default_factory=list, compare=False)
+    """The proper names that the text uses for it, the most frequent first."""
+    pronouns: Pronouns | None = field(default=None, compare=False)
+    """Which the text uses most for it, in any form."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"aliases": [], **state})
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Quoted speech at `text[start:end]`, with its marks."""
+
+    start: int
+    end: int
+    speaker: int | None
+    """The `id` of the entity that says it, if that is known."""
+    word_start: int | None = field(default=None, repr=False)
+    """With `word_end`, its slice of the words, if the document came as `Tokens`."""
+    word_end: int | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class CastMember:
+    """A person or an organisation, with its counts of mentions and quotations."""
+
+    name: str
+    type: EntityType | None
+    aliases: list[str]
+    pronouns: Pronouns | None
+    mentions: int
+    quotations: int
+    documents: list[str]
+    """The ids of the documents that it is in."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its line of `triad cast --to json`."""
+        return _without_unknown_type(asdict(self))
 
 
 @dataclass(frozen=True)
@@ -68,8 +113,15 @@ class Resolution:
     """What `rewrite` changes by default, in the order of the text."""
     id: str | None = field(default=None, repr=False, compare=False)
     """The id that the command would give it, if it came from a file."""
+    quotations: list[Quotation] | None = field(default=None, repr=False, compare=False)
+    """Each before those inside it. Without the English rules they are not looked for."""
+    cast: list[CastMember] = field(default_factory=list, repr=False, compare=False)
+    """The people and organisations, the most mentioned first, as `triad cast` lists them."""
     _document: ClassVar[Document | None] = None
     """The input, if it was more than `text`. It is no field, so `asdict` leaves it out."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"cast": [], **state})
 
     @property
     def clusters(self) -> list[list[tuple[int, int]]]:
@@ -105,19 +157,14 @@ class Resolution:
         return edits_in(self.text, rewriting.edits_of(document.native, entities))
 
     def to_dict(self) -> dict[str, Any]:
-        """`text` and `entities`, as `triad resolve` writes them in JSON."""
-        entities = [
-            {
-                "id": number if entity.id is None else entity.id,
-                "name": entity.name,
-                "mentions": [
-                    {"start": at.start, "end": at.end, "text": at.text, "score": at.score}
-                    for at in entity.mentions
-                ],
-            }
-            for number, entity in enumerate(self.entities, 1)
-        ]
-        return {"text": self.text, "entities": entities}
+        """`text`, `entities` and `quotations`, as `triad resolve` writes them in JSON."""
+        entities = [_entity_dict(entity, at) for at, entity in enumerate(self.entities, 1)]
+        line: dict[str, Any] = {"text": self.text, "entities": entities}
+        if self.quotations is not None:
+            line["quotations"] = [
+                {"start": at.start, "end": at.end, "speaker": at.speaker} for at in self.quotations
+            ]
+        return line
 
     def _repr_html_(self) -> str:
         return html(self.text, [entity.name for entity in self.entities], self.clusters)
@@ -128,6 +175,27 @@ def edits_in(text: str, edits: Iterable["_EditFields"]) -> list[Edit]:
         Edit(start, end, text[start:end], new, score, entity, source)
         for start, end, new, score, entity, source in edits
     ]
+
+
+def _entity_dict(entity: Entity, number: int) -> dict[str, Any]:
+    mentions = [
+        {"start": at.start, "end": at.end, "text": at.text, "kind": at.kind, "score": at.score}
+        for at in entity.mentions
+    ]
+    return _without_unknown_type(
+        {
+            "id": number if entity.id is None else entity.id,
+            "name": entity.name,
+            "type": entity.type,
+            "aliases": list(entity.aliases),
+            "pronouns": entity.pronouns,
+            "mentions": mentions,
+        }
+    )
+
+
+def _without_unknown_type(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if (name, value) != ("type", None)}
 
 
 def _words_of(mention: Mention) -> tuple[int, int]:

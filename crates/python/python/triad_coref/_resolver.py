@@ -12,7 +12,16 @@ from typing import Any, Literal
 from . import _native
 from ._documents import Document, Prepared, kind, prepare, prepare_record
 from ._native import DEFAULT_MIN_SCORE, Rewriting
-from ._resolution import Entity, Mention, Resolution, Style, edits_in
+from ._resolution import (
+    CastMember,
+    Entity,
+    Mention,
+    MentionKind,
+    Quotation,
+    Resolution,
+    Style,
+    edits_in,
+)
 
 SHIPPED = ("fast", "accurate")
 MAX_THREADS = 1024
@@ -48,7 +57,8 @@ class Resolver:
             use downloads its encoder to the Hugging Face cache.
         scheme: The annotation scheme, which decides what counts as a mention. The shipped models
             follow "ontonotes" by default.
-        keep_singletons: Whether to keep singletons, the entities of one mention.
+        keep_singletons: Whether to keep singletons, the entities of one mention. One that says a
+            quotation is always kept.
         rules: Whether the English rules correct the model's links. They cover names, agreement,
             contrasting modifiers, defined terms, quotations, and the speakers of a chat.
         threads: The number of threads, by default one for each core. The entities do not depend
@@ -221,18 +231,27 @@ def resolve_prepared(
 
 
 def _finish(document: Prepared, task: _native.Task) -> Resolution:
-    entities, edits = task.wait()
-    text = document.text
+    entities, edits, quoted, members = task.wait()
+    text, ids = document.text, [] if document.id is None else [document.id]
 
-    def mention(start: int, end: int, score: float, first: int, past: int) -> Mention:
-        words = (first, past) if document.is_tokenised else (None, None)
+    def words(first: int, past: int) -> tuple[int | None, int | None]:
+        return (first, past) if document.is_tokenised else (None, None)
+
+    def mention(
+        start: int, end: int, score: float, first: int, past: int, label: MentionKind
+    ) -> Mention:
         # Rounded as the command rounds it.
-        return Mention(start, end, text[start:end], int(score * 100 + 0.5) / 100, *words)
+        score = int(score * 100 + 0.5) / 100
+        return Mention(start, end, text[start:end], score, *words(first, past), label)
 
     found = [
-        Entity(name, [mention(*fields) for fields in mentions], number)
-        for number, (name, mentions) in enumerate(entities, 1)
+        Entity(name, [mention(*fields) for fields in mentions], number, label, aliases, pronouns)
+        for number, (name, mentions, label, aliases, pronouns) in enumerate(entities, 1)
     ]
-    resolution = Resolution(text, found, edits_in(text, edits), document.id)
+    quotations = None
+    if quoted is not None:
+        quotations = [Quotation(*fields[:3], *words(*fields[3:])) for fields in quoted]
+    cast = [CastMember(*fields[:-1], list(ids)) for fields in members]
+    resolution = Resolution(text, found, edits_in(text, edits), document.id, quotations, cast)
     object.__setattr__(resolution, "_document", document.document)
     return resolution

@@ -7,26 +7,40 @@ from typing import Literal, cast
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc, SpanGroup, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ._documents import Prepared, encodable, within_limit
 from ._native import Input
-from ._resolution import Resolution
+from ._resolution import Mention, Quotation, Resolution
 from ._resolver import Resolver, resolve_prepared
 
 __all__ = ["TriadComponent", "make_component"]
+
+QUOTATIONS_KEY = "coref_quotations"
 
 
 class TriadComponent(Pipe):
     """Puts each entity in `doc.spans`, as `coref_clusters_1`, `coref_clusters_2` and so on.
 
-    A group's `attrs` has the entity's `name`, and the `scores` of its mentions.
+    A group's `attrs` has the entity's `id`, `name`, `type`, `aliases` and `pronouns`, and the
+    `scores` and `kinds` of its mentions. A document with quotations also gets the group
+    `coref_quotations`, whose `speakers` are the keys of the entities' groups, or `None`.
     """
 
-    def __init__(self, resolver: Resolver, name: str, span_cluster_prefix: str) -> None:
+    # Earlier pickles lack it.
+    quotations_key: str | None = QUOTATIONS_KEY
+
+    def __init__(
+        self,
+        resolver: Resolver,
+        name: str,
+        span_cluster_prefix: str,
+        quotations_key: str | None = QUOTATIONS_KEY,
+    ) -> None:
         self.resolver = resolver
         self.name = name
         self.span_cluster_prefix = span_cluster_prefix
+        self.quotations_key = quotations_key
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate([doc])[0]
@@ -53,12 +67,29 @@ class TriadComponent(Pipe):
         for key in list(filter(earlier.fullmatch, doc.spans)):
             del doc.spans[key]
         words = _words(doc)
-        for number, entity in enumerate(resolution.entities, 1):
-            key = f"{self.span_cluster_prefix}_{number}"
-            places = [cast(tuple[int, int], (at.word_start, at.word_end)) for at in entity.mentions]
-            spans = [doc[words[start].i : words[end - 1].i + 1] for start, end in places]
-            attrs = {"name": entity.name, "scores": [at.score for at in entity.mentions]}
+        for entity in resolution.entities:
+            key, mentions = f"{self.span_cluster_prefix}_{entity.id}", entity.mentions
+            attrs = {
+                "id": entity.id,
+                "name": entity.name,
+                "type": entity.type,
+                "aliases": entity.aliases,
+                "pronouns": entity.pronouns,
+                "scores": [at.score for at in mentions],
+                "kinds": [at.kind for at in mentions],
+            }
+            spans = [_span(words, at) for at in mentions]
             doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
+        if self.quotations_key is not None:
+            self._store_quotations(doc, self.quotations_key, resolution.quotations or [])
+
+    def _store_quotations(self, doc: Doc, key: str, quotations: list[Quotation]) -> None:
+        doc.spans.pop(key, None)
+        if quotations:
+            words, prefix = _words(doc), self.span_cluster_prefix
+            speakers = [f"{prefix}_{at.speaker}" if at.speaker else None for at in quotations]
+            spans = [_span(words, at) for at in quotations]
+            doc.spans[key] = SpanGroup(doc, name=key, attrs={"speakers": speakers}, spans=spans)
 
 
 @Language.factory(
@@ -72,6 +103,7 @@ class TriadComponent(Pipe):
         "threads": None,
         "offline": False,
         "span_cluster_prefix": "coref_clusters",
+        "quotations_key": QUOTATIONS_KEY,
     },
 )
 def make_component(
@@ -84,8 +116,9 @@ def make_component(
     offline: bool,
     span_cluster_prefix: str,
     rules: bool = True,
+    quotations_key: str | None = QUOTATIONS_KEY,
 ) -> TriadComponent:
-    """The config has the arguments of `Resolver`, and the prefix of the keys in `doc.spans`."""
+    """The config has the arguments of `Resolver`, and the keys to use in `doc.spans`."""
     resolver = Resolver(
         model,
         scheme=scheme,
@@ -94,7 +127,12 @@ def make_component(
         threads=threads,
         offline=offline,
     )
-    return TriadComponent(resolver, name, span_cluster_prefix)
+    return TriadComponent(resolver, name, span_cluster_prefix, quotations_key)
+
+
+def _span(words: list[Token], place: Mention | Quotation) -> Span:
+    first, last = words[cast(int, place.word_start)], words[cast(int, place.word_end) - 1]
+    return first.doc[first.i : last.i + 1]
 
 
 def _words(doc: Doc) -> list[Token]:

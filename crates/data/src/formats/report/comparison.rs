@@ -2,9 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::markup::{Annotation, Escaped, Marks, Passages};
-use super::{ENDING, index, opening};
+use super::markup::{Appearance, Escaped, Marks};
+use super::passages::Passages;
+use super::{ENDING, opening};
 use crate::{Document, Entity};
+
+/// In short passages, a mention stays level with its counterpart.
+const PASSAGE_WORDS: usize = 80;
+const COLOURS: usize = 8;
 
 /// Builds one self-contained HTML page. Everything that it is given is shown as text.
 #[derive(Clone, Debug)]
@@ -45,7 +50,8 @@ impl<'a> ReportSide<'a> {
     }
 
     fn marks(&self, side: &str, other_side: &str) -> Marks {
-        Marks::new(self.entities, side, |entity, mention| Annotation {
+        Marks::new(self.entities, side, |entity, mention| Appearance {
+            class: class(entity + 1),
             counterpart: (self.counterparts.get(&(entity, mention)))
                 .map(|other| format!("{other_side}{}", other + 1)),
             label: self.labels.get(&(entity, mention)).cloned(),
@@ -108,7 +114,7 @@ impl Report {
             index(document, response.entities, "r", "Response entities"),
         );
         let (mut left, mut right) = (key.marks("k", "r"), response.marks("r", "k"));
-        for passage in Passages::new(document).iter() {
+        for passage in Passages::new(document, PASSAGE_WORDS).iter() {
             let (left, right) = (left.passage(&passage), right.passage(&passage));
             self.page += &format!("<div class=\"sides\">{left}{right}</div>\n");
         }
@@ -125,4 +131,25 @@ impl Report {
     pub fn finish(self) -> String {
         self.page + ENDING
     }
+}
+
+fn class(entity_number: usize) -> String {
+    format!("c{}", entity_number % COLOURS)
+}
+
+/// The entities by size, each a button that leads to its first mention.
+fn index(document: &Document, entities: &[Entity], side: &str, title: &str) -> String {
+    let mut numbered: Vec<(usize, &Entity)> = (1..).zip(entities).collect();
+    numbered.sort_by_key(|(_, entity)| std::cmp::Reverse(entity.mentions().len()));
+    let count = entities.len();
+    let mut out = format!("<details><summary>{title}: {count}</summary><div class=\"index\">");
+    for (number, entity) in numbered {
+        let name = crate::error::excerpt(&document.name_of(entity));
+        let (name, size) = (Escaped(&name), entity.mentions().len());
+        out += &format!(
+            "<button data-entity=\"{side}{number}\" class=\"{}\"><b>{name}</b> <small>×{size}</small></button>",
+            class(number),
+        );
+    }
+    out + "</div></details>\n"
 }

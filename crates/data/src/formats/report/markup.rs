@@ -1,19 +1,13 @@
 //! A text with its mentions as nested elements.
 
-use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::ops::Range;
 
-use crate::document::Layout;
+use super::passages::Passage;
 use crate::formats::Losses;
-use crate::{Document, Entity, Span};
+use crate::{Entity, Span};
 
 /// Browsers flatten deep trees, and nobody can read this many boxes around a word.
 const MAX_DEPTH: usize = 40;
-/// A passage ends with the sentence that takes it past this many words, or at four times as many.
-/// The browser lays out only the passages in view.
-const PASSAGE_WORDS: usize = 80;
-const COLOURS: usize = 8;
 
 /// Text that stays text, in an element or a quoted attribute.
 pub(super) struct Escaped<'a>(pub &'a str);
@@ -31,65 +25,19 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
-pub(super) fn colour(entity_number: usize) -> usize {
-    entity_number % COLOURS
-}
-
-/// A document in paragraphs, divided further where the speaker changes or they grow long.
-pub(super) struct Passages<'a> {
-    document: &'a Document,
-    layout: Cow<'a, Layout>,
-}
-
-pub(super) struct Passage<'a> {
-    layout: &'a Layout,
-    words: Range<usize>,
-    speaker: Option<&'a str>,
-}
-
-impl<'a> Passages<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        let layout = document.layout();
-        Self { document, layout }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Passage<'_>> {
-        let document = self.document;
-        let speaker = |word: usize| document.speakers().and_then(|names| names[word].as_deref());
-        let (mut end, length) = (0, document.words().len());
-        std::iter::from_fn(move || {
-            let start = Some(end).filter(|&start| start < length)?;
-            let begins_another = |&word: &usize| {
-                let sentences = document.sentences();
-                let begins = sentences
-                    .binary_search_by_key(&word, |sentence| sentence.start())
-                    .is_ok();
-                let is_new_line =
-                    document.layout.is_some() && self.layout.gap_before(word).contains('\n');
-                begins && (is_new_line || word - start > PASSAGE_WORDS)
-                    || word - start > 4 * PASSAGE_WORDS
-                    || speaker(word) != speaker(start)
-            };
-            end = (start + 1..length).find(begins_another).unwrap_or(length);
-            Some(Passage {
-                layout: &self.layout,
-                words: start..end,
-                speaker: speaker(start),
-            })
-        })
-    }
-}
-
-/// What a report says about a mention.
+/// How a page draws a mention.
 #[derive(Default)]
-pub(super) struct Annotation {
+pub(super) struct Appearance {
+    /// It gives the colour.
+    pub class: String,
     /// The entity of its match on the other side.
     pub counterpart: Option<String>,
     pub label: Option<String>,
 }
 
-/// One run of a mention's words.
+/// One run of a mention's words, or a quotation.
 struct Mark {
+    is_quotation: bool,
     span: Span,
     attributes: String,
     is_first_part: bool,
@@ -106,21 +54,23 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    /// `annotation` takes the indices of an entity and of a mention in it.
+    /// `appearance` takes the indices of an entity and of a mention in it.
     pub fn new(
         entities: &[Entity],
         side: &str,
-        annotation: impl Fn(usize, usize) -> Annotation,
+        appearance: impl Fn(usize, usize) -> Appearance,
     ) -> Self {
         let mut marks = Vec::new();
         let mut hidden = 0;
         for (number, entity) in (1..).zip(entities) {
             for (index, mention) in entity.mentions().iter().enumerate() {
-                let class = colour(number);
-                let mut attributes = format!(
-                    "class=\"c{class}\" data-entity=\"{side}{number}\" data-n=\"{number}\""
-                );
-                let Annotation { counterpart, label } = annotation(number - 1, index);
+                let Appearance {
+                    class,
+                    counterpart,
+                    label,
+                } = appearance(number - 1, index);
+                let mut attributes =
+                    format!("class=\"{class}\" data-entity=\"{side}{number}\" data-n=\"{number}\"");
                 for (name, value) in [("other", counterpart), ("label", label)] {
                     if let Some(value) = value {
                         attributes += &format!(" data-{name}=\"{}\"", Escaped(&value));
@@ -129,6 +79,7 @@ impl Marks {
                 let parts = mention.parts();
                 hidden += usize::from(parts.is_empty());
                 marks.extend(parts.iter().enumerate().map(|(part, &span)| Mark {
+                    is_quotation: false,
                     span,
                     attributes: attributes.clone(),
                     is_first_part: part == 0,
@@ -145,12 +96,27 @@ impl Marks {
         }
     }
 
+    /// Each quotation comes with its attributes. One that is also a mention lies around it.
+    pub fn with_quotations(mut self, quotations: impl Iterator<Item = (Span, String)>) -> Self {
+        let mark = |(span, attributes)| Mark {
+            is_quotation: true,
+            span,
+            attributes,
+            is_first_part: true,
+            is_last_part: true,
+        };
+        self.marks.extend(quotations.map(mark));
+        (self.marks).sort_by_key(|mark| (mark.span.outer_first(), !mark.is_quotation));
+        self
+    }
+
     pub fn passage(&mut self, passage: &Passage) -> String {
         let Passage { layout, words, .. } = passage;
         let mut fragments = Fragments::default();
+        fragments.text(&format!("<p dir=\"auto\" data-word=\"{}\"", words.start));
         fragments.text(&match passage.speaker {
-            Some(name) => format!("<p dir=\"auto\" data-speaker=\"{}\">", Escaped(name)),
-            None => "<p dir=\"auto\">".into(),
+            Some(name) => format!(" data-speaker=\"{}\">", Escaped(name)),
+            None => ">".into(),
         });
         for word in words.clone() {
             if word > words.start {
@@ -203,7 +169,8 @@ impl Marks {
 #[derive(Default)]
 struct Fragments {
     parts: Vec<String>,
-    open: Vec<usize>,
+    /// The place of each open tag, and the tag that closes it.
+    open: Vec<(usize, &'static str)>,
 }
 
 impl Fragments {
@@ -213,19 +180,24 @@ impl Fragments {
 
     /// Only a mention's first fragment takes the focus.
     fn open(&mut self, mark: &Mark, is_first: bool) {
-        let role = if is_first {
-            "tabindex=\"0\""
-        } else {
-            "data-continued"
+        let (opening, closing) = match mark.is_quotation {
+            true => ("<q", "</q>"),
+            false => ("<span", "</span>"),
         };
-        self.open.push(self.parts.len());
-        self.parts.push(format!("<span {} {role}", mark.attributes));
+        let role = match (is_first, mark.is_quotation) {
+            (false, _) => " data-continued",
+            (true, false) => " tabindex=\"0\"",
+            (true, true) => "",
+        };
+        self.open.push((self.parts.len(), closing));
+        self.parts
+            .push(format!("{opening} {}{role}", mark.attributes));
     }
 
     fn close(&mut self, is_last: bool) {
-        if let Some(tag) = self.open.pop() {
+        if let Some((tag, closing)) = self.open.pop() {
             self.parts[tag] += if is_last { ">" } else { " data-continues>" };
-            self.text("</span>");
+            self.text(closing);
         }
     }
 }

@@ -12,10 +12,19 @@ from .._resolver import MAX_THREADS, Resolver
 UNREADABLE = "_triad_unreadable"
 TEXT = "text"
 UTTERANCES = "utterances"
-MENTION = pa.struct(
-    [("start", pa.int64()), ("end", pa.int64()), ("text", pa.string()), ("score", pa.float64())]
+PLACE = [("start", pa.int64()), ("end", pa.int64())]
+MENTION = pa.struct([*PLACE, ("text", pa.string()), ("score", pa.float64()), ("kind", pa.string())])
+ENTITY = pa.struct(
+    [
+        ("name", pa.string()),
+        ("mentions", pa.list_(MENTION)),
+        ("id", pa.int64()),
+        ("type", pa.string()),
+        ("aliases", pa.list_(pa.string())),
+        ("pronouns", pa.string()),
+    ]
 )
-ENTITY = pa.struct([("name", pa.string()), ("mentions", pa.list_(MENTION)), ("id", pa.int64())])
+QUOTATIONS = pa.list_(pa.struct([*PLACE, ("speaker", pa.int64())]))
 ENTITIES = pa.list_(ENTITY)
 
 
@@ -29,13 +38,15 @@ def resolve(
     threads: int = 1,
     rules: bool | None = None,
 ) -> ray.data.Dataset:
-    """Adds the columns `entities` and `error`, of which each row has one.
+    """Adds the columns `entities` and `error`, of which each row has one, and `quotations`.
+
+    A dataset with a column `quotations` of its own keeps that instead, unless there is a `prefix`.
 
     Args:
         dataset: A row's document is its `utterances` if it has any, and otherwise its `column`.
         resolver: The model and its settings, by default `Resolver()`. Each worker opens it once.
         column: The name of the column of texts.
-        prefix: Goes before the names of the two new columns, if the dataset has its own of those.
+        prefix: Goes before the names of the new columns, if the dataset has its own of those.
         rows_per_task: What a worker takes at a time, and what is done again if it dies.
         threads: The cores that a worker takes. More of them share one copy of the model.
         rules: Whether the English rules correct the model's links. By default as in `resolver`.
@@ -69,17 +80,22 @@ def add_entities(table: pa.Table, settings: dict[str, Any], column: str, prefix:
     resolver.__setstate__(settings)
 
     entities: list[Any] = [None] * len(table)
+    quotations: list[Any] = [None] * len(table)
     errors: list[str | None] = [None] * len(table)
     for row in range(len(table)):
         try:
             document = _document(table, row, column)
-            entities[row] = resolver.resolve(document).to_dict()["entities"]
+            line = resolver.resolve(document).to_dict()
+            entities[row], quotations[row] = line["entities"], line.get("quotations")
         except (TypeError, ValueError, RuntimeError) as error:
             errors[row] = str(error)
     if UNREADABLE in names:
         table = table.drop_columns([UNREADABLE])
     table = table.append_column(f"{prefix}entities", pa.array(entities, ENTITIES))
-    return table.append_column(f"{prefix}error", pa.array(errors, pa.string()))
+    table = table.append_column(f"{prefix}error", pa.array(errors, pa.string()))
+    if f"{prefix}quotations" in names:
+        return table
+    return table.append_column(f"{prefix}quotations", pa.array(quotations, QUOTATIONS))
 
 
 def _document(table: pa.Table, row: int, column: str) -> str | Dialogue:
