@@ -4,6 +4,8 @@
 
 mod join;
 mod select;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 use triad_data::EntityType;

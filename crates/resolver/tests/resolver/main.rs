@@ -2,6 +2,7 @@
 
 mod books;
 mod cases;
+mod cast;
 mod fast;
 mod grammar;
 mod her;
