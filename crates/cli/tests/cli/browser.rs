@@ -60,6 +60,36 @@ impl Browser {
         );
     }
 
+    /// Clicks the middle of the element that an expression gives.
+    pub fn click(&self, element: &str) {
+        let steps = [
+            json!({"type": "pointerMove", "origin": self.value(element), "x": 0, "y": 0}),
+            json!({"type": "pointerDown", "button": 0}),
+            json!({"type": "pointerUp", "button": 0}),
+        ];
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]}),
+        );
+    }
+
+    /// Loads the page again, as a narrow screen in dark mode shows it.
+    pub fn become_dark_phone(&self) {
+        let screen = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": true});
+        let dark = json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]});
+        for (command, params) in [
+            ("setDeviceMetricsOverride", screen),
+            ("setEmulatedMedia", dark),
+        ] {
+            let command = format!("Emulation.{command}");
+            self.post(
+                "/goog/cdp/execute",
+                json!({"cmd": command, "params": params}),
+            );
+        }
+        self.post("/refresh", json!({}));
+    }
+
     pub fn press(&self, key: char) {
         let steps = ["keyDown", "keyUp"].map(|step| json!({"type": step, "value": key}));
         self.post(

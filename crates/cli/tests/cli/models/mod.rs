@@ -1,5 +1,6 @@
 //! The commands that run a model. All but `downloads` use the tiny models in `tests/stored`.
 
+mod cast;
 mod documents;
 mod downloads;
 mod folders;

@@ -59,6 +59,8 @@ function describe(element) {
 }
 
 function choose(element) {
+  chosen?.classList.remove("chosen");
+  element?.classList.add("chosen");
   [pointed, chosen] = [null, element];
   show();
 }
