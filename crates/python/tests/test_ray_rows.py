@@ -101,7 +101,13 @@ def test_a_count_called_utterances_is_only_a_column(stage):
 def test_bad_cells_get_errors_and_other_columns_stay(stage):
     body = pa.array([STORY.encode(), None, b"caf\xe9"]).view(pa.string())
     table = stage(pa.table({"body": body, "error": [1, 2, 3]}), column="body", prefix="coref_")
-    assert table.column_names == ["body", "error", "coref_entities", "coref_error", "coref_quotations"]
+    assert table.column_names == [
+        "body",
+        "error",
+        "coref_entities",
+        "coref_error",
+        "coref_quotations",
+    ]
     assert table["coref_entities"][0][0]["name"].as_py() == "Zoë"
     errors = [None, "there is neither `body` nor `utterances`", "`body` is not UTF-8, at byte 3"]
     assert table["coref_error"].to_pylist() == errors

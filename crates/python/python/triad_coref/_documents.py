@@ -73,7 +73,7 @@ class Tokens:
 
 @dataclass(frozen=True)
 class Markup:
-    """Markdown, HTML or subtitles. Only the prose is read, and offsets are into the whole `text`."""
+    """Markdown, HTML or subtitles. Only the prose is read, and offsets are into all of `text`."""
 
     text: str
     format: MarkupFormat

@@ -27,7 +27,13 @@ pub(super) fn members(resolution: &Resolution) -> Vec<CastMember> {
     let singletons = singletons.filter_map(|entity| named_singleton(resolution, entity));
     // A name that the model linked to nothing is no second person of that name.
     members.extend(singletons.filter(|member| !listed.contains(&member.name)));
+    members.retain(|member| member.quotations > 0 || !is_coordination(member));
     members
+}
+
+/// "Ilse and Bram" are in the cast each by themselves. "Marr and Venn" may be a firm.
+fn is_coordination(member: &CastMember) -> bool {
+    member.entity_type == Some(EntityType::Person) && member.name.contains(" and ")
 }
 
 fn is_candidate(entity_type: Option<EntityType>) -> bool {

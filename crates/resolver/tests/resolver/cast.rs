@@ -177,3 +177,10 @@ fn a_person_is_not_joined_to_a_firm_of_that_name() {
     }
     assert_eq!(cast.members().len(), 2);
 }
+
+#[test]
+fn two_people_together_are_no_member_unless_they_speak() {
+    let text = "\"No,\" [1 Ilse and Bram] told [2 Marr and Venn] and [3 Orla and Anneke].";
+    let resolution = typed(text, &["PER", "ORG", "PER"], &[1]);
+    assert_eq!(names(&resolution), ["Ilse and Bram", "Marr and Venn"]);
+}
