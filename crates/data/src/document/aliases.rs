@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Document, MentionKind};
-use crate::english::Pronoun;
+use super::Document;
+use crate::english::{Pronoun, is_personal_title};
 use crate::{Entity, Mention, Span};
 
 /// The uses of one proper name, in any case and with or without its article.
@@ -38,13 +38,13 @@ impl Document {
     ///
     /// If a mention lies outside this document.
     pub fn pronouns(&self, entity: &Entity) -> Option<&'static str> {
-        let mut counts = HashMap::new();
-        for mention in entity.mentions() {
-            if let Some(span) = mention.span().filter(|span| span.len() == 1)
-                && self.kind_by_head(mention) == MentionKind::Pronoun
+        let mut counts = [0; Pronoun::COUNT];
+        for span in entity.mentions().iter().filter_map(Mention::span) {
+            if span.len() == 1
+                && let Some(pronoun) = Pronoun::of(&self.words[span.start()].to_lowercase())
+                && self.is_pronoun(span)
             {
-                let pronoun = Pronoun::of(&self.words[span.start()].to_lowercase());
-                *counts.entry(pronoun).or_insert(0) += 1;
+                counts[pronoun as usize] += 1;
             }
         }
         let all = [
@@ -53,21 +53,21 @@ impl Document {
             (Pronoun::It, "it"),
             (Pronoun::They, "they"),
         ];
-        let used = |(pronoun, name)| Some((*counts.get(&Some(pronoun))?, name));
-        let most = (all.into_iter().filter_map(used)).min_by_key(|&(count, _)| Reverse(count));
+        let used = all.map(|(pronoun, name)| (counts[pronoun as usize], name));
+        let used = used.into_iter().filter(|&(count, _)| count > 0);
+        let most = used.min_by_key(|&(count, _)| Reverse(count));
         most.map(|(_, name)| name)
     }
 
     /// The most frequent first, and of equals the earlier.
     pub(super) fn counted_aliases(&self, entity: &Entity) -> Vec<Alias> {
-        let mentions = entity.mentions().iter();
-        let mentions =
-            mentions.filter(|mention| self.kind_by_head(mention) != MentionKind::Pronoun);
-        let spans = mentions.filter_map(Mention::span);
+        let spans = entity.mentions().iter().filter_map(Mention::span);
+        let spans = spans.filter(|&span| !self.is_pronoun(span));
         let mut uses = HashMap::<_, Vec<Span>>::new();
         for name in spans.filter_map(|span| self.proper_name(span)) {
             uses.entry(self.normalised(name)).or_default().push(name);
         }
+        self.drop_opening_words(&mut uses);
         let alias = |(words, uses): (Vec<String>, Vec<Span>)| {
             let rank = |&name: &Span| {
                 let is_in_capitals = |word: &String| !word.contains(char::is_lowercase);
@@ -90,6 +90,27 @@ impl Document {
         let mut aliases = Vec::from_iter(uses.into_iter().filter_map(alias));
         aliases.sort_by_key(|alias| (Reverse(alias.uses), alias.first));
         aliases
+    }
+
+    /// "Only Ilse" is "Ilse", if it always opens a sentence and the entity has that name too.
+    fn drop_opening_words(&self, uses: &mut HashMap<Vec<String>, Vec<Span>>) {
+        let opens = |name: &Span| {
+            let first = self.words[name.start()].to_lowercase();
+            first != "the" && !is_personal_title(&first) && !self.is_proper_noun(name.start())
+        };
+        let is_longer = |(words, names): &(&Vec<String>, &Vec<Span>)| {
+            words.len() == 2 && uses.contains_key(&words[1..]) && names.iter().all(opens)
+        };
+        let longer = Vec::from_iter(
+            uses.iter()
+                .filter(is_longer)
+                .map(|(words, _)| words.clone()),
+        );
+        for words in longer {
+            let names = uses.remove(&words).into_iter().flatten();
+            let rest = Vec::from_iter(names.map(|name| Span::new(name.start() + 1, name.end())));
+            uses.entry(words[1..].to_vec()).or_default().extend(rest);
+        }
     }
 
     /// Without the underscores that plain text has for italics.

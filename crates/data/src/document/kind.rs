@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::english::{HEAD_BOUNDARIES, PRONOUN_ACRONYMS, PRONOUNS};
-use crate::{Mention, syntax};
+use crate::{Mention, Span, syntax};
 
 /// The type of a mention, told by simple rules of English.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,14 +69,26 @@ impl Document {
     ///
     /// If the mention lies outside this document.
     pub fn kind(&self, mention: &Mention) -> MentionKind {
-        let kind = self.kind_by_head(mention);
         let is_raw = self.tags().is_none() && self.dependencies().is_none();
-        match mention.span() {
-            Some(span) if is_raw && kind != MentionKind::Pronoun => match self.proper_name(span) {
-                Some(_) => MentionKind::Name,
-                None => MentionKind::Other,
-            },
-            _ => kind,
+        match mention.span().filter(|_| is_raw) {
+            None => self.kind_by_head(mention),
+            Some(span) if self.is_pronoun(span) => MentionKind::Pronoun,
+            Some(span) if self.proper_name(span).is_some() => MentionKind::Name,
+            Some(_) => MentionKind::Other,
+        }
+    }
+
+    pub(super) fn is_pronoun(&self, span: Span) -> bool {
+        let word = &self.words[span.start()];
+        span.len() == 1
+            && PRONOUNS.contains_ignore_case(word)
+            && !(PRONOUN_ACRONYMS.contains(word) && self.is_name_head(span.start()))
+    }
+
+    fn is_name_head(&self, head: usize) -> bool {
+        match self.tags() {
+            Some(tags) => tags[head].starts_with("NNP") || tags[head] == "PROPN",
+            None => self.words[head].starts_with(char::is_uppercase),
         }
     }
 
@@ -85,6 +97,9 @@ impl Document {
         let Some(span) = mention.span() else {
             return MentionKind::Other;
         };
+        if self.is_pronoun(span) {
+            return MentionKind::Pronoun;
+        }
         let head = self.head(mention).unwrap_or_else(|| {
             let end = span.end().min(span.start() + MAX_HEAD_POSITION);
             (span.start() + 1..end)
@@ -92,18 +107,9 @@ impl Document {
                 .unwrap_or(end)
                 - 1
         });
-        let word = &self.words[head];
-        let is_name = match self.tags() {
-            Some(tags) => tags[head].starts_with("NNP") || tags[head] == "PROPN",
-            None => word.starts_with(char::is_uppercase),
-        };
-        let is_acronym = PRONOUN_ACRONYMS.contains(word);
-        if span.len() == 1 && PRONOUNS.contains_ignore_case(word) && !(is_name && is_acronym) {
-            MentionKind::Pronoun
-        } else if is_name {
-            MentionKind::Name
-        } else {
-            MentionKind::Other
+        match self.is_name_head(head) {
+            true => MentionKind::Name,
+            false => MentionKind::Other,
         }
     }
 }

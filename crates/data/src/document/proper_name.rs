@@ -16,6 +16,7 @@ impl Document {
     /// and none in "Ilse's boat" or "a letter about Ilse".
     pub(super) fn proper_name(&self, mention: Span) -> Option<Span> {
         let first_words = mention.end().min(mention.start() + MAX_WORDS);
+        (mention.start()..first_words).find(|&at| self.has_capital(at))?;
         let core = self.core(Span::new(mention.start(), first_words));
         let end = self.name_end(core)?;
         let is_part = |&at: &usize| self.has_capital(at) || self.continues_name(at, core);

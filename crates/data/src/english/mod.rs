@@ -54,11 +54,17 @@ impl WordList {
 
     /// Whether `word` is listed, in exactly this case.
     pub fn contains(self, word: &str) -> bool {
-        self.words().any(|listed| listed == word)
+        // Most words are not listed, and a search for a substring shows that sooner.
+        self.0.contains(word) && self.bytes().any(|listed| listed == word.as_bytes())
     }
 
     /// Whether `word` is listed, ignoring ASCII case.
     pub fn contains_ignore_case(self, word: &str) -> bool {
-        self.words().any(|listed| listed.eq_ignore_ascii_case(word))
+        self.bytes()
+            .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+    }
+
+    fn bytes(self) -> impl Iterator<Item = &'static [u8]> {
+        self.0.as_bytes().split(|&byte| byte == b' ')
     }
 }

@@ -9,10 +9,29 @@ pub const MASCULINE_HONORIFICS: WordList = WordList("mr sir lord");
 /// Professional, military, noble and kinship titles, which a name may have or lack.
 pub const RANKS: WordList = WordList(
     "dr doctor prof captain colonel general major sergeant king queen prince princess duke \
-     duchess aunt uncle",
+     duchess aunt uncle lieutenant inspector detective constable",
 );
 /// The [`RANKS`] that also open names of things, as in "General Motors" and "Major League".
 pub const AMBIGUOUS_RANKS: WordList = WordList("general major");
+/// The titles after which a name of one word is a surname, as it need not be after "Miss".
+pub const SURNAME_TITLES: WordList = WordList(
+    "mr mrs ms dr doctor prof professor captain colonel general major sergeant lieutenant \
+     inspector detective constable president governor mayor senator judge",
+);
+/// The last words of places that are named after people, as in "Victoria Square".
+pub const PLACE_NOUNS: WordList = WordList(
+    "abbey avenue bay castle city cottage county creek farm grange hall harbor harbour hill island \
+     lake lane lodge manor park place river square terrace town valley",
+);
+/// What is called out like a name, though nobody is addressed.
+pub const EXCLAMATIONS: WordList = WordList("god gad lord heaven heavens christ jesus jove");
+/// What stands shortly before a name that is given, and not used: "They call me Ilse".
+pub const NAMING_WORDS: WordList =
+    WordList("am 'm ’m call called calls calling christened myself name named");
+/// What opens a letter.
+pub const SALUTATIONS: WordList = WordList("dear dearest hi hello");
+/// What opens the line that closes a letter.
+pub const LETTER_CLOSINGS: WordList = WordList("yours sincerely faithfully affectionately regards");
 /// Titles that may follow the name of an organisation or a place, which is then no part of the
 /// person's name.
 pub const JOB_TITLES: WordList = WordList(

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::WordList;
+use super::{EXCLAMATIONS, WordList};
 
 /// Short forms that the spelling does not show, each after its full name and a colon.
 const IRREGULAR: WordList = WordList(
@@ -31,7 +31,7 @@ pub fn is_nickname(short: &str, full: &str) -> bool {
     static PAIRS: LazyLock<HashSet<(&str, &str)>> =
         LazyLock::new(|| (IRREGULAR.words().filter_map(|pair| pair.split_once(':'))).collect());
     let is_word = |word: &str| word.len() <= MAX_LETTERS && word.chars().all(char::is_alphabetic);
-    if short == full || !is_word(short) || !is_word(full) {
+    if short == full || EXCLAMATIONS.contains(short) || !is_word(short) || !is_word(full) {
         return false;
     }
     let stems = diminutive_stems(short);
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn names_that_only_look_alike_are_none() {
         let pairs = "paul:paula ann:anna jane:janet lydia:lizzy al:alice amy:amos ilse:ilse \
-                     elizabeth:beth y:yves :ann liz:felizitas r2:r2d2";
+                     elizabeth:beth god:godfrey y:yves :ann liz:felizitas r2:r2d2";
         for (short, full) in pairs.split(' ').filter_map(|pair| pair.split_once(':')) {
             assert!(!is_nickname(short, full), "{short}");
         }

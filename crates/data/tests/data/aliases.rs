@@ -102,6 +102,8 @@ fn aliases_are_distinct_and_the_most_frequent_comes_first() {
     let text = "[Ms Marr] rows. Go, [ILSE]! [She] is [a welder]. [Poor Ilse] lost [Ilse's] oar. \
                 So did [Ms. Marr].";
     assert_eq!(aliases(text), ["Ilse", "Ms Marr"]);
+    let text = "[Only Marr] rows, and only [Marr] swims.";
+    assert_eq!(aliases(text), ["Marr"]);
     assert_eq!(
         aliases("[The Petrel] sank. We miss [the Petrel]."),
         ["the Petrel"]

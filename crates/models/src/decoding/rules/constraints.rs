@@ -10,6 +10,8 @@ pub(super) enum Feature {
     Speaker,
     /// Whether it is this speaker.
     IsSpeaker(usize),
+    /// Whether it is the narrator.
+    IsNarrator,
     /// Which definition in a contract introduced it.
     Definition,
     /// Whether it is the father or the son.
@@ -56,12 +58,14 @@ impl Constraints {
         }
     }
 
-    /// The same, but that nothing is known of the pronouns.
+    /// The same, but that nothing is known of the pronouns except which are the narrator.
     pub(super) fn without_pronoun_features(&self, mentions: &Mentions<'_>) -> Self {
-        let kept = |(features, mention): (&Vec<_>, &Mention<'_>)| match mention.pronoun {
-            Some(_) => Vec::new(),
-            None => features.clone(),
-        };
+        let is_sure = |&(feature, _): &(Feature, usize)| feature == Feature::IsNarrator;
+        let kept =
+            |(features, mention): (&Vec<(Feature, usize)>, &Mention<'_>)| match mention.pronoun {
+                Some(_) => Vec::from_iter(features.iter().copied().filter(is_sure)),
+                None => features.clone(),
+            };
         Self {
             features: self
                 .features

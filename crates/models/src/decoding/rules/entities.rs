@@ -53,8 +53,27 @@ impl<'a> Entities<'a> {
     }
 
     pub(super) fn is_person(&mut self, at: usize) -> bool {
+        self.identity(at).is_person()
+    }
+
+    pub(super) fn identity(&mut self, at: usize) -> &Identity<'a> {
         let root = self.root(at);
-        self.entities[root].identity.is_person()
+        &self.entities[root].identity
+    }
+
+    /// Whether the constraints and their names allow them to be one, if a nickname counts.
+    pub(super) fn may_be_one_person(&mut self, one: usize, other: usize) -> bool {
+        let [own, others] = [one, other].map(|at| self.root(at));
+        let [own, others] = [own, others].map(|root| &self.entities[root].identity);
+        own.may_be_one_person(others) && self.are_compatible(one, other)
+    }
+
+    /// Keeps two entities from being joined later.
+    pub(super) fn separate(&mut self, one: usize, other: usize) {
+        for at in [one, other] {
+            let root = self.root(at);
+            (self.entities[root].features).insert(Feature::Pair(one, other), at);
+        }
     }
 
     /// Whether the constraints allow them to be one.

@@ -12,7 +12,8 @@
 //! | [`terms`] | A contract's defined terms | A party and its term |
 //! | [`speakers`] | Two speakers, and a speaker and their "you", "he" or "she" | A speaker's label, "I", and the other party's "you" |
 //! | [`quotations`] | A speaker and a quoted "you", "he" or "she" | A speaker and a quoted "I" |
-//! | [`names`] | People with different names, titles or generations | The mentions of a name, and its short forms |
+//! | [`names`] | People with different names, titles or generations | The mentions of a name, and its short forms and nicknames |
+//! | [`narrator`] | A narrator and those whom the narrative names | Every "I" of a narrative, and the narrator's name |
 
 mod agreement;
 mod binding;
@@ -22,6 +23,7 @@ mod entities;
 mod head;
 mod mentions;
 mod names;
+mod narrator;
 mod quotations;
 mod speakers;
 mod terms;
@@ -38,6 +40,7 @@ use self::agreement::Referents;
 use self::constraints::Constraints;
 use self::entities::Entities;
 use self::mentions::Mentions;
+use self::names::Usage;
 pub(crate) use self::speakers::SpeakerConstraints;
 use super::Grouping;
 
@@ -61,6 +64,7 @@ pub(super) fn group(
     let mut constraints = Constraints::new(candidates.len());
     terms::constrain(&mut mentions, &mut constraints);
     names::constrain(&mentions, &mut constraints);
+    constrain_characters(&mentions, speakers, &mut constraints);
     binding::constrain(&mentions, &mut constraints);
     contrast::constrain(&mentions, &mut constraints);
     speakers.constrain(&mentions, &mut constraints);
@@ -82,6 +86,38 @@ pub(super) fn group(
     names::link_variants(&mentions, &first.groups, &mut constraints);
     let referents = agreement::narrow_names(&mentions, referents, &first.groups);
     link(&mentions, &constraints, &referents)
+}
+
+/// The rules that count over the whole document. They see only names and their pronouns, since
+/// among a character's thousands of other mentions some wrong one would conflict with anything.
+fn constrain_characters<'a>(
+    mentions: &'a Mentions<'a>,
+    speakers: &SpeakerConstraints,
+    constraints: &mut Constraints,
+) {
+    let usage = Usage::new(mentions);
+    names::cooccurrence::constrain(&usage, constraints);
+    let narrator = match speakers.has_several_speakers() {
+        true => None,
+        false => narrator::constrain(mentions, &usage, constraints),
+    };
+    let mut entities = Entities::new(mentions, constraints, &vec![Referents::ANY; mentions.len()]);
+    for (at, first) in names::repetitions(mentions) {
+        entities.join(at, first);
+    }
+    for (at, mention) in mentions.iter().enumerate() {
+        if mention
+            .pronoun
+            .is_some_and(|it| !it.is_first_or_second_person())
+            && let Some(&earlier) = mention.antecedents.first()
+        {
+            entities.join(at, earlier);
+        }
+    }
+    names::variants::resolve(&usage, &mut entities, constraints);
+    if let Some(narrator) = narrator {
+        narrator::name(narrator, &usage, &mut entities, constraints);
+    }
 }
 
 /// Antecedents are only sought within a limited distance, so in a book a returning character would
@@ -110,7 +146,9 @@ fn link(mentions: &Mentions<'_>, constraints: &Constraints, referents: &[Referen
     });
     let mut votes = Vec::new();
     for (at, mention) in in_order {
-        let mut antecedents = mention.antecedents.iter().copied();
+        // An unlikely span has no name, so it would carry one into another person's entity.
+        let antecedents = mention.antecedents.iter().copied();
+        let mut antecedents = antecedents.filter(|&earlier| mentions[earlier].is_likely);
         if mention.name.is_some() || is_placed[at] {
             let allowed = antecedents.find(|&earlier| entities.are_compatible(at, earlier));
             votes.extend(allowed.map(|earlier| [at, earlier]));

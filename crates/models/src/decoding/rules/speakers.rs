@@ -70,6 +70,10 @@ impl SpeakerConstraints {
         }
     }
 
+    pub(super) fn has_several_speakers(&self) -> bool {
+        self.has_several_speakers
+    }
+
     /// Whether two spans are two speakers' "I", or one speaker's "I" and "you".
     pub(crate) fn conflict(&self, one: usize, other: usize) -> bool {
         match (self.spans[one], self.spans[other]) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use triad_data::english::{
-    HONORIFICS, INDEFINITE_DETERMINERS, JOB_TITLES, NAME_PARTICLES, NounClass,
+    ENDEARMENTS, HONORIFICS, INDEFINITE_DETERMINERS, JOB_TITLES, NAME_PARTICLES, NounClass,
     POSTMODIFIER_OPENERS, Pronoun, RESTRICTIVE_MODIFIERS, WEEKDAYS_AND_MONTHS, is_determiner,
 };
 use triad_data::{Document, Span};
@@ -104,6 +104,8 @@ fn parse(written: &[String]) -> Name {
     let parts = written.iter().flat_map(|word| word.split('_'));
     let parts = parts.filter(|part| !part.is_empty());
     let mut words = Vec::from_iter(parts.map(|word| word.trim_end_matches('.').to_lowercase()));
+    let endearments = words.iter().take_while(|word| ENDEARMENTS.contains(word));
+    words.drain(..endearments.count().min(words.len().saturating_sub(1)));
     if let Some(office) = words.iter().rposition(|word| JOB_TITLES.contains(word))
         && (words.get(office + 1)).is_some_and(|next| !NAME_PARTICLES.contains(next))
     {

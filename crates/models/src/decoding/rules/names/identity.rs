@@ -6,7 +6,7 @@ use super::super::mentions::Mention;
 use super::Name;
 
 /// A name with this many mentions is taken to be a separate entity.
-const ESTABLISHED: usize = 5;
+pub(super) const ESTABLISHED: usize = 5;
 
 /// An entity's names, and what its mentions suggest about their bearer.
 #[derive(Default)]
@@ -14,8 +14,10 @@ pub(in super::super) struct Identity<'a> {
     /// Its most frequent name, and that name's count.
     name: Option<&'a Name>,
     uses: usize,
+    /// How many of its mentions have any name.
+    pub(super) named: usize,
     /// Tells apart two people who share a short name.
-    longest_name: Option<&'a Name>,
+    pub(super) longest_name: Option<&'a Name>,
     title: Option<&'a str>,
     /// The count of its "I", "he", "she" and titles, minus that of its "it" and "they".
     animacy: isize,
@@ -39,6 +41,7 @@ impl<'a> Identity<'a> {
         Self {
             name,
             uses: name.is_some().into(),
+            named: name.is_some().into(),
             longest_name: name,
             title: name.and_then(|name| name.title.as_deref()),
             animacy,
@@ -52,16 +55,20 @@ impl<'a> Identity<'a> {
 
     pub(in super::super) fn absorb(&mut self, other: Self) {
         let length = |name: Option<&Name>| name.map(|name| name.without_rank().len());
+        // "Elizabeth" shows more than "Lizzy" of what the person may be called.
+        let fullness =
+            |name: Option<&Name>| (length(name), name.map(|it| it.without_rank()[0].len()));
         if self.name == other.name {
             self.uses += other.uses;
         } else if (other.uses, length(other.name)) > (self.uses, length(self.name)) {
             (self.name, self.uses) = (other.name, other.uses);
             self.title = other.title.or(self.title);
         }
-        if length(other.longest_name) > length(self.longest_name) {
+        if fullness(other.longest_name) > fullness(self.longest_name) {
             self.longest_name = other.longest_name;
         }
         self.title = self.title.or(other.title);
+        self.named += other.named;
         self.animacy += other.animacy;
         self.gender += other.gender;
     }
@@ -80,16 +87,29 @@ impl<'a> Identity<'a> {
             && !longest.0.is_abbreviated()
             && !longest.1.is_abbreviated();
         let are_established = self.uses.min(other.uses) >= ESTABLISHED;
-        self.gender() * other.gender() < 0
-            || self.animacy.signum() * other.animacy.signum() < 0
-            || (self.title.zip(other.title))
-                .is_some_and(|(one, other)| !honorifics_agree(one, other))
+        self.disagrees(other)
             || (is_person || are_of_a_kind) && !longest.0.resembles(longest.1)
             || !is_person && are_established && !names.0.resembles(names.1)
     }
 
+    /// Unlike [`excludes`](Self::excludes), it lets a nickname stand for its name.
+    pub(in super::super) fn may_be_one_person(&self, other: &Self) -> bool {
+        let fit = |(one, other): (&Name, &Name)| {
+            one.resembles(other) || one.variant_of(other).or(other.variant_of(one)).is_some()
+        };
+        !self.disagrees(other) && self.longest_name.zip(other.longest_name).is_none_or(fit)
+    }
+
+    /// Whether they differ in gender, animacy or title.
+    fn disagrees(&self, other: &Self) -> bool {
+        self.gender() * other.gender() < 0
+            || self.animacy.signum() * other.animacy.signum() < 0
+            || (self.title.zip(other.title))
+                .is_some_and(|(one, other)| !honorifics_agree(one, other))
+    }
+
     /// A given name counts only where no pronoun or title does: "Alan Marr" is not "Mrs. Marr".
-    fn gender(&self) -> isize {
+    pub(super) fn gender(&self) -> isize {
         match self.gender {
             0 => sign(
                 self.longest_name

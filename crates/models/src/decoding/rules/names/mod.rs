@@ -1,16 +1,23 @@
 //! Proper names, and which of them one entity can have.
 
+pub(super) mod cooccurrence;
 mod finder;
+mod holders;
 mod identity;
+mod spelling;
+mod usage;
+pub(super) mod variants;
 
 use std::collections::{HashMap, HashSet};
 
 use triad_data::english::{
-    AMBIGUOUS_RANKS, Gender, JOB_TITLES, JUNIOR_SUFFIXES, RANKS, SENIOR_SUFFIXES, usual_gender,
+    AMBIGUOUS_RANKS, EXCLAMATIONS, Gender, JOB_TITLES, JUNIOR_SUFFIXES, RANKS, SENIOR_SUFFIXES,
+    is_nickname, usual_gender,
 };
 
 pub(super) use self::finder::NameFinder;
 pub(super) use self::identity::Identity;
+pub(super) use self::usage::{Usage, Use, Uses};
 use super::constraints::{Constraints, Feature};
 use super::mentions::Mentions;
 
@@ -51,8 +58,16 @@ impl Name {
                 let given = &other.without_rank()[..other.without_rank().len() - 1];
                 initial.len() == 1 && given.iter().any(|word| word.starts_with(initial))
             };
-            let mut words = one.without_rank().iter();
-            words.all(|word| other.words.contains(word) || abbreviates(word))
+            // With its surname, a nickname leaves little doubt.
+            let words = match (one.without_rank(), other.without_rank()) {
+                ([short, rest @ ..], [given, _, ..])
+                    if !rest.is_empty() && is_nickname(short, given) =>
+                {
+                    rest
+                }
+                (words, _) => words,
+            };
+            (words.iter()).all(|word| other.words.contains(word) || abbreviates(word))
         };
         self.is_list() == other.is_list()
             && (self.words == other.words || within(self, other) || within(other, self))
@@ -82,6 +97,10 @@ impl Name {
     /// Its last word, if anything stands before that.
     pub(super) fn surname(&self) -> Option<&String> {
         (self.words.last()).filter(|_| self.title.is_some() || self.words.len() > 1)
+    }
+
+    pub(super) fn is_exclamation(&self) -> bool {
+        (self.words.last()).is_some_and(|word| EXCLAMATIONS.contains(word))
     }
 
     fn is_list(&self) -> bool {
