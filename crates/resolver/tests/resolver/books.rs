@@ -1,11 +1,12 @@
 //! The shipped model on long texts, and its default inference against exact inference.
 
+use std::collections::HashSet;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use triad_data::{Corpus, Document, Locations, Span, Split};
-use triad_resolver::{Options, Resolver};
+use triad_resolver::{Entity, Options, Resolver};
 use triad_scoring::{Counts, score};
 
 fn book(name: &str) -> String {
@@ -44,10 +45,57 @@ fn assert_one_character(text: &str, name: &str, others: &str) {
 
 #[test]
 #[ignore = "needs LitBank's books in TRIAD_DATA, and the encoder from the hub"]
-fn elizabeth_is_one_entity_and_no_one_else() {
-    let others = "Jane Lydia Kitty Mary Charlotte Catherine Caroline Georgiana Maria Bennet Darcy \
-                  Bingley Wickham Collins Gardiner Lucas Hurst Bourgh Phillips Forster Reynolds";
-    assert_one_character(&book("1342_pride_and_prejudice.txt"), "Elizabeth", others);
+fn each_character_of_pride_and_prejudice_is_one_entity_and_no_one_else() {
+    let text = book("1342_pride_and_prejudice.txt");
+    let resolution = Resolver::new().unwrap().resolve(&text).unwrap();
+    // The entity that has nine in ten of the mentions with these words.
+    let entity_of = |name: &str| {
+        let count = |entity: &Entity| {
+            let texts = entity.mentions.iter().map(|mention| &mention.text);
+            (texts.filter(|text| text.split_whitespace().eq(name.split(' ')))).count()
+        };
+        let entities = resolution.entities().iter();
+        let all: usize = entities.clone().map(count).sum();
+        let entity = entities.max_by_key(|entity| count(entity)).unwrap();
+        assert!(all > 0 && 10 * count(entity) >= 9 * all, "{name}");
+        entity
+    };
+    let cast = [
+        "Elizabeth, Lizzy, Eliza, Miss Eliza, Miss Elizabeth Bennet",
+        "Jane",
+        "Lydia",
+        "Kitty",
+        "Mary",
+        "Mr. Bennet",
+        "Mrs. Bennet",
+        "Mr. Darcy, Darcy",
+        "Miss Darcy, Georgiana",
+        "Colonel Fitzwilliam",
+        "Mr. Bingley, Bingley",
+        "Miss Bingley, Caroline",
+        "Mr. Wickham, Wickham",
+        "Charlotte, Miss Lucas, Charlotte Lucas",
+        "Lady Lucas",
+        "Sir William, Sir William Lucas",
+        "Mr. Collins",
+        "Lady Catherine, Lady Catherine de Bourgh",
+        "Miss de Bourgh",
+        "Mr. Gardiner",
+        "Mrs. Gardiner",
+    ];
+    let mut ids = HashSet::new();
+    for names in cast {
+        let found = HashSet::<_>::from_iter(names.split(", ").map(|name| entity_of(name).id));
+        assert!(found.len() == 1 && found.is_disjoint(&ids), "{names}");
+        ids.extend(found);
+    }
+    let elizabeth = entity_of("Elizabeth");
+    assert_eq!(elizabeth.name, "Elizabeth Bennet");
+    let is_other = |alias: &&String| !["Eliz", "Lizz"].iter().any(|own| alias.contains(own));
+    assert_eq!(
+        Vec::from_iter(elizabeth.aliases.iter().filter(is_other)),
+        [""; 0]
+    );
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub(super) struct Mention<'a> {
     pub(super) probability: f32,
     /// Whether it is probably a mention, or a best link has it. Most candidates are neither.
     pub(super) is_likely: bool,
+    /// Whether a likelier span has its name, as "Ilse" has that of "Ilse's".
+    pub(super) is_duplicate: bool,
     pub(super) pronoun: Option<Pronoun>,
     pub(super) name: Option<Name>,
     /// Only a span that may be linked has one.
@@ -45,7 +47,10 @@ impl<'a> Mentions<'a> {
         let finder = NameFinder::new(document);
         let (is_linked, is_linkable) = (linked(candidates, 1), linked(candidates, usize::MAX));
         let names = names(&finder, candidates, &is_linked);
-        let mention = |(at, (candidate, name)): (usize, (&Candidate<'a>, Option<Name>))| {
+        let mention = |(at, (candidate, (name, is_duplicate))): (
+            usize,
+            (&Candidate<'a>, (Option<Name>, bool)),
+        )| {
             let (span, probability) = (candidate.span, candidate.mention_probability);
             let pronoun = pronoun(document, span);
             let has_head = pronoun.is_none() && (is_linkable[at] || name.is_some());
@@ -54,6 +59,7 @@ impl<'a> Mentions<'a> {
                 antecedents: candidate.antecedents,
                 probability,
                 is_likely: is_linked[at] || probability > 0.5,
+                is_duplicate,
                 pronoun,
                 name,
                 head: has_head
@@ -155,12 +161,12 @@ fn longest_by(all: &[Mention<'_>], words: usize, edge: fn(Span) -> usize) -> Vec
 }
 
 /// The name of each span that is a mention. An unlinked span counts only if it is the likeliest of
-/// the spans that contain its name, such as "Ilse" and "Ilse's".
+/// the spans that contain its name, such as "Ilse" and "Ilse's". The others are marked as duplicates.
 fn names(
     finder: &NameFinder<'_>,
     candidates: &[Candidate<'_>],
     is_linked: &[bool],
-) -> Vec<Option<Name>> {
+) -> Vec<(Option<Name>, bool)> {
     let mut likeliest = HashMap::new();
     let rank = |at: usize| (is_linked[at], candidates[at].mention_probability);
     let name = |at: usize| {
@@ -173,9 +179,9 @@ fn names(
         Some((name, end))
     };
     let names = Vec::from_iter((0..candidates.len()).map(name));
-    let counted = |(at, name): (usize, Option<(Name, usize)>)| {
-        name.filter(|(_, end)| is_linked[at] || likeliest[end] == at)
-            .map(|(name, _)| name)
+    let counted = |(at, name): (usize, Option<(Name, usize)>)| match name {
+        Some((name, end)) if is_linked[at] || likeliest[&end] == at => (Some(name), false),
+        other => (None, other.is_some()),
     };
     names.into_iter().enumerate().map(counted).collect()
 }

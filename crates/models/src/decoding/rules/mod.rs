@@ -146,9 +146,9 @@ fn link(mentions: &Mentions<'_>, constraints: &Constraints, referents: &[Referen
     });
     let mut votes = Vec::new();
     for (at, mention) in in_order {
-        // An unlikely span has no name, so it would carry one into another person's entity.
-        let antecedents = mention.antecedents.iter().copied();
-        let mut antecedents = antecedents.filter(|&earlier| mentions[earlier].is_likely);
+        // Another span's name is not known, so it could be carried into the wrong person's entity.
+        let counts = |&at: &usize| mentions[at].is_likely && !mentions[at].is_duplicate;
+        let mut antecedents = mention.antecedents.iter().copied().filter(counts);
         if mention.name.is_some() || is_placed[at] {
             let allowed = antecedents.find(|&earlier| entities.are_compatible(at, earlier));
             votes.extend(allowed.map(|earlier| [at, earlier]));

@@ -40,6 +40,15 @@ pub(super) fn constrain(
         constraints.must_link(at, own[0]);
         constraints.set(at, Feature::IsNarrator, true);
     }
+    // Only links that the model proposes are ruled out, so that one wrong "he" with the narrator's
+    // name cannot keep the name from the narrator.
+    let is_third_person = |&at: &usize| matches!(pronoun(at), Some(Pronoun::He | Pronoun::She));
+    for at in (0..mentions.len()).filter(is_third_person) {
+        let antecedents = mentions[at].antecedents.iter();
+        for &earlier in antecedents.filter(|earlier| own.binary_search(earlier).is_ok()) {
+            constraints.cannot_link(earlier, at);
+        }
+    }
     for uses in &usage.names {
         if 4 * usage.count(uses, |it| is_narrated(mentions, it)) > uses.len() {
             constraints.set(uses.first, Feature::IsNarrator, false);
@@ -55,18 +64,17 @@ pub(super) fn name(
     entities: &mut Entities<'_>,
     constraints: &mut Constraints,
 ) {
-    let vocatives = |uses: &Uses<'_>| usage.count(uses, |it| it.is_vocative);
     let is_called = |uses: &&Uses<'_>| {
         let is_common = |word: &String| {
             is_person_noun(word) || is_personal_title(word) || SALUTATIONS.contains(word)
         };
-        vocatives(uses) >= FEWEST_VOCATIVES
+        uses.vocatives >= FEWEST_VOCATIVES
             && !uses.name.words.iter().all(is_common)
             && !uses.name.is_exclamation()
             && entities.may_be_one_person(narrator, uses.first)
     };
     let called = usage.names.iter().filter(is_called);
-    if let Some(uses) = called.max_by_key(|uses| vocatives(uses)) {
+    if let Some(uses) = called.max_by_key(|uses| uses.vocatives) {
         entities.join(narrator, uses.first);
         constraints.must_link(uses.first, narrator);
     }

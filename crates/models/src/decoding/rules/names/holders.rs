@@ -84,12 +84,8 @@ fn can_stand_for(
         // A narrator keeps to one form, and the characters use another. If the narrator uses both,
         // "Jack" and "John" are two.
         Variant::Nickname => {
-            let is_spoken =
-                |uses: &Uses<'_>| 4 * usage.count(uses, |it| it.is_quoted) >= 3 * uses.len();
-            let is_addressed = |uses: &Uses<'_>| usage.count(uses, |it| it.is_vocative) > 0;
-            is_person
-                && (is_spoken(short) && is_addressed(short)
-                    || is_spoken(full) && is_addressed(full) && 2 * full.len() >= others)
+            let is_spoken = |it: &Uses<'_>| it.vocatives > 0 && 4 * it.quoted >= 3 * it.len();
+            is_person && (is_spoken(short) || is_spoken(full) && 2 * full.len() >= others)
         }
         Variant::Surname if may_be_mother(usage, short.name, full.name) => false,
         // Between rare names, the links decide. "Marr Lodge" is no person, though "Marr" is.

@@ -103,21 +103,27 @@ impl<'a> Identity<'a> {
     /// Whether they differ in gender, animacy or title.
     fn disagrees(&self, other: &Self) -> bool {
         self.gender() * other.gender() < 0
-            || self.animacy.signum() * other.animacy.signum() < 0
+            || self.sign(self.animacy) * other.sign(other.animacy) < 0
             || (self.title.zip(other.title))
                 .is_some_and(|(one, other)| !honorifics_agree(one, other))
     }
 
     /// A given name counts only where no pronoun or title does: "Alan Marr" is not "Mrs. Marr".
     pub(super) fn gender(&self) -> isize {
-        match self.gender {
+        match self.sign(self.gender) {
             0 => sign(
                 self.longest_name
                     .filter(|name| name.words.len() > 1)
                     .and_then(Name::usual_gender),
             ),
-            count => count.signum(),
+            known => known,
         }
+    }
+
+    /// A pronoun or two say nothing about a name that is used much more often, as a nickname is.
+    fn sign(&self, count: isize) -> isize {
+        let is_firm = count.abs() > 2 || count.unsigned_abs() * ESTABLISHED >= self.named;
+        count.signum() * isize::from(is_firm)
     }
 }
 

@@ -19,7 +19,7 @@ pub(in super::super) struct Use {
     pub(super) name: usize,
     pub(in super::super) is_quoted: bool,
     /// Whether it is quoted and set off by punctuation, as in "Come, Ilse!"
-    pub(in super::super) is_vocative: bool,
+    pub(super) is_vocative: bool,
 }
 
 /// One distinct name.
@@ -29,6 +29,9 @@ pub(in super::super) struct Uses<'a> {
     pub(in super::super) first: usize,
     /// Indices into [`Usage::uses`].
     pub(super) all: Vec<usize>,
+    /// How many of them are quoted, and how many are vocatives.
+    pub(super) quoted: usize,
+    pub(in super::super) vocatives: usize,
 }
 
 pub(in super::super) struct Usage<'a> {
@@ -52,20 +55,28 @@ impl<'a> Usage<'a> {
             };
             let number = *numbers.entry(name).or_insert(names.len());
             if number == names.len() {
-                let (first, all) = (at, Vec::new());
-                names.push(Uses { name, first, all });
+                names.push(Uses {
+                    name,
+                    first: at,
+                    all: Vec::new(),
+                    quoted: 0,
+                    vocatives: 0,
+                });
             }
-            names[number].all.push(uses.len());
             let (span, is_quoted) = (mention.span, are_quoted[mention.span.start()]);
             let is_mark = |word: &str| !word.contains(char::is_alphanumeric);
             let before = mentions.word_before(span.start());
             let is_set_off =
                 (is_mark(before) || before == "oh") && is_mark(mentions.word(span.end()));
+            let is_vocative = is_quoted && is_set_off;
+            names[number].all.push(uses.len());
+            names[number].quoted += usize::from(is_quoted);
+            names[number].vocatives += usize::from(is_vocative);
             uses.push(Use {
                 mention: at,
                 name: number,
                 is_quoted,
-                is_vocative: is_quoted && is_set_off,
+                is_vocative,
             });
         }
         Self {

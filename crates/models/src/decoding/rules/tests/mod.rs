@@ -1,8 +1,10 @@
 //! The rules on given links, with no model.
 
 mod agreement;
+mod characters;
 mod dialogue;
 mod names;
+mod narrator;
 mod syntax;
 
 use triad_data::speakers::speakers_by_layout;
@@ -59,6 +61,27 @@ fn assert_together(cases: &[&[&str]]) {
 /// by their opening brackets. Entities of one mention are left out of `expected`.
 #[track_caller]
 fn assert_entities(marked: &str, expected: &[&[usize]]) {
+    let mut found = entities(marked);
+    found.retain(|group| group.len() > 1);
+    assert_eq!(found, expected, "{marked}");
+}
+
+/// Whether the first mention with the words `one` and the last with `other` are in one entity. No
+/// mention may lie in another.
+fn are_one(marked: &str, one: &str, other: &str) -> bool {
+    let texts = marked.split('[').skip(1);
+    let texts = Vec::from_iter(texts.filter_map(|rest| rest.split(['>', ']']).next()));
+    let one = texts.iter().position(|&text| text == one).unwrap();
+    let other = texts.iter().rposition(|&text| text == other).unwrap();
+    (entities(marked).iter()).any(|group| group.contains(&one) && group.contains(&other))
+}
+
+/// So many words without a mention.
+fn filler(words: usize) -> String {
+    "The rain fell on. ".repeat(words / 5)
+}
+
+fn entities(marked: &str) -> Vec<Vec<usize>> {
     let (mut text, mut mentions, mut open) = (String::new(), Vec::new(), Vec::new());
     for part in marked.split_inclusive(['[', ']']) {
         if let Some(closed) = part.strip_suffix(']') {
@@ -85,7 +108,5 @@ fn assert_entities(marked: &str, expected: &[&[usize]]) {
         antecedents,
         mention_probability: 0.9,
     });
-    let mut found = decode(&document, &Vec::from_iter(candidates));
-    found.retain(|group| group.len() > 1);
-    assert_eq!(found, expected, "{marked}");
+    decode(&document, &Vec::from_iter(candidates))
 }
