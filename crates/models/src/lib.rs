@@ -59,6 +59,8 @@ pub use nn::parameters::Parameter;
 pub use nn::rng::SeededRng;
 pub use polyad::{PolyadConfig, PolyadInput, PolyadNetwork, Vocabulary};
 pub use scheme::Scheme;
+#[doc(hidden)]
+pub use span_ranking::TypeHead;
 pub use span_ranking::{
     Candidates, Ranking, SpanRanker, SpanRankerConfig, SpanRankerInput, SpanRankerVocabulary,
 };

@@ -37,6 +37,7 @@ mod error;
 mod pipeline;
 mod selection;
 mod trainer;
+mod type_head;
 
 pub use compat::*;
 pub use config::{Schedule, TrainingConfig};
@@ -44,3 +45,5 @@ pub use error::Error;
 pub use pipeline::{Summary, TrainingPipeline};
 pub use selection::{DecodingChoice, select_decoding};
 pub use trainer::{CorefTask, Epoch, LearningCurve, Progress, Task, Trained, Trainer};
+#[doc(hidden)]
+pub use type_head::{TypedEntity, train_type_head};

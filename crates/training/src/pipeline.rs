@@ -96,6 +96,11 @@ impl TrainingPipeline {
         if model.finds_mentions() {
             files = calibrated(files, config.init.as_ref(), &dev, &scores)?;
         }
+        if let Some(initial) = &config.init
+            && let Some(head) = initial.type_head(&self.device)?
+        {
+            files = files.with_type_head(&head)?;
+        }
         files.write(folder)?;
         // A file that cannot be removed only takes room.
         let _ = [checkpoint, lock].map(std::fs::remove_file);

@@ -44,7 +44,8 @@ pub(crate) fn cards(request: &Cards, console: &Console) -> Result<()> {
         ));
         let is_shipped = !matches!(source, ModelSource::Folder(_));
         let (tables, judged) = guarded(evaluator.backend, || {
-            let (scores, judged) = (tables(&files, &evaluator)?, evaluator.reliability(&files)?);
+            let scores = tables(&files, &evaluator, &request.machine.locations(console)?)?;
+            let judged = evaluator.reliability(&files)?;
             let rewriting = evaluator.rewriting(source, &reliability::min_scores())?;
             Ok((
                 scores + "\n" + &reliability::tables(&judged, &rewriting),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::{bench, calibrate, cards, search};
+use super::{bench, calibrate, cards, search, types};
 use crate::config::{Setup, Target};
 
 /// Trains the dyad, triad and span-ranking networks, scores them, and writes the papers' tables
@@ -60,6 +60,8 @@ pub(crate) enum Command {
     Ideas(search::Search),
     /// Fit the calibration of the shipped models, or of your own, on the dev splits
     Calibrate(calibrate::Calibrate),
+    /// Train the entity type head of the shipped models, or of your own
+    Types(types::Types),
     /// Score the shipped models, or your own, on OntoGUM, LitBank and GAP
     Cards(cards::Cards),
     /// This program's side of `just bench`, which is its only stable interface

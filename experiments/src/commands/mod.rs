@@ -9,6 +9,7 @@ mod machine;
 mod pages;
 mod reproduce;
 mod search;
+mod types;
 
 use anyhow::Result;
 use clap::Parser;
@@ -26,6 +27,7 @@ pub(crate) fn run(console: &Console) -> Result<()> {
         Some(Command::Search(request)) => search::search(request, None, console),
         Some(Command::Ideas(request)) => search::search(request, Some("ideas.md"), console),
         Some(Command::Calibrate(request)) => calibrate::calibrate(request, console),
+        Some(Command::Types(request)) => types::types(request, console),
         Some(Command::Cards(request)) => cards::cards(request, console),
         None => reproduce::run(&arguments, console),
     }

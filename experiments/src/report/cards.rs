@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use triad_data::{Corpus, Split};
+use triad_data::{Corpus, Locations, Split};
 use triad_fetch::write_atomically;
 use triad_models::ModelFiles;
 use triad_scoring::Counts;
 
 use super::page::{Align, Grid};
-use crate::run::Evaluator;
+use crate::run::{Evaluator, TYPED_CORPORA};
 use crate::store::Measures;
 
 const MARKS: [&str; 2] = [
@@ -56,13 +56,36 @@ const BENCHMARKS: [Benchmark; 5] = [
     },
 ];
 
-pub(crate) fn tables(files: &ModelFiles, evaluator: &Evaluator) -> Result<String> {
+pub(crate) fn tables(
+    files: &ModelFiles,
+    evaluator: &Evaluator,
+    locations: &Locations,
+) -> Result<String> {
     let [dev, test] = SPLITS.map(|split| evaluator.measure(files, split));
     let measures = [dev?, test?];
     let genres = by_genre(files, &evaluator.benchmarks.ontogum, &measures);
-    Ok([benchmarks(&measures), genres]
-        .map(|grid| grid.markdown())
-        .join("\n"))
+    let [dev, test] = SPLITS.map(|split| evaluator.type_accuracy(files, locations, split));
+    let types = dev?.zip(test?).map(|(dev, test)| types(dev, test));
+    let grids = [benchmarks(&measures), genres].into_iter().chain(types);
+    Ok(Vec::from_iter(grids.map(|grid| grid.markdown())).join("\n"))
+}
+
+fn types(dev: [f64; 3], test: [f64; 3]) -> Grid {
+    let row = |at: usize| {
+        let cells = [dev[at], test[at]].map(|accuracy| format!("{accuracy:.1}%"));
+        [TYPED_CORPORA[at].to_owned()]
+            .into_iter()
+            .chain(cells)
+            .collect()
+    };
+    Grid {
+        columns: vec![
+            ("Entities with a right type, on gold mentions", Align::Left),
+            ("Dev", Align::Right),
+            ("Test", Align::Right),
+        ],
+        rows: (0..TYPED_CORPORA.len()).map(row).collect(),
+    }
 }
 
 fn benchmarks(measures: &[Measures; 2]) -> Grid {

@@ -70,7 +70,11 @@ impl Evaluator {
         ])
     }
 
-    fn predictor(&self, files: &ModelFiles, scheme: Option<Scheme>) -> Result<Predictor> {
+    pub(super) fn predictor(
+        &self,
+        files: &ModelFiles,
+        scheme: Option<Scheme>,
+    ) -> Result<Predictor> {
         let model = Predictor::open(files, &self.fetcher, &self.device)?;
         Ok(match scheme {
             Some(scheme) => model.with_scheme(scheme)?,

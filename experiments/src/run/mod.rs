@@ -15,6 +15,7 @@ mod scheduler;
 mod search;
 pub(crate) mod shipped;
 mod training;
+mod types;
 
 pub(crate) use self::benchmarks::{Benchmarks, Evaluator};
 pub(crate) use self::calibration::Judged;
@@ -24,3 +25,4 @@ pub(crate) use self::models::encode;
 pub(crate) use self::rewriting::OperatingPoint;
 pub(crate) use self::runner::run_all;
 pub(crate) use self::search::SearchRunner;
+pub(crate) use self::types::TYPED_CORPORA;

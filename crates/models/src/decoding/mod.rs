@@ -13,7 +13,7 @@ use triad_data::{Document, EntityType, Quotation, Span};
 pub use self::calibration::{Calibration, GoldEntities};
 pub(crate) use self::sparse::Link;
 use self::sparse::SparseLinks;
-pub(crate) use self::types::TypeProbabilities;
+pub(crate) use self::types::{TypeProbabilities, vote};
 use crate::Error;
 
 /// A document's candidate mentions, and the scores of the links between them.
@@ -108,6 +108,10 @@ impl Scores {
         }
     }
 
+    pub(crate) fn with_types(self, types: Option<Vec<TypeProbabilities>>) -> Self {
+        Self { types, ..self }
+    }
+
     pub(crate) fn calibrated(self, calibration: Option<Calibration>) -> Self {
         Self {
             calibration,
@@ -149,7 +153,7 @@ impl Scores {
         let grouping = grouping.expect("one decoding gives one grouping")?;
         let groups = (grouping.groups.iter()).filter(|group| self.is_entity(group, true));
         let types = self.types.as_ref().map(|of_spans| {
-            let vote = |group: &Vec<usize>| types::vote(group.iter().map(|&at| &of_spans[at]));
+            let vote = |group: &Vec<usize>| vote(group.iter().map(|&at| &of_spans[at]));
             groups.map(vote).collect()
         });
         Ok(Prediction {

@@ -6,7 +6,7 @@ use triad_data::EntityType;
 pub(crate) type TypeProbabilities = [f32; EntityType::ALL.len()];
 
 /// The type with the highest total probability.
-pub(super) fn vote<'a>(mentions: impl Iterator<Item = &'a TypeProbabilities>) -> EntityType {
+pub(crate) fn vote<'a>(mentions: impl Iterator<Item = &'a TypeProbabilities>) -> EntityType {
     let mut totals = TypeProbabilities::default();
     for probabilities in mentions {
         (totals.iter_mut().zip(probabilities)).for_each(|(total, one)| *total += one);

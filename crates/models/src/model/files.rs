@@ -1,13 +1,14 @@
 //! A model's folder.
 //!
 //! It holds `model.json`, which is a [`Manifest`], and `weights.safetensors`, which has what was
-//! trained and any word vectors that cannot be had again. Format 2 adds the calibration. A model
-//! without one is written in format 1, which every release reads.
+//! trained and any word vectors that cannot be had again. Format 2 adds the calibration and the type
+//! head. A model with neither is written in format 1, which every release reads.
 
 use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use burn::tensor::Device;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -17,13 +18,16 @@ use triad_fetch::Fetcher;
 
 use super::ModelConfig;
 use super::preprocessing::StoredVocabularies;
-use super::weights::Tensors;
-use crate::{Calibration, Error};
+use super::weights::{self, Tensors};
+use crate::nn::parameters;
+use crate::{Calibration, Error, TypeHead};
 
 const UNCALIBRATED_FORMAT: u64 = 1;
 const FORMAT: u64 = 2;
 const MANIFEST: &str = "model.json";
 const WEIGHTS: &str = "weights.safetensors";
+/// The first part of the names of its tensors.
+const TYPE_HEAD: &str = "type_head";
 const REMEDY: &str = "copy the model again, or train it again";
 
 /// The checked contents of a model's folder.
@@ -215,6 +219,34 @@ impl ModelFiles {
         self
     }
 
+    /// Its entity type head, if it has one.
+    #[doc(hidden)]
+    pub fn type_head(&self, device: &Device) -> Result<Option<TypeHead>, Error> {
+        let tensors = self.decode(|name| name.starts_with(TYPE_HEAD))?;
+        let Some(&[width @ 1.., hidden @ 1..]) =
+            tensors.shape(&format!("{TYPE_HEAD}.hidden.weight"))
+        else {
+            return Ok(None);
+        };
+        let head = TypeHead::with_sizes(width, hidden, 0, device);
+        tensors.fill_under(&[TYPE_HEAD], head).map(Some)
+    }
+
+    /// Adds or replaces its [`type_head`](Self::type_head).
+    #[doc(hidden)]
+    pub fn with_type_head(mut self, head: &TypeHead) -> Result<Self, Error> {
+        let mut tensors = self.tensors()?.into_parameters();
+        for mut tensor in parameters::weights(head) {
+            tensor.name = format!("{TYPE_HEAD}.{}", tensor.name);
+            tensors.push(tensor);
+        }
+        self.weights = weights::encode(&tensors)?.into();
+        self.manifest.format = FORMAT;
+        self.manifest.weights_bytes = self.weights.len();
+        self.manifest.weights_sha256 = checksum(&self.weights);
+        Ok(self)
+    }
+
     /// What its trainer recorded about how it was made.
     pub fn training(&self) -> &Value {
         &self.manifest.training
@@ -230,8 +262,13 @@ impl ModelFiles {
         &self.manifest
     }
 
+    /// Those of the network and its word vectors.
     pub(super) fn tensors(&self) -> Result<Tensors, Error> {
-        Tensors::decode(&self.weights, self.folder.join(WEIGHTS))
+        self.decode(|name| !name.starts_with(TYPE_HEAD))
+    }
+
+    fn decode(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Tensors, Error> {
+        Tensors::decode(&self.weights, self.folder.join(WEIGHTS), is_wanted)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A saved model, prepared for inference.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,8 +17,10 @@ use super::{Family, Model, ModelFiles};
 use crate::decoding::best_antecedent_threshold;
 use crate::encoder::{Cache, Pretrained};
 use crate::kernels::Engine;
-use crate::span_ranking::WindowOptions;
-use crate::{Calibration, Candidates, Error, Prediction, Scheme, ScoredSpan, Scores};
+use crate::span_ranking::{Readout, SpanRankerInput, SparseRanking, WindowOptions};
+use crate::{
+    Calibration, Candidates, Error, Prediction, Scheme, ScoredSpan, Scores, SpanRanker, TypeHead,
+};
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document.
@@ -29,6 +32,7 @@ pub struct Predictor {
     scheme: Option<Scheme>,
     /// By the index of their scheme.
     calibrations: Vec<Calibration>,
+    type_head: Option<TypeHead>,
 }
 
 /// How a [`Predictor`] runs a span ranker.
@@ -121,6 +125,7 @@ impl Predictor {
             options,
             scheme: None,
             calibrations: files.calibrations().to_vec(),
+            type_head: files.type_head(device)?,
         })
     }
 
@@ -190,6 +195,36 @@ impl Predictor {
         self.score_among(candidates, document, &AtomicBool::new(false))
     }
 
+    /// What a type head reads of each annotated mention, by its span.
+    #[doc(hidden)]
+    pub fn mention_states(&self, document: &Document) -> Result<HashMap<Span, Vec<f32>>, Error> {
+        let tables = self.model.tables(std::slice::from_ref(document))?;
+        let encoded = self.model.encode_in(self.scheme, document, &tables)?;
+        let (input, never) = (encoded.span_ranker_input()?, &AtomicBool::new(false));
+        let ranker = self.model.span_ranker().ok_or(Error::NeedsMentions)?;
+        let ranking = self.rank(ranker, input, Candidates::Gold, Readout::States, never)?;
+        let width = (ranking.readout.len() / ranking.spans.len().max(1)).max(1);
+        let rows = ranking.readout.chunks(width).map(Vec::from);
+        Ok(ranking.spans.iter().copied().zip(rows).collect())
+    }
+
+    fn rank(
+        &self,
+        ranker: &SpanRanker,
+        input: &SpanRankerInput<'_>,
+        candidates: Candidates,
+        readout: Readout<'_>,
+        stop: &AtomicBool,
+    ) -> Result<SparseRanking, Error> {
+        let options = WindowOptions {
+            candidates,
+            window: self.options.window.get(),
+            threshold: self.decoding.threshold(),
+            readout,
+        };
+        ranker.link_in_windows(input, options, stop)
+    }
+
     fn predicted_candidates(&self) -> Result<Candidates, Error> {
         let ranker = self.model.span_ranker().filter(|_| self.finds_mentions());
         Ok(ranker.ok_or(Error::NeedsMentions)?.config().candidates())
@@ -213,18 +248,19 @@ impl Predictor {
         {
             input.speakers = speakers;
         }
-        let options = WindowOptions {
-            candidates,
-            window: self.options.window.get(),
-            threshold: self.decoding.threshold(),
-        };
-        let ranking = ranker.link_in_windows(input, options, stop)?;
+        let readout = self
+            .type_head
+            .as_ref()
+            .map_or(Readout::Nothing, Readout::Types);
+        let ranking = self.rank(ranker, input, candidates, readout, stop)?;
+        let types = (self.type_head.as_ref()).map(|_| ranking.readout.as_chunks().0.to_vec());
         let mention_scores =
             (candidates != Candidates::Gold).then_some(&ranking.mention_scores[..]);
         let rules = (self.options.rules).then_some((document, &input.speakers[..]));
         let (spans, links) = (ranking.spans, ranking.links);
         let calibration = (self.calibrations.get(input.scheme)).or(self.calibrations.first());
-        Ok(Scores::sparse(spans, mention_scores, links, rules).calibrated(calibration.cloned()))
+        let scores = Scores::sparse(spans, mention_scores, links, rules);
+        Ok(scores.with_types(types).calibrated(calibration.cloned()))
     }
 }
 

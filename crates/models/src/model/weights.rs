@@ -46,10 +46,14 @@ pub(super) struct Tensors {
 }
 
 impl Tensors {
-    pub(super) fn decode(bytes: &[u8], file: PathBuf) -> Result<Self, Error> {
+    pub(super) fn decode(
+        bytes: &[u8],
+        file: PathBuf,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Self, Error> {
         let all = SafeTensors::deserialize(bytes).map_err(|cause| Error::file(&file, cause))?;
         let mut left = BTreeMap::new();
-        for (name, view) in all.iter() {
+        for (name, view) in all.iter().filter(|(name, _)| is_wanted(name)) {
             let mut values = Vec::new();
             floats(view.dtype(), view.data(), &mut values)
                 .map_err(|cause| Error::file(&file, format!("`{name}` {cause}")))?;
@@ -71,11 +75,29 @@ impl Tensors {
         }
     }
 
+    pub(super) fn shape(&self, name: &str) -> Option<&[usize]> {
+        Some(&self.left.get(name)?.0)
+    }
+
+    pub(super) fn into_parameters(self) -> Vec<Parameter> {
+        let parameter = |(name, (shape, values))| Parameter {
+            name,
+            shape,
+            values,
+        };
+        self.left.into_iter().map(parameter).collect()
+    }
+
     /// Replaces every weight of the network. No tensor may be left over.
     pub(super) fn fill<M: Module>(self, network: M) -> Result<M, Error> {
+        self.fill_under(&[], network)
+    }
+
+    /// [Fills](Self::fill) a module whose tensors' names start with a `path`.
+    pub(super) fn fill_under<M: Module>(self, path: &[&str], network: M) -> Result<M, Error> {
         let mut filler = Filler {
             tensors: self,
-            path: Vec::new(),
+            path: path.iter().map(|&part| part.into()).collect(),
             outcome: Ok(()),
         };
         let network = network.map(&mut filler);

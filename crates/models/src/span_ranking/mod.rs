@@ -21,6 +21,7 @@ mod spans;
 #[cfg(test)]
 mod tests;
 mod triads;
+mod type_head;
 mod windows;
 
 use burn::module::Module;
@@ -31,7 +32,8 @@ pub(crate) use inference::MIN_SPANS;
 pub use inference::Ranking;
 pub(crate) use input::CharacterVocabulary;
 pub use input::{SpanRankerInput, SpanRankerVocabulary};
-pub(crate) use windows::WindowOptions;
+pub use type_head::TypeHead;
+pub(crate) use windows::{Readout, SparseRanking, WindowOptions};
 
 use self::antecedents::{AntecedentScorer, InputSizes, Links};
 use self::batch::{Candidate, SpanBatch};

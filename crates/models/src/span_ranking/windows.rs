@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use burn::tensor::Tensor;
 use triad_data::Span;
 
 use super::antecedents::Projected;
@@ -13,6 +14,8 @@ use super::batch::{Candidate, SpanBatch, in_text_order};
 use super::inference::{MIN_SPANS, SPANS_PER_PASS};
 use super::pairs::Block;
 use super::segmentation::split_at_sentences;
+use super::spans::Spans;
+use super::type_head::{self, TypeHead};
 use super::{Candidates, SpanRanker, SpanRankerInput};
 use crate::Error;
 use crate::decoding::Link;
@@ -30,16 +33,28 @@ pub(crate) struct SparseRanking {
     pub(crate) mention_scores: Vec<f32>,
     /// Sorted by the later span, and then by the earlier.
     pub(crate) links: Vec<Link>,
+    /// A row of the [`Readout`] for each span.
+    pub(crate) readout: Vec<f32>,
+}
+
+/// What else is computed of each kept span, while its window's states are at hand.
+#[derive(Clone, Copy)]
+pub(crate) enum Readout<'a> {
+    Nothing,
+    Types(&'a TypeHead),
+    /// The input of a type head.
+    States,
 }
 
 /// The settings of windowed inference.
 #[derive(Clone, Copy)]
-pub(crate) struct WindowOptions {
+pub(crate) struct WindowOptions<'a> {
     pub(crate) candidates: Candidates,
     /// The most words in a window.
     pub(crate) window: usize,
     /// The log odds that a link must beat.
     pub(crate) threshold: f32,
+    pub(crate) readout: Readout<'a>,
 }
 
 /// Consecutive spans that survived pruning, with all that their links depend on.
@@ -49,6 +64,8 @@ struct SpanBuffer {
     scores: Vec<f32>,
     /// The tables of a [`Projected`], a row for each span. The second may be empty.
     tables: [Vec<f32>; 2],
+    /// Only a new window has it.
+    readout: Vec<f32>,
 }
 
 impl SpanRanker {
@@ -56,7 +73,7 @@ impl SpanRanker {
     pub(crate) fn link_in_windows(
         &self,
         input: &SpanRankerInput<'_>,
-        options: WindowOptions,
+        options: WindowOptions<'_>,
         stop: &AtomicBool,
     ) -> Result<SparseRanking, Error> {
         self.check_vocabulary(input)?;
@@ -73,7 +90,7 @@ impl SpanRanker {
             kept.keep_last(max_antecedents);
             let (offset, mut blocks) = (ranking.spans.len() - kept.spans.len(), Vec::new());
             let encode = |words: &_| {
-                Ok::<_, Error>(self.encode_window(input, words, given.as_deref(), at_least))
+                self.encode_window(input, words, given.as_deref(), at_least, options.readout)
             };
             for new in map_documents(device, group, encode)? {
                 let targets = kept.spans.len()..kept.spans.len() + new.spans.len();
@@ -82,6 +99,7 @@ impl SpanRanker {
                     .spans
                     .extend(new.spans.iter().map(|candidate| candidate.span));
                 ranking.mention_scores.extend(&new.scores);
+                ranking.readout.extend(&new.readout);
                 kept.append(new);
             }
             let link = |block: &_| self.link_block(&whole, &kept, block, offset, options.threshold);
@@ -98,7 +116,8 @@ impl SpanRanker {
         words: &Range<usize>,
         given: Option<&[Span]>,
         at_least: usize,
-    ) -> SpanBuffer {
+        readout: Readout<'_>,
+    ) -> Result<SpanBuffer, Error> {
         let sentences = &input.sentences[input
             .sentences
             .partition_point(|sentence| sentence.end() <= words.start)..];
@@ -130,7 +149,7 @@ impl SpanRanker {
                 .filter_map(|span| batch.candidate(0, span)),
         );
         if candidates.is_empty() {
-            return SpanBuffer::default();
+            return Ok(SpanBuffer::default());
         }
 
         let (encoded, mut scores) = (self.encode_words(&batch, &mut Mode::Inference), Vec::new());
@@ -140,25 +159,25 @@ impl SpanRanker {
         }
         let best = self.keep(kind, at_least, &batch, &candidates, || scores.clone());
         let spans = Vec::from_iter(best.iter().map(|&at| candidates[at]));
-        let Projected {
-            vectors,
-            unit_heads,
-        } = self
-            .antecedents
-            .project(self.spans.represent(&encoded, &spans));
-        let tables = [Some(vectors), unit_heads].map(|table| {
+        let download = |table: Option<Tensor<2>>| {
             table.map_or(Vec::new(), |table| {
                 let (width, mut padded) = (table.dims()[1], values(table));
                 padded.truncate(spans.len() * width);
                 padded
             })
-        });
-        let scores = best.iter().map(|&at| scores[at]).collect();
-        SpanBuffer {
+        };
+        let represented = self.spans.represent(&encoded, &spans);
+        let readout = download(readout.of(&represented)?);
+        let Projected {
+            vectors,
+            unit_heads,
+        } = self.antecedents.project(represented);
+        Ok(SpanBuffer {
+            tables: [Some(vectors), unit_heads].map(download),
+            scores: best.iter().map(|&at| scores[at]).collect(),
             spans,
-            scores,
-            tables,
-        }
+            readout,
+        })
     }
 
     /// The block counts from the first span that is `kept`, whose index in the document is
@@ -247,6 +266,23 @@ fn windows(input: &SpanRankerInput<'_>, given: &[Span], longest: usize) -> Vec<R
         furthest > next.start
     });
     windows
+}
+
+impl Readout<'_> {
+    fn of(self, spans: &Spans) -> Result<Option<Tensor<2>>, Error> {
+        let head = match self {
+            Self::Nothing => return Ok(None),
+            Self::States => return Ok(Some(type_head::states(spans))),
+            Self::Types(head) => head,
+        };
+        match type_head::states(spans) {
+            states if states.dims()[1] == head.width() => Ok(Some(head.forward(states))),
+            _ => Err(Error::Config {
+                key: "type_head",
+                rule: "trained on this network".into(),
+            }),
+        }
+    }
 }
 
 impl SpanBuffer {

@@ -16,6 +16,7 @@ fn in_windows(
     threads: usize,
 ) -> SparseRanking {
     let options = WindowOptions {
+        readout: crate::span_ranking::Readout::Nothing,
         candidates: Candidates::Gold,
         window,
         threshold: -1e3,
@@ -69,6 +70,7 @@ fn work_that_is_told_to_stop_gives_no_links() {
     let fixture = Fixture::new();
     let input = SpanRankerInput::new(&fixture.documents[0], &fixture.vocabulary());
     let options = WindowOptions {
+        readout: crate::span_ranking::Readout::Nothing,
         candidates: Candidates::Gold,
         window: 20,
         threshold: 0.0,
