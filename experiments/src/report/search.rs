@@ -59,7 +59,7 @@ pub(crate) fn page(trials: &[Trial], records: &[Vec<TrialRecord>]) -> Result<Pag
             .flatten()
             .map(|record| record.backend.as_str()),
     );
-    let method = format!(
+    let mut method = format!(
         "Each row is a training config that differs from its base, and was trained on {}. Scores are \
          on the dev splits and pooled over seeds. They are CoNLL F1 with predicted mentions, except \
          for GAP's own F1. Two thirds of OntoGUM's dev split also chose each run's threshold, and its \
@@ -68,6 +68,15 @@ pub(crate) fn page(trials: &[Trial], records: &[Vec<TrialRecord>]) -> Result<Pag
          scores low there. GAP's dev split is held out of its development file.",
         Vec::from_iter(backends).join(" and ")
     );
+    let earlier = (trials.iter().zip(records))
+        .filter(|(_, runs)| runs.iter().any(TrialRecord::has_earlier_decoder));
+    let earlier = Vec::from_iter(earlier.map(|(trial, _)| trial.name.as_str())).join(", ");
+    if !earlier.is_empty() {
+        method += &format!(
+            " These were scored with an earlier version of the English rules, so compare them only \
+             with each other: {earlier}."
+        );
+    }
     let intervals = "The gain is on OntoGUM, and its interval is a paired bootstrap over documents. \
         One that spans zero shows no difference. It leaves out the variation between seeds.";
     let columns = COLUMNS.into();

@@ -80,8 +80,9 @@ impl TrialRecord {
         current: impl FnOnce() -> Result<Fingerprints>,
     ) -> Result<Self> {
         let record: Self = read_json(&folder.join(Self::path(run)))?;
+        // A newer decoder is no reason to train for hours again. The table says so instead.
         ensure!(
-            record.key == run.key && record.code == CODE,
+            record.key == run.key && record.code[0] == CODE[0] && record.code[1] <= CODE[1],
             "its key does not match"
         );
         if !record.corpora.is_empty() {
@@ -91,6 +92,10 @@ impl TrialRecord {
             }
         }
         Ok(record)
+    }
+
+    pub(crate) fn has_earlier_decoder(&self) -> bool {
+        self.code[1] < CODE[1]
     }
 
     pub(crate) fn write(&self, folder: &Path, run: &Run) -> Result<()> {

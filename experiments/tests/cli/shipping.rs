@@ -227,7 +227,7 @@ fn a_released_record_is_kept_without_its_corpora() {
     let said = sandbox.run("ideas minilm --keep --offline --file i.toml");
     assert_has(&said, &["minilm-seed1: kept from"]);
     for page in ["results/models/search.md", "results/models/ideas.md"] {
-        assert_has(&sandbox.read(page), &[" 64.34 |"]);
+        assert_has(&sandbox.read(page), &[" 64.34 |", "only with each other: minilm."]);
     }
     assert_has(&sandbox.read("results/README.md"), &["](models/search.md)"]);
 }
