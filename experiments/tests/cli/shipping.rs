@@ -98,10 +98,8 @@ fn committed_record(trial: &str) -> Value {
 }
 
 #[test]
-fn accurate_is_a_run_of_the_search_and_has_its_recipe() {
+fn the_recipe_of_accurate_is_that_of_its_trial() {
     let record = committed_record("accurate");
-    let files = ModelSource::named("accurate").files().unwrap();
-    assert_eq!(record["model"], files.fingerprint());
     let mut recipe: Table = committed("crates/model-accurate/recipe.toml")
         .parse()
         .unwrap();
@@ -110,13 +108,15 @@ fn accurate_is_a_run_of_the_search_and_has_its_recipe() {
 }
 
 #[test]
-fn fast_was_trained_further_from_a_run_of_the_search() {
-    let files = ModelSource::named("fast").files().unwrap();
-    let mut first = &files.training()["fine_tuned_from"];
-    while let Some(earlier) = first["training"].get("fine_tuned_from") {
-        first = earlier;
+fn the_shipped_models_were_trained_further_from_runs_of_the_search() {
+    for name in ["fast", "accurate"] {
+        let files = ModelSource::named(name).files().unwrap();
+        let mut first = &files.training()["fine_tuned_from"];
+        while let Some(earlier) = first["training"].get("fine_tuned_from") {
+            first = earlier;
+        }
+        assert_eq!(first["sha256"], committed_record(name)["model"]);
     }
-    assert_eq!(first["sha256"], committed_record("fast")["model"]);
 }
 
 #[test]
@@ -227,7 +227,10 @@ fn a_released_record_is_kept_without_its_corpora() {
     let said = sandbox.run("ideas minilm --keep --offline --file i.toml");
     assert_has(&said, &["minilm-seed1: kept from"]);
     for page in ["results/models/search.md", "results/models/ideas.md"] {
-        assert_has(&sandbox.read(page), &[" 64.34 |", "only with each other: minilm."]);
+        assert_has(
+            &sandbox.read(page),
+            &[" 64.34 |", "only with each other: minilm."],
+        );
     }
     assert_has(&sandbox.read("results/README.md"), &["](models/search.md)"]);
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{stored, tiny_encoder};
 use crate::support::{Sandbox, TRIAD};
 
+/// The release's rules changed none of these answers. Today's keep "it" from "I".
 #[test]
 fn models_of_format_1_give_the_entities_that_they_gave() {
     let sandbox = Sandbox::new();
@@ -20,7 +21,7 @@ fn models_of_format_1_give_the_entities_that_they_gave() {
     ] {
         let mut command = Command::new(TRIAD);
         command
-            .args(["resolve", "--to", "e2e", "--model"])
+            .args(["resolve", "--no-rules", "--to", "e2e", "--model"])
             .arg(stored("1").join(name));
         let found = sandbox
             .execute(command.args(flags).arg(stored("input.jsonl")))
@@ -127,9 +128,9 @@ fn a_broken_model_is_an_error_that_names_the_file_and_says_what_to_do() {
         "not finite",
     );
     refused(
-        &|sandbox| sandbox.edit_model(|model| model["calibration"] = json!([{"bias": -1e39}])),
-        "model.json: the calibration's `bias`",
-        "not a finite number",
+        &|sandbox| sandbox.edit_model(|model| model["calibration"] = json!([{"luck": 1}])),
+        "model.json: the calibration has an unknown feature, `luck`",
+        "copy the model again",
     );
     refused(
         &|sandbox| {

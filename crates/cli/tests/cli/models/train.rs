@@ -103,7 +103,7 @@ fn every_tuning_can_overfit_one_document() {
             .run(&format!("rewrite boat.jsonl --model {out}"))
             .ok();
         assert!(
-            rewritten.starts_with("Bo sold a boat. A boat sank.\n"),
+            rewritten.starts_with("Bo sold a boat. The boat sank.\n"),
             "{out}: {rewritten}"
         );
     }
@@ -125,7 +125,7 @@ fn fine_tuning_starts_from_a_model_and_learns_a_users_file() {
         sandbox
             .run("rewrite boat.jsonl --model tuned")
             .ok()
-            .contains("A boat sank")
+            .contains("The boat sank")
     );
 }
 
@@ -249,8 +249,10 @@ fn the_committed_configs_are_valid() {
     let configs = fs::read_dir(root.join("configs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let shipped = ["fast", "accurate"].map(|name| format!("crates/model-{name}/recipe.toml"));
-    for config in configs.chain(shipped.map(|name| root.join(name))) {
+    let shipped = ["fast", "accurate"].into_iter().flat_map(|name| {
+        ["recipe", "last-stage"].map(|file| root.join(format!("crates/model-{name}/{file}.toml")))
+    });
+    for config in configs.chain(shipped) {
         let mut command = train(&sandbox, &config, "--corpus sample --out m --offline");
         sandbox
             .execute(command.env("HF_HUB_CACHE", sandbox.path("hub")))

@@ -83,9 +83,6 @@ impl TryFrom<BTreeMap<String, f32>> for Calibration {
 
     /// A feature that is left out weighs nothing, so a later release may add some.
     fn try_from(mut named: BTreeMap<String, f32>) -> Result<Self, String> {
-        if let Some((name, _)) = named.iter().find(|(_, weight)| !weight.is_finite()) {
-            return Err(format!("the calibration's `{name}` is not a finite number"));
-        }
         let weights = FEATURES.map(|(name, _)| named.remove(name).unwrap_or_default());
         match named.keys().next() {
             Some(name) => Err(format!("the calibration has an unknown feature, `{name}`")),
