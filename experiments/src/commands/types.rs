@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use triad_data::Split;
 use triad_models::ModelFiles;
 
 use super::machine::Machine;
@@ -32,13 +31,10 @@ pub(crate) fn types(request: &Types, console: &Console) -> Result<()> {
             folder.display()
         ));
         let checkpoint = folder.join(format!("{}.checkpoint", &files.fingerprint()[..12]));
-        let accuracies = guarded(evaluator.backend, || {
-            let head = evaluator.type_head(&files, locations, &checkpoint)?;
-            let files = files.clone().with_type_head(&head)?;
-            files.write(folder)?;
-            evaluator.type_accuracy(&files, locations, Split::Dev)
-        })?;
-        for (corpus, accuracy) in TYPED_CORPORA.iter().zip(accuracies.into_iter().flatten()) {
+        let train = || evaluator.type_head(&files, locations, &checkpoint);
+        let (head, accuracies) = guarded(evaluator.backend, train)?;
+        files.with_type_head(&head)?.write(folder)?;
+        for (corpus, accuracy) in TYPED_CORPORA.iter().zip(accuracies) {
             console.print(&format!(
                 "{corpus}: {accuracy:.1}% of dev's entities get a right type\n"
             ))?;

@@ -19,16 +19,22 @@ const HELD_OUT_BOOKS: [&str; 2] = ["11_alices_", "1342_pride_"];
 pub(crate) const TYPED_CORPORA: [&str; 3] = ["GUM", "LitBank", "LitBank, in its own scheme"];
 
 impl Evaluator {
+    /// The head, and its accuracy on each corpus's dev split.
     pub(crate) fn type_head(
         &self,
         files: &ModelFiles,
         locations: &Locations,
         checkpoint: &Path,
-    ) -> Result<TypeHead> {
-        let [train, dev] =
-            [Split::Train, Split::Dev].map(|split| self.typed(files, locations, split));
-        let train = Vec::from_iter(train?.into_iter().flatten());
-        Ok(train_type_head(&train, &dev?, &self.device, checkpoint)?)
+    ) -> Result<(TypeHead, [f64; 3])> {
+        let train = Vec::from_iter(
+            self.typed(files, locations, Split::Train)?
+                .into_iter()
+                .flatten(),
+        );
+        let dev = self.typed(files, locations, Split::Dev)?;
+        let head = train_type_head(&train, &dev, &self.device, checkpoint)?;
+        let accuracies = dev.map(|entities| TypedEntity::accuracy(&entities, &head));
+        Ok((head, accuracies))
     }
 
     /// The percentage of each corpus's entities that get a right type, if the model gives any.
@@ -59,8 +65,13 @@ impl Evaluator {
             gum.retain(|(text, _)| !NON_COMMERCIAL.contains(&text.genre().unwrap_or_default()));
             litbank.retain(|(book, _)| !HELD_OUT_BOOKS.iter().any(|id| book.id().starts_with(id)));
         }
+        // Training reads each book in one scheme, which halves the time.
+        let (first, second) = match split {
+            Split::Train => litbank.split_at(litbank.len() / 2),
+            _ => (&litbank[..], &litbank[..]),
+        };
         let own_scheme = Some(Scheme::LitBank).filter(|one| files.config().schemes().contains(one));
-        let encode = |documents, scheme| {
+        let encode = |documents: &[Typed], scheme| {
             anyhow::Ok(TypedEntity::all(
                 &self.predictor(files, scheme)?,
                 documents,
@@ -69,8 +80,8 @@ impl Evaluator {
         };
         Ok([
             encode(&gum, None)?,
-            encode(&litbank, None)?,
-            encode(&litbank, own_scheme)?,
+            encode(first, None)?,
+            encode(second, own_scheme)?,
         ])
     }
 }

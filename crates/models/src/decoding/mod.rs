@@ -206,7 +206,13 @@ impl Scores {
             Links::Sparse(links) => {
                 let threshold = best_antecedent_threshold(decoding)?;
                 let probabilities = &self.mention_probabilities;
-                Ok(links.group(document, &self.spans, probabilities, threshold))
+                Ok(links.group(
+                    document,
+                    &self.spans,
+                    probabilities,
+                    self.types.as_deref(),
+                    threshold,
+                ))
             }
         })
     }

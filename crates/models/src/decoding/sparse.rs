@@ -5,6 +5,7 @@ use triad_data::{Document, Span};
 
 use super::Grouping;
 use super::rules::{self, Candidate, SpeakerConstraints};
+use super::types::{TypeProbabilities, of_person};
 
 /// A scored pair of spans, by their indices.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +53,7 @@ impl SparseLinks {
         document: Option<&Document>,
         spans: &[Span],
         mention_probabilities: &[f32],
+        types: Option<&[TypeProbabilities]>,
         threshold: f32,
     ) -> Grouping {
         let earlier_spans = Vec::from_iter(self.links.iter().map(|link| link.earlier));
@@ -72,6 +74,7 @@ impl SparseLinks {
                 accepted => accepted,
             },
             mention_probability: mention_probabilities[at],
+            person_probability: types.map(|types| of_person(&types[at])),
         };
         let candidates = Vec::from_iter((0..spans.len()).map(candidate));
         rules::group(document, &candidates, speakers)

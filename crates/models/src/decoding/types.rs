@@ -5,6 +5,10 @@ use triad_data::EntityType;
 /// The probability of each of [`EntityType::ALL`].
 pub(crate) type TypeProbabilities = [f32; EntityType::ALL.len()];
 
+pub(super) fn of_person(probabilities: &TypeProbabilities) -> f32 {
+    probabilities[EntityType::Person as usize]
+}
+
 /// The type with the highest total probability.
 pub(crate) fn vote<'a>(mentions: impl Iterator<Item = &'a TypeProbabilities>) -> EntityType {
     let mut totals = TypeProbabilities::default();

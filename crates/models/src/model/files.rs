@@ -223,7 +223,7 @@ impl ModelFiles {
     #[doc(hidden)]
     pub fn type_head(&self, device: &Device) -> Result<Option<TypeHead>, Error> {
         let tensors = self.decode(|name| name.starts_with(TYPE_HEAD))?;
-        let Some(&[width @ 1.., hidden @ 1..]) =
+        let Some(&[width @ (1..), hidden @ (1..)]) =
             tensors.shape(&format!("{TYPE_HEAD}.hidden.weight"))
         else {
             return Ok(None);

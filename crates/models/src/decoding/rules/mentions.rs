@@ -17,6 +17,7 @@ pub(super) struct Mention<'a> {
     /// Best first.
     pub(super) antecedents: &'a [usize],
     pub(super) probability: f32,
+    pub(super) person_probability: Option<f32>,
     /// Whether it is probably a mention, or a best link has it. Most candidates are neither.
     pub(super) is_likely: bool,
     /// Whether a likelier span has its name, as "Ilse" has that of "Ilse's".
@@ -58,6 +59,7 @@ impl<'a> Mentions<'a> {
                 span,
                 antecedents: candidate.antecedents,
                 probability,
+                person_probability: candidate.person_probability,
                 is_likely: is_linked[at] || probability > 0.5,
                 is_duplicate,
                 pronoun,

@@ -52,6 +52,8 @@ pub(crate) struct Candidate<'a> {
     pub(crate) antecedents: &'a [usize],
     /// Its probability of being a mention.
     pub(crate) mention_probability: f32,
+    /// Its probability of being a person, if the model has a type head.
+    pub(crate) person_probability: Option<f32>,
 }
 
 /// The `candidates` are in text order.

@@ -38,6 +38,7 @@ fn groups(mentions: &[&str]) -> Vec<Vec<usize>> {
         span: *span,
         antecedents,
         mention_probability: 0.9,
+        person_probability: None,
     });
     decode(&builder.build().unwrap(), &Vec::from_iter(candidates))
 }
@@ -107,6 +108,7 @@ fn entities(marked: &str) -> Vec<Vec<usize>> {
         span: Span::new(word(*start), word(*end)),
         antecedents,
         mention_probability: 0.9,
+        person_probability: None,
     });
     decode(&document, &Vec::from_iter(candidates))
 }
