@@ -75,10 +75,16 @@ fn can_stand_for(
     full: &Uses<'_>,
     entities: &mut Entities<'_>,
 ) -> bool {
-    let Some(variant) = short.name.variant_of(full.name) else {
+    let [own, others] = [short, full].map(|uses| entities.identity(uses.first).named);
+    // Between rare names the links decide, unless one may be a nickname.
+    let is_frequent = own.max(others) >= ESTABLISHED;
+    let may_count = is_frequent || short.vocatives + full.vocatives > 0;
+    let Some(variant) = may_count
+        .then(|| short.name.variant_of(full.name))
+        .flatten()
+    else {
         return false;
     };
-    let [own, others] = [short, full].map(|uses| entities.identity(uses.first).named);
     let is_person = entities.is_person(full.first) || entities.is_person(short.first);
     let has_evidence = match variant {
         // A narrator keeps to one form, and the characters use another. If the narrator uses both,
@@ -88,11 +94,11 @@ fn can_stand_for(
             is_person && (is_spoken(short) || is_spoken(full) && 2 * full.len() >= others)
         }
         Variant::Surname if may_be_mother(usage, short.name, full.name) => false,
-        // Between rare names, the links decide. "Marr Lodge" is no person, though "Marr" is.
+        // "Marr Lodge" is no person, though "Marr" is.
         _ => {
             let is_personal =
                 entities.is_person(full.first) || is_person && full.name.looks_personal();
-            is_personal && own.max(others) >= ESTABLISHED
+            is_personal && is_frequent
         }
     };
     has_evidence
