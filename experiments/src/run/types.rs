@@ -65,11 +65,8 @@ impl Evaluator {
             gum.retain(|(text, _)| !NON_COMMERCIAL.contains(&text.genre().unwrap_or_default()));
             litbank.retain(|(book, _)| !HELD_OUT_BOOKS.iter().any(|id| book.id().starts_with(id)));
         }
-        // Training reads each book in one scheme, which halves the time.
-        let (first, second) = match split {
-            Split::Train => litbank.split_at(litbank.len() / 2),
-            _ => (&litbank[..], &litbank[..]),
-        };
+        // Encoding takes most of the time, so training reads only half of the books twice.
+        let twice = &litbank[..litbank.len() / if split == Split::Train { 2 } else { 1 }];
         let own_scheme = Some(Scheme::LitBank).filter(|one| files.config().schemes().contains(one));
         let encode = |documents: &[Typed], scheme| {
             anyhow::Ok(TypedEntity::all(
@@ -80,8 +77,8 @@ impl Evaluator {
         };
         Ok([
             encode(&gum, None)?,
-            encode(first, None)?,
-            encode(second, own_scheme)?,
+            encode(twice, None)?,
+            encode(&litbank, own_scheme)?,
         ])
     }
 }
