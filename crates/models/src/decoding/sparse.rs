@@ -5,7 +5,7 @@ use triad_data::{Document, Span};
 
 use super::Grouping;
 use super::rules::{self, Candidate, SpeakerConstraints};
-use super::types::{TypeProbabilities, of_person};
+use super::types::TypeProbabilities;
 
 /// A scored pair of spans, by their indices.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +74,7 @@ impl SparseLinks {
                 accepted => accepted,
             },
             mention_probability: mention_probabilities[at],
-            person_probability: types.map(|types| of_person(&types[at])),
+            types: types.map(|types| &types[at]),
         };
         let candidates = Vec::from_iter((0..spans.len()).map(candidate));
         rules::group(document, &candidates, speakers)

@@ -58,7 +58,8 @@ impl Case {
 }
 
 fn failures(model: ModelSource) -> Vec<String> {
-    let resolver = Options::default().model(model).open().unwrap();
+    // With int8, a link near its threshold depends on the processor.
+    let resolver = Options::default().model(model).exact(true).open().unwrap();
     let fails = |case: &Case| {
         let resolution = match case.args.is_empty() {
             true => resolver.resolve(&case.text).unwrap(),

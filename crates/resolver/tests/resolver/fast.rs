@@ -45,8 +45,10 @@ fn both_are_small_and_learned_from_no_text_that_forbids_commercial_use_nor_from_
         let left_out = r#"["essay","fiction","letter","podcast","reddit","whow"]"#;
         let last = files.training();
         assert_eq!(last["data"]["without_genres"].to_string(), left_out);
-        // A distilled model's record holds that of the model that it started from.
-        let first = last.pointer("/fine_tuned_from/training").unwrap_or(last);
+        // Each stage's record holds that of the model that it started from.
+        let stages =
+            std::iter::successors(Some(last), |one| one.pointer("/fine_tuned_from/training"));
+        let first = stages.last().unwrap();
         assert_eq!(first["data"]["without_genres"].to_string(), left_out);
         assert_eq!(first["corpus"], "ontogum");
         assert_eq!(first["data"]["also"]["litbank"]["documents"], 78);
@@ -76,6 +78,21 @@ fn offsets_slice_the_untouched_text() {
             assert_eq!(text[mention.bytes.clone()], mention.text);
             assert!((0.0..=1.0).contains(&mention.score));
         }
+    }
+}
+
+#[test]
+#[ignore = "downloads the encoders from the hub"]
+fn entities_have_types() {
+    let text = "Ilse Marr joined Northgale Bank in Norway. She left Norway when the bank closed \
+                the fund, because the fund had failed.";
+    for resolver in [&*RESOLVER, &*ACCURATE] {
+        let resolution = resolver.resolve(text).unwrap();
+        let types = resolution
+            .entities()
+            .iter()
+            .map(|one| one.entity_type.unwrap().name());
+        assert_eq!(Vec::from_iter(types), ["PER", "ORG", "GPE", "OTHER"]);
     }
 }
 

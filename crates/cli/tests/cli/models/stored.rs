@@ -36,6 +36,20 @@ fn models_of_format_1_give_the_entities_that_they_gave() {
     }
 }
 
+#[test]
+fn a_model_without_a_type_head_gives_no_types() {
+    let mut command = Command::new(TRIAD);
+    command
+        .args(["resolve", "--model"])
+        .arg(stored("1/lstm"))
+        .arg(stored("input.jsonl"));
+    let entity = &Sandbox::new().execute(&mut command).json()["entities"][0];
+    assert!(
+        entity.get("aliases").is_some() && entity.get("type").is_none(),
+        "{entity}"
+    );
+}
+
 /// The checkpoints in `1/unfinished` are those of `triad train` after the first of two epochs.
 #[test]
 fn unfinished_runs_of_format_1_go_on_as_they_would_have() {

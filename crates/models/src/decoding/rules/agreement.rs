@@ -109,34 +109,8 @@ pub(super) fn referents(mentions: &Mentions<'_>) -> Vec<Referents> {
             _ => None,
         }
     };
-    let narrowed = |mention| {
-        let by_words = of(mention).unwrap_or(Referents::ANY);
-        let both = of_type(mention).and_then(|by_type| by_type.intersect(by_words));
-        both.filter(|_| !by_words.is_personifiable)
-            .unwrap_or(by_words)
-    };
-    mentions.iter().map(narrowed).collect()
-}
-
-/// What the type head allows, if it is sure. It knows the words that the lists lack.
-fn of_type(mention: &Mention<'_>) -> Option<Referents> {
-    static ENV: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-        std::env::var("TY")
-            .unwrap_or("2,-1,-1".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    });
-    let person = mention
-        .person_probability
-        .filter(|_| mention.pronoun.is_none())?;
-    if person > ENV[0] {
-        Some(Referents::new(PERSON | SEVERAL | PERSONIFIED))
-    } else if person < ENV[1 + usize::from(mention.name.is_some())] {
-        Some(Referents::new(!PERSON))
-    } else {
-        None
-    }
+    let or_any = |mention| of(mention).unwrap_or(Referents::ANY);
+    mentions.iter().map(or_any).collect()
 }
 
 /// As in "Northgale Bank", "the Queen" and "my uncle Bram", but not "Ilse King".

@@ -12,6 +12,8 @@ pub(super) enum Feature {
     IsSpeaker(usize),
     /// Whether it is the narrator.
     IsNarrator,
+    /// Whether it is a person or a thing.
+    IsPerson,
     /// Which definition in a contract introduced it.
     Definition,
     /// Whether it is the father or the son.

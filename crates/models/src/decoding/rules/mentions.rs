@@ -11,13 +11,14 @@ use triad_data::{Document, Layout, Span};
 use super::Candidate;
 use super::head::Head;
 use super::names::{Name, NameFinder};
+use crate::decoding::TypeProbabilities;
 
 pub(super) struct Mention<'a> {
     pub(super) span: Span,
     /// Best first.
     pub(super) antecedents: &'a [usize],
     pub(super) probability: f32,
-    pub(super) person_probability: Option<f32>,
+    pub(super) types: Option<&'a TypeProbabilities>,
     /// Whether it is probably a mention, or a best link has it. Most candidates are neither.
     pub(super) is_likely: bool,
     /// Whether a likelier span has its name, as "Ilse" has that of "Ilse's".
@@ -59,7 +60,7 @@ impl<'a> Mentions<'a> {
                 span,
                 antecedents: candidate.antecedents,
                 probability,
-                person_probability: candidate.person_probability,
+                types: candidate.types,
                 is_likely: is_linked[at] || probability > 0.5,
                 is_duplicate,
                 pronoun,

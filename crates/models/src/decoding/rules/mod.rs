@@ -7,6 +7,7 @@
 //! | Module | Keeps apart | Joins |
 //! |---|---|---|
 //! | [`agreement`] | Genders, numbers, and people and things | |
+//! | [`types`] | People and things, by the type head | |
 //! | [`binding`] | A subject and its object, and an owner and what is owned | |
 //! | [`contrast`] | "The old van" and "the new van", and a buyer and a seller | |
 //! | [`terms`] | A contract's defined terms | A party and its term |
@@ -29,6 +30,7 @@ mod speakers;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod types;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -42,7 +44,7 @@ use self::entities::Entities;
 use self::mentions::Mentions;
 use self::names::Usage;
 pub(crate) use self::speakers::SpeakerConstraints;
-use super::Grouping;
+use super::{Grouping, TypeProbabilities};
 
 /// A candidate mention, with the model's predictions for it.
 #[derive(Clone, Copy)]
@@ -52,8 +54,8 @@ pub(crate) struct Candidate<'a> {
     pub(crate) antecedents: &'a [usize],
     /// Its probability of being a mention.
     pub(crate) mention_probability: f32,
-    /// Its probability of being a person, if the model has a type head.
-    pub(crate) person_probability: Option<f32>,
+    /// Present if the model has a type head.
+    pub(crate) types: Option<&'a TypeProbabilities>,
 }
 
 /// The `candidates` are in text order.
@@ -69,6 +71,7 @@ pub(super) fn group(
     constrain_characters(&mentions, speakers, &mut constraints);
     binding::constrain(&mentions, &mut constraints);
     contrast::constrain(&mentions, &mut constraints);
+    types::constrain(&mentions, &mut constraints);
     speakers.constrain(&mentions, &mut constraints);
     quotations::constrain(&mentions, &mut constraints);
 

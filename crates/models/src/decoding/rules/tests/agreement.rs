@@ -119,3 +119,16 @@ fn contrasting_words_tell_two_things_apart() {
         &["room 12", "the room>0"],
     ]);
 }
+
+#[test]
+fn the_type_head_keeps_a_person_from_a_thing_that_no_list_knows() {
+    let [person, unsure, thing] =
+        [1.0, 0.5, 0.0].map(|one| [one, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0 - one]);
+    let count = |mentions: &[&str], types: &[_]| typed_groups(mentions, types).len();
+    assert_eq!(count(&["the farrier", "the anvil>0"], &[]), 1);
+    assert_eq!(count(&["the farrier", "the anvil>0"], &[person, thing]), 2);
+    assert_eq!(count(&["the farrier", "the anvil>0"], &[person, unsure]), 1);
+    assert_eq!(count(&["the anvil", "she>0"], &[thing, person]), 2);
+    assert_eq!(count(&["the spaniel", "she>0"], &[thing, person]), 1);
+    assert_eq!(count(&["Rex", "he>0"], &[thing, person]), 1);
+}

@@ -72,7 +72,7 @@ fn given_speakers_are_constrained_like_those_of_a_chat() {
         span: Span::new(at, at + 1),
         antecedents,
         mention_probability: 0.9,
-        person_probability: None,
+        types: None,
     });
     let found = decode(&document.build().unwrap(), &candidates);
     assert_eq!(found, [vec![0, 2], vec![1, 3, 4]]);

@@ -25,6 +25,10 @@ fn decode(document: &Document, candidates: &[Candidate<'_>]) -> Vec<Vec<usize>> 
 
 /// Each mention is in a sentence of its own, with the number of each antecedent after a `>`.
 fn groups(mentions: &[&str]) -> Vec<Vec<usize>> {
+    typed_groups(mentions, &[])
+}
+
+fn typed_groups(mentions: &[&str], types: &[TypeProbabilities]) -> Vec<Vec<usize>> {
     let (mut builder, mut parts, mut start) = (Document::builder("d"), Vec::new(), 0);
     for mention in mentions {
         let mut fields = mention.split('>');
@@ -34,12 +38,15 @@ fn groups(mentions: &[&str]) -> Vec<Vec<usize>> {
         start += words.len();
         builder = builder.sentence(words);
     }
-    let candidates = parts.iter().map(|(span, antecedents)| Candidate {
-        span: *span,
-        antecedents,
-        mention_probability: 0.9,
-        person_probability: None,
-    });
+    let candidates = parts
+        .iter()
+        .enumerate()
+        .map(|(at, (span, antecedents))| Candidate {
+            span: *span,
+            antecedents,
+            mention_probability: 0.9,
+            types: types.get(at),
+        });
     decode(&builder.build().unwrap(), &Vec::from_iter(candidates))
 }
 
@@ -108,7 +115,7 @@ fn entities(marked: &str) -> Vec<Vec<usize>> {
         span: Span::new(word(*start), word(*end)),
         antecedents,
         mention_probability: 0.9,
-        person_probability: None,
+        types: None,
     });
     decode(&document, &Vec::from_iter(candidates))
 }
