@@ -1,6 +1,9 @@
 //! Words that show who speaks, and what a contract defines.
 
-use super::WordList;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::{SPEECH_VERBS, WordList};
 
 /// Verbs that attribute a quotation to their subject, besides the
 /// [`SPEECH_VERBS`](super::SPEECH_VERBS).
@@ -12,6 +15,25 @@ pub const REPORTING_VERBS: WordList = WordList(
      returned screamed sighed snapped sobbed stated suggested tells thought told urged warned \
      warns wondered writes wrote",
 );
+/// Rarer verbs of speech, and other forms of the common ones.
+const OTHER_SPEECH_VERBS: WordList = WordList(
+    "say saying ask asking answer answers answering reply replying adding crying exclaiming \
+     whispering muttering shouting remarking observing telling cries exclaims whispers shouts \
+     acknowledged advised affirmed asserted assented assured bellowed claimed claims commanded \
+     conceded confided confirmed countered drawled echoed ejaculated enquired faltered gasped \
+     groaned growled hissed interjected interposed moaned mumbled mused ordered persisted posted \
+     proclaimed pursued queried quoth reflected rejoined reported resumed roared shrieked sneered \
+     spoke stammered states stressed testified tweeted ventured wailed",
+);
+/// Words that address someone without a name, besides the nouns for people.
+pub const TERMS_OF_ADDRESS: WordList = WordList(
+    "sir madam ma'am ma’am miss dear darling dearest love honey mamma mama papa ma pa child \
+     fellow friend",
+);
+/// Words that may stand before a vocative without a comma.
+pub const VOCATIVE_OPENERS: WordList = WordList("oh o ah dear dearest hello hi hey you");
+/// Words that dialect ends with an apostrophe, besides those in -in.
+pub const CLIPPED_WORDS: WordList = WordList("an o ol th t wi n jus");
 /// Between two mentions, these say that they are the same.
 pub const LINKING_WORDS: WordList = WordList(
     "am is are was were be been being become becomes became remain remains remained called named \
@@ -41,3 +63,12 @@ pub const PARTY_DESCRIPTION_OPENERS: WordList = WordList(
 pub const JUNIOR_SUFFIXES: WordList = WordList("jr jnr");
 /// What follows the name of that father.
 pub const SENIOR_SUFFIXES: WordList = WordList("sr snr");
+
+/// Whether a word in lower case is a verb that can attribute a quotation.
+pub fn is_speech_verb(word: &str) -> bool {
+    static VERBS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let lists = [SPEECH_VERBS, REPORTING_VERBS, OTHER_SPEECH_VERBS];
+        lists.into_iter().flat_map(WordList::words).collect()
+    });
+    VERBS.contains(word)
+}

@@ -4,8 +4,13 @@
 //! API.
 
 mod label;
+mod marks;
+mod paragraphs;
 mod quotations;
+#[cfg(test)]
+mod tests;
 mod turns;
 
-pub use quotations::quoted_words;
+pub use paragraphs::paragraph_starts;
+pub use quotations::{is_quotation_mark, quotations, quoted_words};
 pub use turns::{speaker_labels, speakers_by_layout};
