@@ -44,9 +44,9 @@ pub use backend::Backend;
 pub use baselines::{rule_mentions, string_match};
 pub use burn::tensor::Device;
 pub use compat::*;
-#[doc(hidden)]
-pub use decoding::GoldEntities;
 pub use decoding::{Calibration, Prediction, ScoredSpan, Scores};
+#[doc(hidden)]
+pub use decoding::{GoldEntities, SpeakerExamples, SpeakerRanker};
 pub use device::{DeviceHandle, map_documents};
 pub use encoder::EncoderSource;
 pub use error::Error;

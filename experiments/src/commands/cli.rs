@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::{bench, calibrate, cards, search, types};
+use super::{bench, calibrate, cards, search, speakers, types};
 use crate::config::{Setup, Target};
 
 /// Trains the dyad, triad and span-ranking networks, scores them, and writes the papers' tables
@@ -62,6 +62,8 @@ pub(crate) enum Command {
     Calibrate(calibrate::Calibrate),
     /// Train the entity type head of the shipped models, or of your own
     Types(types::Types),
+    /// Fit the ranker of quotations' speakers on LitBank, and score it
+    Speakers(speakers::Speakers),
     /// Score the shipped models, or your own, on OntoGUM, LitBank and GAP
     Cards(cards::Cards),
     /// This program's side of `just bench`, which is its only stable interface

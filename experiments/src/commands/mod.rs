@@ -9,6 +9,7 @@ mod machine;
 mod pages;
 mod reproduce;
 mod search;
+mod speakers;
 mod types;
 
 use anyhow::Result;
@@ -29,6 +30,7 @@ pub(crate) fn run(console: &Console) -> Result<()> {
         Some(Command::Calibrate(request)) => calibrate::calibrate(request, console),
         Some(Command::Types(request)) => types::types(request, console),
         Some(Command::Cards(request)) => cards::cards(request, console),
+        Some(Command::Speakers(request)) => speakers::speakers(request, console),
         None => reproduce::run(&arguments, console),
     }
 }

@@ -14,6 +14,7 @@ mod runner;
 mod scheduler;
 mod search;
 pub(crate) mod shipped;
+pub(crate) mod speakers;
 mod training;
 mod types;
 

@@ -15,12 +15,14 @@ impl Scores {
         grouping: &Grouping,
         decoding: Decoding,
     ) -> Vec<Vec<ScoredSpan>> {
-        let confidence = match self.calibration.as_ref().zip(document) {
+        let linked = &grouping.without_moves();
+        let mut confidence = match self.calibration.as_ref().zip(document) {
             Some((calibration, document)) => {
-                calibration.probabilities(self, document, grouping, decoding)
+                calibration.probabilities(self, document, linked, decoding)
             }
-            None => self.link_probabilities(grouping, decoding.threshold()),
+            None => self.link_probabilities(linked, decoding.threshold()),
         };
+        score_placed(grouping, linked, &mut confidence);
         let entity = |group: &Vec<usize>| {
             let mention = |&at: &usize| ScoredSpan {
                 span: self.spans[at],
@@ -31,8 +33,8 @@ impl Scores {
             };
             group.iter().map(mention).collect()
         };
-        let entities = (grouping.groups.iter()).filter(|group| self.is_entity(group, true));
-        entities.map(entity).collect()
+        let entities = self.kept_groups(grouping, true);
+        entities.into_iter().map(entity).collect()
     }
 
     /// The confidence of a model without a calibration.
@@ -51,6 +53,21 @@ impl Scores {
             }
         }
         support
+    }
+}
+
+/// A quoted "I" or "you" is right if the speaker ranker is, and the mention that it chose is.
+fn score_placed(grouping: &Grouping, linked: &Grouping, confidence: &mut [f32]) {
+    // One that was alone is its entity's name.
+    for group in linked.groups.iter().filter(|group| group.len() == 1) {
+        confidence[group[0]] = 1.0;
+    }
+    for one in &grouping.placed {
+        let score = one.probability * confidence[one.anchor];
+        confidence[one.at] = match one.has_moved {
+            true => score,
+            false => score.max(confidence[one.at]),
+        };
     }
 }
 

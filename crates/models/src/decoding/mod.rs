@@ -1,15 +1,20 @@
 //! From the scores of a document's links to its entities. Training, the papers' tables and
 //! inference all decode here.
 
+mod attribution;
 mod calibration;
 mod confidence;
 mod rules;
 mod sparse;
 mod types;
 
+use std::collections::{HashMap, HashSet};
+
 use triad_clustering::{Affinities, Decoder, Decoding, Scale};
 use triad_data::{Document, EntityType, Quotation, Span};
 
+use self::attribution::{Dialogue, Placed};
+pub use self::attribution::{SpeakerExamples, SpeakerRanker};
 pub use self::calibration::{Calibration, GoldEntities};
 pub(crate) use self::sparse::Link;
 use self::sparse::SparseLinks;
@@ -63,11 +68,17 @@ pub struct Prediction {
 }
 
 /// A partition of the spans, by their indices.
+#[derive(Default)]
 struct Grouping {
     /// Each ascends, and they are in the order of their first spans.
     groups: Vec<Vec<usize>>,
     /// The spans that a rule placed without a link, such as those that repeat an earlier name.
     repeats: Vec<usize>,
+    /// What the rules have read, until the speaker ranker takes it.
+    dialogue: Option<Dialogue>,
+    /// From the speaker ranker. Here a speaker is the index of one of its spans.
+    quotations: Option<Vec<Quotation>>,
+    placed: Vec<Placed>,
 }
 
 impl Scores {
@@ -149,18 +160,34 @@ impl Scores {
         document: &Document,
         decoding: Decoding,
     ) -> Result<Prediction, Error> {
-        let grouping = self.groupings(Some(document), &[decoding]).next();
-        let grouping = grouping.expect("one decoding gives one grouping")?;
-        let groups = (grouping.groups.iter()).filter(|group| self.is_entity(group, true));
+        SpeakerRanker::default().predict(document, self, decoding)
+    }
+
+    fn prediction_of(
+        &self,
+        document: &Document,
+        grouping: &Grouping,
+        decoding: Decoding,
+    ) -> Prediction {
+        let groups = self.kept_groups(grouping, true);
         let types = self.types.as_ref().map(|of_spans| {
-            let vote = |group: &Vec<usize>| vote(group.iter().map(|&at| &of_spans[at]));
-            groups.map(vote).collect()
+            let vote = |group: &&Vec<usize>| vote(group.iter().map(|&at| &of_spans[at]));
+            groups.iter().map(vote).collect()
         });
-        Ok(Prediction {
-            entities: self.with_confidence(Some(document), &grouping, decoding),
+        let quotations = grouping.quotations.as_ref().map(|quotations| {
+            let mut entity_of = HashMap::new();
+            for (entity, group) in groups.iter().enumerate() {
+                entity_of.extend(group.iter().map(|&at| (at, entity)));
+            }
+            let by_entity =
+                |one: &Quotation| Quotation::new(one.span, one.speaker.map(|at| entity_of[&at]));
+            quotations.iter().map(by_entity).collect()
+        });
+        Prediction {
+            entities: self.with_confidence(Some(document), grouping, decoding),
             types,
-            quotations: None,
-        })
+            quotations,
+        }
     }
 
     /// Like [`decode`](Self::decode), as a scorer's response: spans only, and singletons only if
@@ -174,9 +201,9 @@ impl Scores {
         let spans = |group: &Vec<usize>| group.iter().map(|&at| self.spans[at]).collect();
         self.groupings(Some(document), decodings)
             .map(move |grouping| {
-                let groups = grouping?.groups;
-                let kept = (groups.iter()).filter(|group| self.is_entity(group, keep_singletons));
-                Ok(kept.map(spans).collect())
+                let grouping = grouping?;
+                let kept = self.kept_groups(&grouping, keep_singletons);
+                Ok(kept.into_iter().map(spans).collect())
             })
     }
 
@@ -192,6 +219,22 @@ impl Scores {
     }
 
     fn groupings(
+        &self,
+        document: Option<&Document>,
+        decodings: &[Decoding],
+    ) -> impl Iterator<Item = Result<Grouping, Error>> {
+        let ranker = SpeakerRanker::default();
+        (self.linked_groupings(document, decodings))
+            .map(move |grouping| Ok(ranker.attribute(grouping?)))
+    }
+
+    fn linked_grouping(&self, document: &Document, decoding: Decoding) -> Result<Grouping, Error> {
+        let grouping = self.linked_groupings(Some(document), &[decoding]).next();
+        grouping.expect("one decoding gives one grouping")
+    }
+
+    /// Before the speaker ranker has its say.
+    fn linked_groupings(
         &self,
         document: Option<&Document>,
         decodings: &[Decoding],
@@ -217,8 +260,18 @@ impl Scores {
         })
     }
 
-    fn is_entity(&self, group: &[usize], keep_singletons: bool) -> bool {
-        group.len() > 1 || keep_singletons && self.mention_probabilities[group[0]] > 0.5
+    /// A singleton is one if it is more likely a mention than not, or if it speaks.
+    fn kept_groups<'a>(
+        &self,
+        grouping: &'a Grouping,
+        keep_singletons: bool,
+    ) -> Vec<&'a Vec<usize>> {
+        let quotations = grouping.quotations.iter().flatten();
+        let speakers = HashSet::<_>::from_iter(quotations.filter_map(|one| one.speaker));
+        let is_likely = |at: usize| self.mention_probabilities[at] > 0.5 || speakers.contains(&at);
+        let is_entity =
+            |group: &&Vec<usize>| group.len() > 1 || keep_singletons && is_likely(group[0]);
+        grouping.groups.iter().filter(is_entity).collect()
     }
 }
 
@@ -235,7 +288,24 @@ pub(crate) fn best_antecedent_threshold(decoding: Decoding) -> Result<f32, Error
 
 impl From<Vec<Vec<usize>>> for Grouping {
     fn from(groups: Vec<Vec<usize>>) -> Self {
-        let repeats = Vec::new();
-        Self { groups, repeats }
+        Self {
+            groups,
+            ..Self::default()
+        }
+    }
+}
+
+impl Grouping {
+    /// With each mention that the speaker ranker moved standing alone, since no link vouches for it.
+    fn without_moves(&self) -> Self {
+        let moves = || self.placed.iter().filter(|one| one.has_moved);
+        let moved = HashSet::<_>::from_iter(moves().map(|one| one.at));
+        let mut groups = self.groups.clone();
+        (groups.iter_mut()).for_each(|group| group.retain(|at| !moved.contains(at)));
+        groups.extend(moves().map(|one| vec![one.at]));
+        Self {
+            repeats: self.repeats.clone(),
+            ..groups.into()
+        }
     }
 }

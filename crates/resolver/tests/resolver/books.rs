@@ -9,7 +9,7 @@ use triad_data::{Corpus, Document, Locations, Span, Split};
 use triad_resolver::{Entity, Options, Resolver};
 use triad_scoring::{Counts, score};
 
-fn book(name: &str) -> String {
+pub fn book(name: &str) -> String {
     let data = PathBuf::from(std::env::var_os("TRIAD_DATA").expect("TRIAD_DATA is set"));
     fs::read_to_string(data.join("litbank/original").join(name)).unwrap()
 }

@@ -9,4 +9,5 @@ mod her;
 mod names;
 mod properties;
 mod rewriting;
+mod speakers;
 mod support;

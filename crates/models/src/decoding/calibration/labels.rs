@@ -68,7 +68,8 @@ impl<'a> GoldEntities<'a> {
         }
     }
 
-    fn entity(&self, span: Span) -> Option<usize> {
+    /// An index into the document's [`clusters`](Document::clusters).
+    pub fn entity(&self, span: Span) -> Option<usize> {
         let by_head = |span| self.by_head.get(&self.words.head(span));
         let found = self.by_span.get(&span).or_else(|| by_head(self.core(span)));
         found.or_else(|| by_head(span)).copied()

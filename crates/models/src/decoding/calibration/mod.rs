@@ -51,7 +51,8 @@ impl Calibration {
         for (document, scores) in dev.iter().zip(scores) {
             let gold = GoldEntities::new(document);
             for grouping in scores.groupings(Some(document), &[decoding]) {
-                let linked = linked_mentions(scores, document, &grouping?, decoding.threshold());
+                let grouping = grouping?.without_moves();
+                let linked = linked_mentions(scores, document, &grouping, decoding.threshold());
                 examples.extend(linked.into_iter().map(|mention| {
                     let [span, name] = [mention.at, mention.name].map(|at| scores.spans[at]);
                     (mention.features, gold.corefer(span, name))

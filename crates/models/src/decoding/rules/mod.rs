@@ -12,7 +12,7 @@
 //! | [`contrast`] | "The old van" and "the new van", and a buyer and a seller | |
 //! | [`terms`] | A contract's defined terms | A party and its term |
 //! | [`speakers`] | Two speakers, and a speaker and their "you", "he" or "she" | A speaker's label, "I", and the other party's "you" |
-//! | [`quotations`] | A speaker and a quoted "you", "he" or "she" | A speaker and a quoted "I" |
+//! | [`quotations`] | A speaker and a quoted "you", "he" or "she" | |
 //! | [`names`] | People with different names, titles or generations | The mentions of a name, and its short forms and nicknames |
 //! | [`narrator`] | A narrator and those whom the narrative names | Every "I" of a narrative, and the narrator's name |
 
@@ -36,6 +36,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use triad_data::english::Pronoun;
+use triad_data::speakers::quotations as find_quotations;
 use triad_data::{Document, Span};
 
 use self::agreement::Referents;
@@ -44,7 +45,7 @@ use self::entities::Entities;
 use self::mentions::Mentions;
 use self::names::Usage;
 pub(crate) use self::speakers::SpeakerConstraints;
-use super::{Grouping, TypeProbabilities};
+use super::{Dialogue, Grouping, TypeProbabilities};
 
 /// A candidate mention, with the model's predictions for it.
 #[derive(Clone, Copy)]
@@ -73,7 +74,8 @@ pub(super) fn group(
     contrast::constrain(&mentions, &mut constraints);
     types::constrain(&mentions, &mut constraints);
     speakers.constrain(&mentions, &mut constraints);
-    quotations::constrain(&mentions, &mut constraints);
+    let dialogue = quotations::dialogue(&mentions, &find_quotations(document));
+    quotations::constrain(&mentions, &dialogue, &mut constraints);
 
     // If an entity's first pronoun fixed its gender, one early mistake would turn away all the
     // right ones. So a first pass, in which no pronoun conflicts, lets them vote on the names.
@@ -90,7 +92,22 @@ pub(super) fn group(
     );
     names::link_variants(&mentions, &first.groups, &mut constraints);
     let referents = agreement::narrow_names(&mentions, referents, &first.groups);
-    link(&mentions, &constraints, &referents)
+    Grouping {
+        dialogue: Some(dialogue),
+        ..link(&mentions, &constraints, &referents)
+    }
+}
+
+/// The dialogue of a document whose mentions and quotations are given, in text order.
+pub(super) fn given_dialogue(document: &Document, spans: &[Span], quotations: &[Span]) -> Dialogue {
+    let candidate = |&span: &Span| Candidate {
+        span,
+        antecedents: &[],
+        mention_probability: 1.0,
+        types: None,
+    };
+    let candidates = Vec::from_iter(spans.iter().map(candidate));
+    quotations::dialogue(&Mentions::new(document, &candidates), quotations)
 }
 
 /// The rules that count over the whole document. They see only names and their pronouns, since
@@ -169,7 +186,10 @@ fn link(mentions: &Mentions<'_>, constraints: &Constraints, referents: &[Referen
         }
     }
     let groups = entities.groups();
-    Grouping { groups, repeats }
+    Grouping {
+        repeats,
+        ..groups.into()
+    }
 }
 
 /// A vote is a link between two mentions. The pairs of entities with most votes are tried first.

@@ -10,6 +10,7 @@ mod syntax;
 use triad_data::speakers::speakers_by_layout;
 
 use super::*;
+use crate::decoding::SpeakerRanker;
 use crate::nn::numbering::Numbering;
 
 fn decode(document: &Document, candidates: &[Candidate<'_>]) -> Vec<Vec<usize>> {
@@ -20,7 +21,7 @@ fn decode(document: &Document, candidates: &[Candidate<'_>]) -> Vec<Vec<usize>> 
     };
     let spans = Vec::from_iter(candidates.iter().map(|candidate| candidate.span));
     let speakers = SpeakerConstraints::new(document, &spans, &speakers);
-    group(document, candidates, &speakers).groups
+    (SpeakerRanker::default().attribute(group(document, candidates, &speakers))).groups
 }
 
 /// Each mention is in a sentence of its own, with the number of each antecedent after a `>`.
