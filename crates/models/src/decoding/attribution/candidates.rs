@@ -71,8 +71,10 @@ impl Found {
     fn add(&mut self, cast: &Cast, at: usize, note: impl FnOnce(&mut Evidence)) {
         let entity = cast.entity_of[at];
         if self.0.len() < MAX_CANDIDATES && self.get(cast, at).is_none() {
-            let mut evidence = Evidence::default();
-            evidence.profile = Some(cast.profiles[entity]);
+            let evidence = Evidence {
+                profile: Some(cast.profiles[entity]),
+                ..Evidence::default()
+            };
             self.0.push((entity, at, evidence));
         }
         self.get(cast, at).map(note);
@@ -120,6 +122,7 @@ impl Conversation<'_> {
         Step {
             candidates: unknown.into_iter().chain(known).collect(),
             change: change.map(|change| change.features()).unwrap_or_default(),
+            is_public: self.is_public(place),
         }
     }
 
@@ -133,6 +136,18 @@ impl Conversation<'_> {
             && is_long(place)
             && !self.turn(place - 1).is_question
             && 5 * nearby.iter().filter(|&&one| one).count() <= nearby.len()
+    }
+
+    /// A long statement, said to nobody, with no question or vocative anywhere near it.
+    fn is_public(&self, place: usize) -> bool {
+        let is_personal = |other: usize| {
+            let turn = self.turn(other);
+            turn.is_question || !self.vocatives[other].is_empty()
+        };
+        let turn = self.turn(place);
+        turn.span.len() >= 2 * STATEMENT_WORDS
+            && turn.tag.is_none_or(|tag| tag.addressee.is_none())
+            && !self.around(place, NEARBY_TURNS).any(is_personal)
     }
 
     fn read_tag(&self, turn: &Turn, found: &mut Found) {

@@ -40,6 +40,8 @@ pub(super) struct Candidate {
 pub(super) struct Step {
     pub(super) candidates: Vec<Candidate>,
     pub(super) change: ChangeFeatures,
+    /// Whether it is said to the public, so that its "you" means anyone.
+    pub(super) is_public: bool,
 }
 
 /// Probabilities at one step.

@@ -50,7 +50,8 @@ pub(super) fn attribute(weights: &Weights, dialogue: &Dialogue, grouping: Groupi
             tag.is_none_or(|tag| steps[at].candidates[candidate].mention == Some(tag.subject))
         });
         for ((&turn, step), marginals) in turns.iter().zip(&steps).zip(marginals) {
-            let roles = marginals.roles.map(|role| likeliest(step, &role));
+            let [speaker, addressee] = marginals.roles.map(|role| likeliest(step, &role));
+            let roles = [speaker, addressee.filter(|_| !step.is_public)];
             speakers[turn] = roles[0].filter(|speaker| speaker.1 >= SPEAKER_THRESHOLD);
             place(dialogue, turn, roles, &mut cast, &mut placed);
         }

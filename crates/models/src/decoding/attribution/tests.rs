@@ -79,9 +79,8 @@ fn a_dialogue_alternates_by_paragraphs() {
 
 #[test]
 fn one_who_is_called_by_name_answers() {
-    let text =
-        "Tove, Cor and Orla sat.\n\"Late,\" said Cor.\n\"Is it far, Orla?\" asked Tove.\n\"No.\"";
-    assert_speakers(text, "Cor Tove Orla");
+    let text = "\"Up,\" said Orla.\n\"Late,\" said Cor.\n\"Is it far, Orla?\" asked Tove.\n\"No.\"";
+    assert_speakers(text, "Orla Cor Tove Orla");
 }
 
 #[test]
@@ -89,6 +88,14 @@ fn in_the_news_a_speaker_goes_on_in_the_next_paragraph() {
     let text = "Cor resigned on Monday.\n\n\"Sales fell by a third in May,\" said Tove.\n\n\
                 \"The board will meet again next week.\"";
     assert_speakers(text, "Tove Tove");
+}
+
+#[test]
+fn in_the_news_you_means_anyone() {
+    let text = "\"The rules are too strict,\" said Cor.\n\n\
+        \"In a trade like this one you lose a tenth of the catch in every single warm year,\" said Tove.";
+    let (_, prediction) = predict(text, &[]);
+    assert!(prediction.entities.iter().all(|one| one.len() == 1));
 }
 
 #[test]
@@ -189,6 +196,7 @@ fn the_marginals_are_the_sums_over_all_sequences() {
             features: std::array::from_fn(|_| random()),
         })),
         change: std::array::from_fn(|_| 4.0 * random()),
+        is_public: false,
     });
     let pairs = [[0, 1], [0, 2], [1, 0], [1, 2], [2, 0], [2, 1]];
     let (mut roles, mut transitions, mut total) = ([[[0.0; 3]; 2]; 3], [[0.0; 7]; 3], 0.0);

@@ -14,7 +14,7 @@ use crate::decoding::GoldEntities;
 
 /// How many quotations on either side may show who is addressed.
 const NEIGHBOURS: usize = 3;
-const EPOCHS: usize = 20;
+const EPOCHS: usize = 40;
 const BATCH_SIZE: usize = 16;
 const LEARNING_RATE: f64 = 0.4;
 /// The precision of the Gaussian prior.
@@ -126,14 +126,16 @@ impl Example {
     }
 }
 
-/// The maximum a posteriori weights, by Adagrad, rounded as they are stored.
+/// The maximum a posteriori weights, by Adagrad, rounded as they are stored. They are the mean over
+/// the later half of the steps, since the last batch alone would move a score by points.
 pub(super) fn fit(examples: &[&Example]) -> Weights {
-    let (mut weights, mut squares) = (Weights::ZERO, Weights::ZERO);
+    let [mut weights, mut squares, mut mean] = [Weights::ZERO; 3];
     // Every batch has examples from all over the corpus.
     let batches = examples.len().div_ceil(BATCH_SIZE);
-    for batch in (0..EPOCHS).flat_map(|_| 0..batches) {
+    let averaged = EPOCHS / 2 * batches;
+    for step in 0..2 * averaged {
         let mut gradient = Weights::ZERO;
-        for example in examples.iter().skip(batch).step_by(batches) {
+        for example in examples.iter().skip(step % batches).step_by(batches) {
             example.add_gradient(&weights, &mut gradient);
         }
         for ((weight, square), slope) in weights.0.iter_mut().zip(&mut squares.0).zip(gradient.0) {
@@ -141,6 +143,10 @@ pub(super) fn fit(examples: &[&Example]) -> Weights {
             *square += slope * slope;
             *weight += LEARNING_RATE * slope / (*square + 1.0).sqrt();
         }
+        if step >= averaged {
+            (mean.0.iter_mut().zip(weights.0))
+                .for_each(|(mean, one)| *mean += one / averaged as f64);
+        }
     }
-    Weights(weights.0.map(|weight| (weight * 1000.0).round() / 1000.0))
+    Weights(mean.0.map(|weight| (weight * 1000.0).round() / 1000.0))
 }
