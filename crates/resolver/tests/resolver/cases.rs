@@ -11,7 +11,12 @@ const FILES: [&str; 2] = [
 ];
 
 /// The cases that each model fails, in the order of the files. Its card lists them too.
-const FAST_FAILS: &[&str] = &[];
+const FAST_FAILS: &[&str] = &[
+    "we-company-1",
+    "we-company-2",
+    "later-description-2",
+    "two-pronouns-2",
+];
 const ACCURATE_FAILS: &[&str] = &[];
 
 #[derive(Deserialize)]

@@ -65,7 +65,7 @@ fn ends_object(mentions: &Mentions<'_>, at: usize) -> bool {
 }
 
 /// The possessive that opens a mention, as in "his son" and "Bram's son".
-fn owner(mentions: &Mentions<'_>, owned: &Mention<'_>) -> Option<usize> {
+pub(super) fn owner(mentions: &Mentions<'_>, owned: &Mention<'_>) -> Option<usize> {
     let is_owner = |&at: &usize| {
         let (mention, end) = (&mentions[at], mentions[at].span.end());
         let last = mentions.word_before(end);

@@ -1,6 +1,6 @@
 //! Best-antecedent decoding under the constraints of English grammar.
 //!
-//! Each rule only states [`Constraints`] on mentions. They are checked on whole entities as these
+//! Most rules only state [`Constraints`] on mentions. They are checked on whole entities as these
 //! are built, so no chain of links can join what one link could not. A mention whose best
 //! antecedent is ruled out takes the next.
 //!
@@ -9,6 +9,7 @@
 //! | [`agreement`] | Genders, numbers, and people and things | |
 //! | [`types`] | People and things, by the type head | |
 //! | [`binding`] | A subject and its object, and an owner and what is owned | |
+//! | [`possessions`] | | "Her accounts" and "Marr's accounts" |
 //! | [`contrast`] | "The old van" and "the new van", and a buyer and a seller | |
 //! | [`terms`] | A contract's defined terms | A party and its term |
 //! | [`speakers`] | Two speakers, and a speaker and their "you", "he" or "she" | A speaker's label, "I", and the other party's "you" |
@@ -25,6 +26,7 @@ mod head;
 mod mentions;
 mod names;
 mod narrator;
+mod possessions;
 mod quotations;
 mod speakers;
 mod terms;
@@ -185,6 +187,7 @@ fn link(mentions: &Mentions<'_>, constraints: &Constraints, referents: &[Referen
             entities.join_if_names_agree(full[0], short);
         }
     }
+    possessions::join(mentions, &mut entities);
     let groups = entities.groups();
     Grouping {
         repeats,

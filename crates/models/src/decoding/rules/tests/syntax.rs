@@ -53,3 +53,11 @@ fn a_term_for_several_parties_is_not_the_last_of_them() {
         &[],
     );
 }
+
+#[test]
+fn one_owners_possession_is_one_thing_by_pronoun_and_by_name() {
+    assert_entities(
+        "[Ilse] lost [[her>0] oar]. So [[Ilse's>0] oar] sank, and [[Bram's] oar] too.",
+        &[&[0, 2, 4], &[1, 3]],
+    );
+}
