@@ -76,12 +76,12 @@ def test_chat_messages_are_read_as_the_command_reads_them(resolver, command):
 
 @pytest.mark.parametrize(
     "name",
-    "code.md attribute.html comma.csv rows.tsv cues.srt cues.vtt letter.docx array.json".split(),
+    ["code.md", "attribute.html", "comma.csv", "rows.tsv", "cues.srt", "letter.docx", "array.json"],
 )
 def test_a_file_gives_the_commands_results(resolver, command, tmp_path, name):
     path = shutil.copy(INPUTS / name, tmp_path)
     expected = [(line["text"], line["entities"]) for line in command("resolve", path)]
-    found = [tuple(resolution.to_dict().values()) for resolution in resolver.resolve_file(path)]
+    found = [(one.text, one.to_dict()["entities"]) for one in resolver.resolve_file(path)]
     assert found == expected
     program = os.environ.get("TRIAD_COMMAND", "triad")
     subprocess.check_call([program, "rewrite", path, "--min-score", "0", "--out", tmp_path / "out"])

@@ -54,7 +54,6 @@ fn a_tag_names_the_speaker() {
     for text in [
         "Cor sat. \"No,\" said Tove.",
         "Cor sat. \"No?\" Tove then asked.",
-        "Cor sat. \"No,\" Tove smiled.",
         "Cor sat. \"No,\" put in Tove.",
         "Cor sat. \"No,\" Cor heard Tove say.",
         "Tove turned to Cor and said, \"No.\"",
@@ -65,6 +64,11 @@ fn a_tag_names_the_speaker() {
     ] {
         assert_speakers(text, "Tove");
     }
+}
+
+#[test]
+fn the_subject_of_any_verb_after_a_quotation_may_reply() {
+    assert_speakers("\"Late?\" asked Cor.\n\"No,\" Tove smiled.", "Cor Tove");
 }
 
 #[test]
