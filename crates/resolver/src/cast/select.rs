@@ -22,11 +22,11 @@ pub(super) fn members(resolution: &Resolution) -> Vec<CastMember> {
     let entities = resolution.entities().iter();
     let mut members = Vec::from_iter(entities.filter_map(|entity| selection.member(entity)));
     let aliases = members.iter().flat_map(|member| &member.aliases);
-    let listed: HashSet<String> = aliases.cloned().collect();
+    let mut listed: HashSet<String> = aliases.cloned().collect();
     let singletons = resolution.singletons.iter();
     let singletons = singletons.filter_map(|entity| named_singleton(resolution, entity));
     // A name that the model linked to nothing is no second person of that name.
-    members.extend(singletons.filter(|member| !listed.contains(&member.name)));
+    members.extend(singletons.filter(|member| listed.insert(member.name.clone())));
     members.retain(|member| member.quotations > 0 || !is_coordination(member));
     members
 }

@@ -23,3 +23,11 @@ fn of_a_models_singletons_a_speaker_stays_an_entity_and_a_new_name_joins_the_cas
     let names = Vec::from_iter(resolution.cast().into_iter().map(|member| member.name));
     assert_eq!(names, ["Ilse", "Bram", "Orla"]);
 }
+
+#[test]
+fn two_singletons_of_one_name_are_one_member() {
+    let entity = |end| ScoredEntity::new(vec![(Span::new(1, end), 1.0)], Some(Person));
+    let annotation = Annotation::new(vec![entity(3), entity(6)], None);
+    let document = Document::from_text("", "Ask Ilse Marr, a welder.");
+    assert_eq!(Resolution::new(document, annotation, false).cast().len(), 1);
+}
