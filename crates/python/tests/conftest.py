@@ -34,7 +34,7 @@ def texts():
 @pytest.fixture(scope="session")
 def chat():
     """Only the rules read its speaker labels, and so keep the two speakers' "I" apart."""
-    return "Ilse: I packed my tent.\nBram: I packed my stove."
+    return "ilse: I packed the tent\nbram: and I forgot my stove"
 
 
 @pytest.fixture(scope="session")

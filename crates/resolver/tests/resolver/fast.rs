@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use triad_data::{Corpus, Locations, Split};
-use triad_resolver::{ModelSource, Options, Resolution, Resolver};
+use triad_resolver::{ModelSource, Options, Resolution, Resolver, RewriteOptions};
 
 use crate::support::{TABLE, annotated};
 
@@ -164,7 +164,7 @@ fn a_chat_has_the_same_speakers_however_it_is_laid_out() {
 #[test]
 #[ignore = "downloads the encoder from the hub"]
 fn only_the_rules_keep_the_speakers_of_a_pasted_chat_apart() {
-    let chat = "Ilse: I packed my tent.\nBram: I packed my stove.";
+    let chat = "ilse: I packed the tent\nbram: and I forgot my stove";
     let most_in_one_entity = |resolver: &Resolver| {
         let resolution = resolver.resolve(chat).unwrap();
         let count = |entity: &Vec<&str>| entity.iter().filter(|&&text| text == "I").count();
@@ -178,16 +178,12 @@ fn only_the_rules_keep_the_speakers_of_a_pasted_chat_apart() {
 #[test]
 #[ignore = "downloads the encoder from the hub"]
 fn they_find_the_entities_that_these_rewritings_need() {
-    // The card of `fast` names its one failure.
-    for (resolver, known) in [
-        (&*ACCURATE, &[][..]),
-        (&*RESOLVER, &["Ilse and Bram rowed. They tired."]),
-    ] {
-        let failures = TABLE.iter().filter_map(|(marked, expected)| {
+    let every_pronoun = RewriteOptions::default().min_score(0.0).unwrap();
+    for resolver in [&*ACCURATE, &*RESOLVER] {
+        for (marked, expected) in TABLE {
             let resolution = resolver.resolve(annotated(marked).text()).unwrap();
-            Some(resolution.rewrite().text).filter(|text| text != expected)
-        });
-        assert_eq!(Vec::from_iter(failures), known);
+            assert_eq!(resolution.rewrite_with(&every_pronoun).text, expected);
+        }
     }
 }
 
