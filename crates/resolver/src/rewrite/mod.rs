@@ -3,6 +3,7 @@
 //! `name` cuts each entity's name from one of its mentions. For each pronoun, `speller` writes
 //! it out and scores it, and `rewriter` fits it into the sentence.
 
+mod code;
 mod constructions;
 mod her;
 mod name;
@@ -100,7 +101,10 @@ impl Resolution {
             })
         };
         let rewriter = Rewriter::new(&words, self.entities(), options);
-        let edits = Vec::from_iter(rewriter.changes().filter_map(edit));
+        let mut edits = Vec::from_iter(rewriter.changes().filter_map(edit));
+        if let Some(prose) = code::prose_starts(&self.document, old) {
+            edits.retain(|edit| prose.contains(&edit.bytes.start));
+        }
         let (mut text, mut done) = (String::new(), 0);
         for edit in &edits {
             text.extend([&old[done..edit.bytes.start], &edit.replacement]);

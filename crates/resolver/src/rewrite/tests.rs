@@ -59,3 +59,19 @@ fn a_minimum_is_a_probability_and_a_style_is_read_by_its_name() {
     }
     assert!("bracket".parse::<Style>().is_err());
 }
+
+#[test]
+fn code_in_a_chat_stays() {
+    let turns = [
+        (Some("user"), "Ilse left."),
+        (Some("bot"), "Run ` print her ` for her."),
+    ];
+    let document = Document::from_utterances("", turns);
+    let words = document.words().iter().enumerate();
+    let mentions = words.filter(|(_, word)| ["Ilse", "her"].contains(&word.as_str()));
+    let mentions = Vec::from_iter(mentions.map(|(at, _)| (Span::new(at, at + 1), 1.0)));
+    assert_eq!(mentions.len(), 3);
+    let annotation = Annotation::new(vec![ScoredEntity::new(mentions, None)], None);
+    let rewritten = Resolution::new(document, annotation, false).rewrite();
+    assert_eq!(rewritten.text, "Ilse left.\nRun ` print her ` for Ilse.");
+}

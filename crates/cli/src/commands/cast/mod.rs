@@ -82,7 +82,11 @@ impl Render for Results<'_> {
                 format!("{}: --given-entities finds no entities here", input.place())
             });
         }
-        let members = resolution.cast();
+        let mut members = resolution.cast();
+        // Rows of different tables have the same ids.
+        if matches!(input.format(), Format::Csv | Format::Tsv) {
+            (members.iter_mut()).for_each(|member| member.documents = vec![input.place().into()]);
+        }
         self.lacks_types |= members.iter().any(|member| member.entity_type.is_none());
         self.cast.add(members);
         Ok(Vec::new())

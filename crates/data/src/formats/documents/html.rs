@@ -10,6 +10,7 @@ use html5gum::{Span, Token, Tokenizer};
 
 use super::after_bom;
 use super::prose::{Break, Prose};
+use super::templates::{template_parts, with_php_closed};
 use crate::document::Syntax;
 
 /// Elements whose content is left out.
@@ -62,7 +63,7 @@ impl Page {
     /// Reads some HTML that stands at the byte `offset` of its file.
     pub fn read(&mut self, html: &str, offset: usize) {
         let mut done = 0;
-        for (markup, bytes) in markup(html) {
+        for (markup, bytes) in markup(&with_php_closed(html)) {
             let text = html.get(done..bytes.start).unwrap_or_default();
             self.text(text, offset + done);
             done = bytes.end.max(done);
@@ -179,7 +180,14 @@ impl Page {
             if indent > 0 {
                 self.prose.separate(Break::Space);
             }
-            push_text(&mut self.prose, words, at + indent, syntax);
+            let mut from = at + indent;
+            for (part, is_template) in template_parts(words) {
+                match is_template {
+                    true => self.prose.code(part, from..from + part.len()),
+                    false => push_text(&mut self.prose, part, from, syntax),
+                }
+                from += part.len();
+            }
             if whole.len() < line.len() {
                 self.prose.separate(Break::Soft);
             }

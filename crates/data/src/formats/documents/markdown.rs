@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use super::after_bom;
 use super::html::Page;
 use super::prose::{Break, Prose};
+use super::templates::template_parts;
 use crate::document::Syntax;
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
@@ -182,21 +183,4 @@ impl Reader<'_> {
         }
         self.page.read(&html, start);
     }
-}
-
-/// Splits off the `{{ variables }}` and `{% tags %}` of site generators, which are code.
-fn template_parts(mut text: &str) -> impl Iterator<Item = (&str, bool)> {
-    std::iter::from_fn(move || {
-        let opens = |&at: &usize| text[at + 1..].starts_with(['{', '%']);
-        let start = text.match_indices('{').map(|(at, _)| at).find(opens);
-        let end = match start {
-            Some(0) => text.find('}').map_or(text.len(), |at| {
-                text.len() - text[at..].trim_start_matches('}').len()
-            }),
-            _ => start.unwrap_or(text.len()),
-        };
-        let part;
-        (part, text) = text.split_at(end);
-        (end > 0).then_some((part, start == Some(0)))
-    })
 }

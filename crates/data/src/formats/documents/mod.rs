@@ -10,6 +10,7 @@ mod markdown;
 mod prose;
 mod subtitles;
 mod table;
+mod templates;
 #[cfg(test)]
 mod tests;
 

@@ -118,6 +118,14 @@ fn rows(text: &str, header: &Header, column: usize) -> Result<Vec<Row>, ContentE
                 "a quoted cell is not closed: end it with `\"`, and double those inside it";
             return Err(ContentError::malformed(line, message));
         }
+        let mut beyond = record.iter().skip(header.names.len());
+        if column + 1 == header.names.len()
+            && beyond.any(|cell| !text[cell.clone()].trim().is_empty())
+        {
+            let message = "this row has more cells than the header, so its text may be cut: \
+                           put the text in quotes";
+            return Err(ContentError::malformed(line, message));
+        }
         if let Some(above) = rows.last_mut() {
             above.end = start;
         }

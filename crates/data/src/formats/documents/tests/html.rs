@@ -17,6 +17,7 @@ fn only_prose_is_rewritten() {
             "<select><option>she</select>@ <b>s</b>he https://a.org/she",
             "<?xml she?><![CDATA[ she ]]>@ <a title='she",
             "@ </a she",
+            "<p>@ {{ she }} {% if she %} @ <?php $u->say('she left'); ?> @</p>",
             "<!DOCTYPE a [<!ENTITY e SYSTEM 'secret.txt'>]>&e; @",
         ],
     );

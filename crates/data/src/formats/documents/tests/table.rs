@@ -82,6 +82,11 @@ fn an_unclear_table_is_refused_with_a_way_on() {
             None,
             "a:3: a quoted cell is not closed",
         ),
+        (
+            "id,text\n1,Bo left, and she stayed.\n",
+            None,
+            "a:2: this row has more cells",
+        ),
         ("\n", None, "a: the file holds no documents"),
     ] {
         let error = table(text, Csv, field).unwrap_err();
