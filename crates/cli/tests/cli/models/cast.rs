@@ -157,7 +157,10 @@ fn a_users_own_quotations_come_back_and_ours_are_written_again() {
 #[ignore = "downloads the encoder from the hub"]
 fn a_speaker_of_one_mention_is_kept_except_for_a_scorer() {
     let sandbox = Sandbox::new();
-    sandbox.write("in", "\"Wait,\" said Bram. Ilse sold her kayak to Orla.");
+    sandbox.write(
+        "in",
+        "\"Wait,\" said Bram. Ilse sold her kayak to Orla Venn.",
+    );
     let line = sandbox.run("resolve in").json();
     assert_eq!(
         line["quotations"],
@@ -170,5 +173,5 @@ fn a_speaker_of_one_mention_is_kept_except_for_a_scorer() {
     assert_eq!(response["predicted_clusters"], json!([[[7, 7], [9, 9]]]));
     let cast = json_lines(&sandbox.run("cast in --to json").ok());
     let names = Vec::from_iter(cast.iter().map(|member| &member["name"]));
-    assert_eq!(json!(names), json!(["Ilse", "Bram", "Orla"]));
+    assert_eq!(json!(names), json!(["Ilse", "Bram", "Orla Venn"]));
 }
