@@ -5,9 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
-use triad_data::{Cause, Encoding, Error, InputReader, Inputs};
+use triad_data::{Cause, Encoding, Error, Format, InputReader, Inputs};
 
-use crate::documents::{byte_offsets, format_named};
 use crate::errors::of_data;
 
 const NOT_POISONED: &str = "a reader returns its errors";
@@ -91,6 +90,23 @@ impl Record {
             .map(|(start, end, new)| (byte(start)..byte(end), new));
         self.0.edited(edits).map_err(of_data)
     }
+}
+
+/// Turns a position in code points into one in bytes.
+pub(crate) fn byte_offsets(text: &str) -> impl Fn(usize) -> usize + use<> {
+    let (starts, end) = (
+        Vec::from_iter(text.char_indices().map(|(byte, _)| byte)),
+        text.len(),
+    );
+    move |at| starts.get(at).copied().unwrap_or(end)
+}
+
+pub(crate) fn format_named(name: &str) -> PyResult<Format> {
+    let found = Format::ALL.iter().find(|format| format.name() == name);
+    found.copied().ok_or_else(|| {
+        let names = Vec::from_iter(Format::ALL.iter().map(|format| format.name())).join(", ");
+        PyValueError::new_err(format!("there is no format `{name}`: give one of {names}"))
+    })
 }
 
 /// Writes the whole file or nothing.

@@ -4,6 +4,7 @@
 //! An `Input` goes to `Model.start`, which queues a job on the resolver's worker pool and returns a
 //! `Task`. `Task.wait` releases the GIL until the entities are ready.
 
+mod answer;
 mod cast;
 mod documents;
 mod errors;

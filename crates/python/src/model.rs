@@ -7,7 +7,8 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use triad_resolver::{Error, Fetcher, ModelSource, Options, Resolver, Scheme};
 
-use crate::documents::{Answer, Input, answer};
+use crate::answer::{Answer, answer};
+use crate::documents::Input;
 use crate::errors::of_resolver;
 use crate::forks::ForkSafePool;
 use crate::job::Job;
