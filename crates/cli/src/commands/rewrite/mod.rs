@@ -28,7 +28,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "P", default_value_t = DEFAULT_MIN_SCORE, value_parser = probability,
           allow_negative_numbers = true)]
     min_score: f64,
-    /// Whether a name replaces its pronoun, or follows it in brackets: "she [Ilse]"
+    /// Whether a name replaces its pronoun, or follows it in square brackets
     #[arg(long, default_value = Style::default().name(),
           value_parser = one_of(Style::ALL.iter().map(|&style| (style.name(), style))))]
     style: Style,
