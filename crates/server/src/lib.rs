@@ -1,0 +1,1 @@
+//! Triad's resolver as a local HTTP service.
