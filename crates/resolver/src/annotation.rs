@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
-use triad_data::{Annotation, Document, Offsets, ScoredEntity, Span};
+use triad_data::{Annotation, Document, EntityType, Offsets, ScoredEntity, Span};
 
 use crate::{Entity, Quotation, Resolution};
+
+/// A mention's start and end in code points, and its score.
+type Place = (usize, usize, f32);
 
 impl Resolution {
     /// A document's gold annotation, with every score 1. With it a text can be
@@ -48,10 +51,10 @@ impl Resolution {
         resolution
     }
 
-    /// An earlier resolution of `document`, from the offsets and scores of its mentions. Python
-    /// keeps only those, so that a resolution can be pickled.
+    /// An earlier resolution of `document`, from the type of each entity, and the offsets and
+    /// scores of its mentions. Python keeps only those, so that a resolution can be pickled.
     #[doc(hidden)]
-    pub fn restored(document: Document, entities: &[Vec<(usize, usize, f32)>]) -> Self {
+    pub fn restored(document: Document, entities: &[(Option<EntityType>, Vec<Place>)]) -> Self {
         let layout = document.layout();
         let offsets = Offsets::new(layout.text());
         let (mut firsts, mut lasts) = (HashMap::new(), HashMap::new());
@@ -60,19 +63,40 @@ impl Resolution {
             firsts.insert(start.0, word);
             lasts.insert(end.0, word);
         }
-        let mention = |&(start, end, score): &(usize, usize, f32)| {
+        let mention = |&(start, end, score): &Place| {
             Some((
                 Span::non_empty(*firsts.get(&start)?, lasts.get(&end)? + 1)?,
                 score,
             ))
         };
-        let group = |mentions: &Vec<_>| {
+        let group = |(entity_type, mentions): &(_, Vec<_>)| {
             let mut group = Vec::from_iter(mentions.iter().filter_map(mention));
             group.sort_by_key(|&(span, _)| span);
-            ScoredEntity::new(group, None)
+            ScoredEntity::new(group, *entity_type)
         };
         let annotation = Annotation::new(entities.iter().map(group).collect(), None);
         Self::new(document, annotation, true)
+    }
+
+    /// As if its resolver had [kept singletons](crate::Options::keep_singletons), so that a server
+    /// needs one resolver for both settings.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_singletons(self) -> Self {
+        let Annotation {
+            mut entities,
+            mut quotations,
+            ..
+        } = self.annotation();
+        let first = |entity: &ScoredEntity| entity.mentions.first().map(|&(span, _)| span);
+        let kept = Vec::from_iter(entities.iter().map(first));
+        entities.extend(self.singletons);
+        entities.sort_by_key(first);
+        for quotation in quotations.iter_mut().flatten() {
+            let place = |old: usize| entities.partition_point(|one| first(one) < kept[old]);
+            quotation.speaker = quotation.speaker.map(place);
+        }
+        Self::new(self.document, Annotation::new(entities, quotations), true)
     }
 
     /// What [`triad_data::Writer::annotate_with`] takes, to write this in any format.

@@ -18,7 +18,8 @@
 //! 5. A [`Resolution`] holds the entities and quotations, with offsets into the untouched text.
 //! 6. [`Resolution::rewrite`] replaces pronouns with the names of their entities, where the model
 //!    is sure enough. [`RewriteOptions`] says how sure.
-//! 7. [`Resolution::cast`] lists the people and organisations, and a [`Cast`] joins those of
+//! 7. [`Resolution::chunks`] cuts the text for retrieval, and names the entities in each [`Chunk`].
+//! 8. [`Resolution::cast`] lists the people and organisations, and a [`Cast`] joins those of
 //!    several documents.
 //!
 //! The first call downloads the model's encoder, 133 MB, to the Hugging Face cache. Nothing is ever
@@ -32,16 +33,20 @@
 
 mod annotation;
 mod cast;
+mod chunk;
 mod compat;
 mod error;
 mod options;
 mod pool;
+#[doc(hidden)]
+pub mod records;
 mod resolution;
 mod resolver;
 mod rewrite;
 mod source;
 
 pub use cast::{Cast, CastMember};
+pub use chunk::{Chunk, ChunkEntity, ChunkOptions, ChunkSizeError, DEFAULT_CHUNK_WORDS};
 pub use error::Error;
 pub use options::Options;
 #[doc(hidden)]

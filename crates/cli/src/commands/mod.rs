@@ -2,6 +2,8 @@
 
 #[cfg(feature = "models")]
 mod cast;
+#[cfg(feature = "models")]
+mod chunk;
 mod completions;
 mod conll_scorer;
 mod convert;
@@ -27,8 +29,8 @@ use crate::arguments::is_standard_stream;
 /// Coreference resolution for English: resolve text, train models, score and convert files
 ///
 /// The formats are plain text, JSON lines with character offsets, CoNLL-2012, CoNLL-U and
-/// e2e-coref's JSON lines. `resolve`, `rewrite` and `cast` also read Markdown, HTML, CSV, TSV,
-/// subtitles and .docx. The exit code is 1 for bad input and 2 for bad usage.
+/// e2e-coref's JSON lines. `resolve`, `rewrite`, `chunk` and `cast` also read Markdown, HTML, CSV,
+/// TSV, subtitles and .docx. The exit code is 1 for bad input and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "triad", version)]
 pub(crate) enum Command {
@@ -36,6 +38,8 @@ pub(crate) enum Command {
     Resolve(resolve::Arguments),
     #[cfg(feature = "models")]
     Rewrite(rewrite::Arguments),
+    #[cfg(feature = "models")]
+    Chunk(chunk::Arguments),
     #[cfg(feature = "models")]
     Cast(cast::Arguments),
     #[cfg(feature = "models")]
@@ -55,6 +59,8 @@ impl Command {
             Self::Resolve(arguments) => arguments.runtime.run(|| resolve::run(arguments)),
             #[cfg(feature = "models")]
             Self::Rewrite(arguments) => arguments.runtime.run(|| rewrite::run(arguments)),
+            #[cfg(feature = "models")]
+            Self::Chunk(arguments) => arguments.runtime.run(|| chunk::run(arguments)),
             #[cfg(feature = "models")]
             Self::Cast(arguments) => arguments.runtime.run(|| cast::run(arguments)),
             // From outside rayon's pool, each small step would first have to wake a thread.
@@ -77,6 +83,7 @@ impl Command {
             #[cfg(feature = "models")]
             Self::Resolve(resolve::Arguments { input, .. })
             | Self::Rewrite(rewrite::Arguments { input, .. })
+            | Self::Chunk(chunk::Arguments { input, .. })
             | Self::Cast(cast::Arguments { input, .. }) => input.paths.iter().collect(),
             #[cfg(feature = "models")]
             Self::Train(_) | Self::Fetch(_) => Vec::new(),
@@ -101,10 +108,17 @@ pub(crate) fn parse() -> Command {
     let command = Command::parse_from(words);
     let inputs = command.inputs().into_iter();
     if inputs.filter(|path| is_standard_stream(path)).count() > 1 {
-        let message = "standard input, `-`, can be read only once";
-        Command::command()
-            .error(ErrorKind::ArgumentConflict, message)
-            .exit();
+        refuse("standard input, `-`, can be read only once");
+    }
+    #[cfg(feature = "models")]
+    if let Command::Chunk(arguments) = &command
+        && let Err(error) = arguments.size()
+    {
+        refuse(error);
     }
     command
+}
+
+fn refuse(message: impl std::fmt::Display) -> ! {
+    (Command::command().error(ErrorKind::ArgumentConflict, message)).exit()
 }

@@ -1,13 +1,17 @@
 //! Replacing third-person pronouns with the names of their entities.
 //!
 //! `name` cuts each entity's name from one of its mentions. For each pronoun, `speller` writes
-//! it out and scores it, and `rewriter` fits it into the sentence.
+//! it out and scores it, and `rewriter` fits it into the sentence. `editor` puts that into the
+//! source. For a chunk, `passage` names each entity once, at a pronoun or one of the `descriptions`.
 
 mod code;
 mod constructions;
+mod descriptions;
+mod editor;
 mod her;
 mod name;
 mod options;
+mod passage;
 mod rewriter;
 mod speller;
 #[cfg(test)]
@@ -19,11 +23,12 @@ mod words;
 use std::ops::Range;
 
 use serde::Serialize;
-use triad_data::{CodePoint, Offsets};
+use triad_data::CodePoint;
 
+pub(crate) use self::editor::{Editor, edited};
 pub use self::options::{DEFAULT_MIN_SCORE, RewriteOptions, Style};
-use self::rewriter::{Change, Rewriter};
-use self::words::Words;
+pub(crate) use self::passage::Reference;
+pub(crate) use self::words::Words;
 use crate::Resolution;
 
 /// A text with its pronouns replaced.
@@ -85,32 +90,10 @@ impl Resolution {
     /// A [`rewrite`](Self::rewrite) with another minimum score, or in another style.
     pub fn rewrite_with(&self, options: &RewriteOptions) -> Rewritten {
         let (old, words) = (self.text(), Words::new(&self.document, &self.layout));
-        let offsets = Offsets::new(old);
-        let edit = |change: Change| {
-            let (bytes, replacement) = self.layout.edit(change.words, &change.prose)?;
-            let [start, end] = offsets.code_points(&bytes);
-            Some(Edit {
-                start,
-                end,
-                text: old[bytes.clone()].to_owned(),
-                replacement,
-                score: change.score,
-                entity: change.entity.id,
-                source: change.source.map(|mention| mention.start..mention.end),
-                bytes,
-            })
-        };
-        let rewriter = Rewriter::new(&words, self.entities(), options);
-        let mut edits = Vec::from_iter(rewriter.changes().filter_map(edit));
-        if let Some(prose) = code::prose_starts(&self.document, old) {
-            edits.retain(|edit| prose.contains(&edit.bytes.start));
-        }
-        let (mut text, mut done) = (String::new(), 0);
-        for edit in &edits {
-            text.extend([&old[done..edit.bytes.start], &edit.replacement]);
-            done = edit.bytes.end;
-        }
-        text.push_str(&old[done..]);
+        let editor = Editor::new(&words, self.entities(), options);
+        let changes = editor.rewriter.changes();
+        let edits = Vec::from_iter(changes.filter_map(|change| editor.edit(change)));
+        let text = edited(old, 0..old.len(), &edits);
         Rewritten { text, edits }
     }
 }

@@ -7,7 +7,7 @@ use super::name::{Name, Number};
 use super::options::{RewriteOptions, Style};
 use super::speller::Speller;
 use super::verbs::{self, Verb};
-use super::words::{Words, capitalised, is_contraction, is_in_capitals};
+use super::words::{Words, is_contraction, with_capitals_of};
 use super::{constructions, her};
 use crate::{Entity, Mention};
 
@@ -21,10 +21,10 @@ pub(super) struct Change<'a> {
 }
 
 pub(super) struct Rewriter<'a> {
-    words: &'a Words<'a>,
+    pub words: &'a Words<'a>,
     entities: &'a [Entity],
-    style: Style,
-    speller: Speller<'a>,
+    pub style: Style,
+    pub speller: Speller<'a>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -46,7 +46,7 @@ impl<'a> Rewriter<'a> {
         (0..self.words.lower.len()).filter_map(|at| self.change(at))
     }
 
-    fn change(&self, at: usize) -> Option<Change<'a>> {
+    pub(super) fn change(&self, at: usize) -> Option<Change<'a>> {
         let index = self.speller.entity_at(at).filter(|_| self.is_pronoun(at))?;
         let (entity, copied) = (&self.entities[index], self.speller.name(index));
         let (name, score) = self.speller.spell(at, self.is_possessive(at, entity))?;
@@ -111,11 +111,7 @@ impl<'a> Rewriter<'a> {
             Verb::Stays if new.ends_with('.') && words.beside(at, 1) == "." => _ = new.pop(),
             Verb::Stays | Verb::StaysContracted => {}
         }
-        let new = match words.written(at) {
-            pronoun if is_in_capitals(pronoun) => new.to_uppercase(),
-            pronoun if pronoun.starts_with(char::is_uppercase) => capitalised(&new),
-            _ => new,
-        };
+        let new = with_capitals_of(words.written(at), new);
         Some((Span::new(at, end), new))
     }
 }

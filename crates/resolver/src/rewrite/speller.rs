@@ -1,17 +1,17 @@
-//! Spelling an entity's name for the place of one pronoun.
+//! Spelling an entity's name for the place of one mention.
 
 use std::collections::HashMap;
 
-use triad_data::Span;
 use triad_data::english::{
     POSSESSIVE_DETERMINERS, Pronoun, THIRD_PERSON_PRONOUNS, has_plural_form, is_determiner,
 };
+use triad_data::{MentionKind, Span};
 
 use super::constructions;
 use super::name::{MAX_NAME_BYTES, Name, Namer, Number, Referent};
 use super::voices::Voices;
 use super::words::{Words, is_in_capitals, uncapitalised};
-use crate::Entity;
+use crate::{Entity, Mention};
 
 /// How many names may lie inside one another, as in "Bram's tutor's boat".
 const MAX_DEPTH: usize = 3;
@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 3;
 /// Where a name is to stand.
 #[derive(Clone, Copy)]
 struct Place {
-    /// The pronoun that is rewritten.
+    /// The first word that is rewritten.
     at: usize,
     is_possessive: bool,
     /// How many names it lies inside.
@@ -86,6 +86,38 @@ impl<'a> Speller<'a> {
         self.names[entity].1.as_ref()
     }
 
+    pub(super) fn referent_of(&self, entity: usize) -> Referent {
+        self.names[entity].0
+    }
+
+    /// The words that an entity is named by, unless they are a description.
+    pub(super) fn proper_name(&self, entity: &Entity) -> Option<String> {
+        let Some(name) = self.name(entity.id - 1) else {
+            let is_usable = entity.has_given_name && entity.name.len() <= MAX_NAME_BYTES;
+            let name = is_usable.then(|| given(&entity.name));
+            return name.filter(|name| name.contains(char::is_uppercase));
+        };
+        let is_proper = self.words.document.kind(&name.words.into()) == MentionKind::Name
+            || name.is_list && !name.is_common;
+        is_proper.then(|| self.words.layout.prose(name.words))
+    }
+
+    /// The name for a description, and its score, as [`spell`](Self::spell) has them for a pronoun.
+    pub(super) fn spell_for(
+        &self,
+        entity: usize,
+        description: &Mention,
+        is_possessive: bool,
+    ) -> Option<(String, f64)> {
+        let place = Place {
+            at: description.words.start(),
+            is_possessive,
+            depth: 0,
+        };
+        let (name, score) = self.named(entity, rounded(description.score.into()), place)?;
+        Some((name, rounded(score)))
+    }
+
     /// The name for a pronoun, as in the middle of a sentence, and its score. There is none if
     /// that is below the minimum.
     pub(super) fn spell(&self, at: usize, is_possessive: bool) -> Option<(String, f64)> {
@@ -107,8 +139,13 @@ impl<'a> Speller<'a> {
     /// The name of what a word refers to, and `score` multiplied by that of each link to it.
     fn referent(&self, word: usize, score: f64, place: Place) -> Option<(String, f64)> {
         let &(index, link) = self.links.get(&word).filter(|_| place.depth < MAX_DEPTH)?;
+        self.named(index, score * link, place)
+    }
+
+    /// The name of an entity, if `score` and that of the name itself reach the minimum together.
+    fn named(&self, index: usize, score: f64, place: Place) -> Option<(String, f64)> {
         let (entity, name) = (&self.entities[index], self.name(index));
-        let score = score * link * name.map_or(1.0, |name| rounded(name.score));
+        let score = score * name.map_or(1.0, |name| rounded(name.score));
         let score = Some(score).filter(|&score| rounded(score) >= self.min_score)?;
         let (mut text, score) = match name {
             Some(name) => self.copied(name, score, place),

@@ -11,7 +11,7 @@ use triad_data::{Document, Layout, Span};
 /// No rule looks further than this from a word, so that an endless sentence costs no more.
 const HORIZON: usize = 40;
 
-pub(super) struct Words<'a> {
+pub(crate) struct Words<'a> {
     pub document: &'a Document,
     pub layout: &'a Layout,
     /// In lower case, with straight apostrophes.
@@ -21,7 +21,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub(super) fn new(document: &'a Document, layout: &'a Layout) -> Self {
+    pub(crate) fn new(document: &'a Document, layout: &'a Layout) -> Self {
         let lower = |word: &String| word.to_lowercase().replace('’', "'");
         Self {
             document,
@@ -136,6 +136,15 @@ pub(super) fn skip_adverbs(words: &[String]) -> &[String] {
 /// Whether a text has capitals and no lower case.
 pub(super) fn is_in_capitals(text: &str) -> bool {
     text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
+/// A name in the place of a word, which may open a sentence or be set in capitals.
+pub(super) fn with_capitals_of(word: &str, name: String) -> String {
+    match word {
+        _ if is_in_capitals(word) => name.to_uppercase(),
+        _ if word.starts_with(char::is_uppercase) => capitalised(&name),
+        _ => name,
+    }
 }
 
 /// A name such as "iPhone" or "nina_k" keeps its spelling.

@@ -214,3 +214,16 @@ fn a_text_gives_the_same_alone_in_a_batch_and_on_any_threads() {
         }
     });
 }
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn singletons_come_back_as_if_they_had_been_kept() {
+    let text = "A storm hit Oslo. \"I sold the boat,\" said Ilse Marr. She was sorry. \"Why?\" Bram asked.";
+    let keeper = Options::default().keep_singletons(true).open().unwrap();
+    let (without, kept) = (
+        RESOLVER.resolve(text).unwrap(),
+        keeper.resolve(text).unwrap(),
+    );
+    assert!(without.entities().len() < kept.entities().len());
+    assert_eq!(without.with_singletons(), kept);
+}

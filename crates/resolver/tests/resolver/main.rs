@@ -3,6 +3,8 @@
 mod books;
 mod cases;
 mod cast;
+mod chunk_names;
+mod chunks;
 mod fast;
 mod grammar;
 mod her;

@@ -1,8 +1,8 @@
-//! What holds of rewriting any words, however wrong their entities are.
+//! What holds of rewriting or chunking any words, however wrong their entities are.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use triad_resolver::{RewriteOptions, Style};
+use triad_resolver::{ChunkOptions, RewriteOptions, Style};
 
 use crate::support::read;
 
@@ -58,6 +58,20 @@ proptest! {
                 done = edit.bytes.start;
             }
             prop_assert_eq!(new, rewritten.text);
+        }
+    }
+
+    #[test]
+    fn a_chunk_has_at_most_one_edit_for_each_of_its_entities((text, clusters) in texts(), words in 1..9usize) {
+        let resolution = read(&serde_json::json!({"text": text, "clusters": clusters}));
+        for chunk in resolution.chunks_with(&ChunkOptions::new(words, words / 2).unwrap()) {
+            let mut unnamed = Vec::from_iter(chunk.entities.iter().map(|entity| entity.id));
+            let mut new = text[..chunk.bytes.end].to_owned();
+            for edit in chunk.edits.iter().rev() {
+                prop_assert!(unnamed.extract_if(.., |id| *id == edit.entity).count() == 1);
+                new.replace_range(edit.bytes.clone(), &edit.replacement);
+            }
+            prop_assert_eq!(&new[chunk.bytes.start..], chunk.rewritten);
         }
     }
 }

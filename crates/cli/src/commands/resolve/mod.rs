@@ -5,7 +5,7 @@ mod view;
 use anyhow::Result;
 use clap::{ArgAction, Args};
 use triad_data::{Annotation, Format, Input, Writer};
-use triad_resolver::Resolution;
+use triad_resolver::{Resolution, records};
 
 use self::view::View;
 use crate::arguments::{formats, one_of};
@@ -105,7 +105,7 @@ impl<'a> Results<'a> {
     /// A speaker of one mention is kept only for its quotations, which a scorer's formats lack.
     fn annotation(&self, resolution: &Resolution) -> Annotation {
         let mut annotation = resolution.annotation();
-        if !self.arguments.keeps_singletons && !matches!(self.format, Format::Json | Format::Html) {
+        if !self.arguments.keeps_singletons && self.format != Format::Html {
             annotation.quotations = None;
             annotation.remove_singletons();
         }
@@ -121,11 +121,11 @@ impl Render for Results<'_> {
                 format!("{place}: --given-mentions finds no mentions here to link")
             });
         }
-        if self.format == Format::Json {
-            input.check_fields(&["text", "entities"])?;
-        }
         let text = match self.format {
             Format::Text => self.view.document(input, resolution),
+            Format::Json => {
+                (self.view).shown(&records::resolve(input, resolution, &mut self.writer)?)
+            }
             _ => {
                 let annotation = self.annotation(resolution);
                 (self.view).shown(&self.writer.annotate_with(input, &annotation))

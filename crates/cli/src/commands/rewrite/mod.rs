@@ -23,22 +23,36 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FORMAT", default_value = "text",
           value_parser = formats(|format| matches!(format, Format::Text | Format::Json)))]
     to: Format,
-    /// Leave a pronoun alone unless its name is right with at least this probability, from 0 to 1.
-    /// With 0, every pronoun that can be replaced is
+    #[command(flatten)]
+    rewriting: RewritingArguments,
+    #[command(flatten)]
+    model: ModelArguments,
+    #[command(flatten)]
+    pub runtime: RuntimeArguments,
+}
+
+/// What `triad chunk` takes too.
+#[derive(Args)]
+pub(super) struct RewritingArguments {
+    /// Leave a mention alone unless its name is right with at least this probability, from 0 to 1.
+    /// With 0, every one that can take a name does
     #[arg(long, value_name = "P", default_value_t = DEFAULT_MIN_SCORE, value_parser = probability,
           allow_negative_numbers = true)]
     min_score: f64,
-    /// Whether a name replaces its pronoun, or follows it in square brackets
+    /// Whether a name replaces its mention, or follows it in square brackets
     #[arg(long, default_value = Style::default().name(),
           value_parser = one_of(Style::ALL.iter().map(|&style| (style.name(), style))))]
     style: Style,
     /// Use the gold entities that the input marks, and run no model
     #[arg(long, conflicts_with_all = ["model", "scheme", "no_rules"])]
-    given_entities: bool,
-    #[command(flatten)]
-    model: ModelArguments,
-    #[command(flatten)]
-    pub runtime: RuntimeArguments,
+    pub given_entities: bool,
+}
+
+impl RewritingArguments {
+    pub fn options(&self) -> Result<RewriteOptions> {
+        let options = RewriteOptions::default().style(self.style);
+        Ok(options.min_score(self.min_score)?)
+    }
 }
 
 fn probability(given: &str) -> Result<f64> {
@@ -48,9 +62,8 @@ fn probability(given: &str) -> Result<f64> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (given, runtime) = (arguments.given_entities, &arguments.runtime);
-    let options = RewriteOptions::default().style(arguments.style);
-    let options = options.min_score(arguments.min_score)?;
+    let (given, runtime) = (arguments.rewriting.given_entities, &arguments.runtime);
+    let options = arguments.rewriting.options()?;
     let mut stream = Stream::new(&arguments.input, given)?;
     let resolve = arguments.model.resolver_unless(given, runtime)?;
 

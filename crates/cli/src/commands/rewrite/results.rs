@@ -1,21 +1,13 @@
 //! What `triad rewrite` writes: a file in its own format, its texts, or JSON with the edits.
 
 use anyhow::Result;
-use serde::Serialize;
 use triad_data::{Format, Input, InputFile};
-use triad_resolver::{Edit, Resolution, RewriteOptions};
+use triad_resolver::{Resolution, RewriteOptions, records};
 
 use super::Arguments;
 use crate::arguments::is_standard_stream;
 use crate::console;
 use crate::models::stream::Render;
-
-#[derive(Serialize)]
-struct Line<'a> {
-    text: &'a str,
-    rewritten: &'a str,
-    edits: &'a [Edit],
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Destination {
@@ -110,10 +102,9 @@ impl Render for Results {
         {
             self.form = Form::Text;
         }
-        let new = resolution.rewrite_with(&self.options);
         Ok(match self.form {
             Form::Original => {
-                let edits = new.edits.into_iter();
+                let edits = resolution.rewrite_with(&self.options).edits.into_iter();
                 let bytes = input.edited(edits.map(|edit| (edit.bytes, edit.replacement)))?;
                 match self.destination {
                     Destination::Terminal => self.shown(&input.encoding().decode(&bytes)),
@@ -121,6 +112,7 @@ impl Render for Results {
                 }
             }
             Form::Text => {
+                let new = resolution.rewrite_with(&self.options);
                 // One text in a pipe keeps every byte, and so may end without a newline.
                 let is_exact = self.destination == Destination::Pipe
                     && !self.joins_files
@@ -130,14 +122,7 @@ impl Render for Results {
                     false => self.shown(&(new.text + "\n")),
                 }
             }
-            Form::Json => {
-                input.check_fields(&["text", "rewritten", "edits"])?;
-                self.shown(&input.json_line(&Line {
-                    text: resolution.text(),
-                    rewritten: &new.text,
-                    edits: &new.edits,
-                }))
-            }
+            Form::Json => self.shown(&records::rewrite(input, resolution, &self.options)?),
         })
     }
 

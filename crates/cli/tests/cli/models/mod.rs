@@ -1,6 +1,7 @@
 //! The commands that run a model. All but `downloads` use the tiny models in `tests/stored`.
 
 mod cast;
+mod chunk;
 mod documents;
 mod downloads;
 mod folders;

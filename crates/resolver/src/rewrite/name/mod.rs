@@ -47,6 +47,11 @@ pub(super) struct Name {
     pub is_only_plural: bool,
 }
 
+/// Where a mention ends without its clause or aside.
+pub(super) fn noun_phrase_end(words: &Words, mention: Span, referent: Referent) -> Option<usize> {
+    shorten(words, mention, referent).map(|short| short.words.end())
+}
+
 pub(super) struct Namer<'a> {
     words: &'a Words<'a>,
     pub capitals: Capitals<'a>,

@@ -1,6 +1,7 @@
 //! What an entity's pronouns say of it.
 
 use triad_data::english::Pronoun;
+use triad_data::{EntityType, MentionKind};
 
 use crate::rewrite::words::Words;
 use crate::{Entity, Mention};
@@ -16,8 +17,13 @@ pub(in crate::rewrite) enum Referent {
 }
 
 impl Referent {
-    /// By most of its pronouns. An entity that is only "I" or "you" is a person.
+    /// By most of its pronouns. An entity that is only "I" or "you" is a person, and one without
+    /// any pronoun goes by its type.
     pub(in crate::rewrite) fn of(words: &Words, entity: &Entity) -> Self {
+        let has_pronoun = (entity.mentions.iter()).any(|one| one.kind == MentionKind::Pronoun);
+        if !has_pronoun && entity.entity_type != Some(EntityType::Person) {
+            return Self::Thing;
+        }
         let referent = |mention: &Mention| match &words.lower[mention.words.range()] {
             [word] => match Pronoun::of(word)? {
                 Pronoun::He | Pronoun::She => Some(Self::Person),
