@@ -1,7 +1,8 @@
 //! The operations in which the networks spend their time.
 //!
 //! Each has a reference version in ordinary tensor operations, in [`plain`], which runs on any
-//! device and against which the others are tested. [`cpu`] and `cube` replace it on their devices.
+//! device and against which the others are tested. [`cpu`], `cube` and `torch` replace it on their
+//! devices.
 
 mod adam;
 mod cpu;
@@ -14,6 +15,8 @@ mod plain;
 mod rows;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "torch")]
+mod torch;
 
 use std::ops::Range;
 
@@ -134,6 +137,8 @@ pub(crate) fn add_at(table: Tensor<2>, rows: &Rows, values: Tensor<2>) -> Tensor
 pub(crate) fn attend(table: Tensor<2>, logits: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
     match Engine::of(&table.device()) {
         Engine::Cpu => cpu::attend(table, logits, groups),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::attend(table, logits, groups),
         _ => plain::attend(table, logits, groups),
     }
 }
@@ -150,6 +155,8 @@ pub(crate) fn largest(table: Tensor<2>, groups: &[Range<usize>]) -> Tensor<2> {
 pub(crate) fn gelu(input: Tensor<2>) -> Tensor<2> {
     match Engine::of(&input.device()) {
         Engine::Cpu => cpu::gelu(input),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::gelu(input),
         _ => burn::tensor::activation::gelu(input),
     }
 }
@@ -158,6 +165,10 @@ pub(crate) fn gelu(input: Tensor<2>) -> Tensor<2> {
 pub(crate) fn normalise(terms: [Tensor<2>; 2], affine: [Tensor<2>; 2], epsilon: f32) -> Tensor<2> {
     match Engine::of(&terms[0].device()) {
         Engine::Cpu => cpu::normalise(terms, affine, epsilon),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::normalise(terms, affine, epsilon),
+        #[cfg(feature = "torch")]
+        _ if torch::is_inference(&terms[0]) => torch::normalise(terms, affine, epsilon),
         _ => plain::normalise(terms, affine, epsilon),
     }
 }
@@ -171,6 +182,10 @@ pub(crate) fn self_attention(
 ) -> Tensor<2> {
     match Engine::of(&projected.device()) {
         Engine::Cpu => cpu::self_attention(projected, segments, heads),
+        #[cfg(feature = "cube")]
+        Engine::Cube => cube::self_attention(projected, segments, heads),
+        #[cfg(feature = "torch")]
+        _ if torch::is_inference(&projected) => torch::self_attention(projected, segments, heads),
         _ => plain::self_attention(projected, segments, heads),
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::{Add, Range};
 
 use burn::tensor::activation::{relu, sigmoid, softmax};
-use burn::tensor::{IndexingUpdateOp, Tensor, TensorData};
+use burn::tensor::{DType, IndexingUpdateOp, Tensor, TensorData};
 
 use super::{Activation, EXCLUDED, LstmPass, Mask, Packing, Rows, Term, padded};
 
@@ -81,10 +81,11 @@ pub(super) fn normalise(
     [gain, bias]: [Tensor<2>; 2],
     epsilon: f32,
 ) -> Tensor<2> {
-    let sum = input + residual;
+    // The square of an outlier would overflow half precision.
+    let (precision, sum) = (input.dtype(), (input + residual).cast(DType::F32));
     let centred = sum.clone() - sum.mean_dim(1);
     let deviation = (centred.clone().square().mean_dim(1) + epsilon).sqrt();
-    centred / deviation * gain + bias
+    (centred / deviation).cast(precision) * gain + bias
 }
 
 pub(super) fn self_attention(
@@ -92,6 +93,7 @@ pub(super) fn self_attention(
     segments: &[Range<usize>],
     heads: usize,
 ) -> Tensor<2> {
+    let (precision, projected) = (projected.dtype(), projected.cast(DType::F32));
     let (device, whole) = (projected.device(), projected.dims()[1] / 3);
     let (count, width) = (segments.len(), whole / heads);
     let longest = padded(segments.iter().map(Range::len).max().unwrap_or(1), &device);
@@ -113,7 +115,7 @@ pub(super) fn self_attention(
     let logits = queries.matmul(keys.swap_dims(2, 3)) / (width as f32).sqrt() + absent;
     let attended = softmax(logits, 3).matmul(values).swap_dims(1, 2);
     let attended = attended.reshape([count * longest, whole]);
-    super::gather(attended, &Rows::new(places, &device))
+    super::gather(attended, &Rows::new(places, &device)).cast(precision)
 }
 
 pub(super) fn activate(input: Tensor<2>, activation: Activation) -> Tensor<2> {

@@ -34,8 +34,8 @@ fn forward(inputs: Vec<CubeTensor>, _saves: bool) -> (CubeTensor, Pullback<CubeT
         let weight = CubeBackend::float_transpose(weight);
         vec![
             needed[0].then(|| CubeBackend::float_matmul(grad.clone(), weight)),
-            Some(weight_grad(input, grad.clone())),
-            (needed.len() > 2).then(|| total(CubeBackend::float_sum_dim(slabs(grad), 1))),
+            needed[1].then(|| weight_grad(input, grad.clone())),
+            (needed.get(2) == Some(&true)).then(|| column_sums(grad)),
         ]
     };
     (output, Box::new(pullback))
@@ -45,6 +45,11 @@ fn forward(inputs: Vec<CubeTensor>, _saves: bool) -> (CubeTensor, Pullback<CubeT
 pub(super) fn weight_grad(input: CubeTensor, grad: CubeTensor) -> CubeTensor {
     let input = CubeBackend::float_transpose(slabs(input));
     total(CubeBackend::float_matmul(input, slabs(grad)))
+}
+
+/// The sum of the rows, as one row.
+pub(super) fn column_sums(matrix: CubeTensor) -> CubeTensor {
+    total(CubeBackend::float_sum_dim(slabs(matrix), 1))
 }
 
 /// Padding makes every large count of rows a multiple of a large power of two.

@@ -10,7 +10,7 @@ use burn::tensor::Tensor;
 use burn_cubecl::tensor::CubeTensor;
 use cubecl::prelude::*;
 
-use super::launch::{dims, empty, flat, spread, upload, zeros};
+use super::launch::{dims, element, empty, flat, spread, upload, zeros};
 use crate::kernels::operation::{cast, operation};
 use crate::kernels::rows::List;
 use crate::kernels::{Activation, Mask, Region, Rows, Term, plain};
@@ -109,22 +109,24 @@ fn gather(table: &CubeTensor, rows: &Rows) -> CubeTensor {
         height,
         width,
         count,
+        element(table),
     );
     output
 }
 
 #[cube(launch)]
-fn take(
-    table: &[f32],
+fn take<F: Float>(
+    table: &[F],
     rows: &[u32],
-    output: &mut [f32],
+    output: &mut [F],
     height: usize,
     width: usize,
     count: usize,
+    #[define(F)] _element: ElemType,
 ) {
     if ABSOLUTE_POS < count {
         let row = rows[ABSOLUTE_POS / width] as usize;
-        let mut value = 0.0f32;
+        let mut value = F::new(0.0f32);
         if row < height {
             value = table[row * width + ABSOLUTE_POS % width];
         }

@@ -1,5 +1,6 @@
 //! Buffers for kernels, which all take matrices as flat slices.
 
+use burn::backend::cubecl::dtype_to_storage_type;
 use burn::backend::ops::{FloatTensorOps, IntTensorOps};
 use burn::tensor::{DType, FloatDType, TensorData};
 use burn_cubecl::kernel::into_contiguous;
@@ -13,10 +14,19 @@ pub(super) fn dims(matrix: &CubeTensor) -> [usize; 2] {
     matrix.meta.shape().dims()
 }
 
-/// A matrix on the device of `like`, for a kernel to fill.
+/// The type of a tensor's values, for a kernel that is generic over it.
+pub(super) fn element(tensor: &CubeTensor) -> ElemType {
+    dtype_to_storage_type(tensor.dtype)
+}
+
+/// A matrix with the device and the precision of `like`, for a kernel to fill.
 pub(super) fn empty(shape: [usize; 2], like: &CubeTensor) -> CubeTensor {
+    empty_of(like.dtype, shape, like)
+}
+
+pub(super) fn empty_of(dtype: DType, shape: [usize; 2], like: &CubeTensor) -> CubeTensor {
     let (client, device) = (like.client.clone(), like.device.clone());
-    empty_device_contiguous_dtype(client, device, shape.into(), DType::F32)
+    empty_device_contiguous_dtype(client, device, shape.into(), dtype)
 }
 
 pub(super) fn zeros(shape: [usize; 2], like: &CubeTensor) -> CubeTensor {
