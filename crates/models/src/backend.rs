@@ -29,10 +29,10 @@ impl Backend {
         Self::TorchCuda,
     ];
 
-    /// Whether documents should run on several threads at once. libtorch has threads of its own,
-    /// and a GPU takes its work from one thread.
+    /// Whether a stream of documents should be resolved on several threads at once. That is what
+    /// fills a GPU's batches, while libtorch on the CPU has threads of its own.
     pub fn is_parallel_over_documents(self) -> bool {
-        self == Self::Cpu
+        self != Self::Torch
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -110,6 +110,11 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn failed(backend: Backend, cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self::Failed { backend, cause }
+    }
+
     pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
         Self::File {
             path: path.to_owned(),

@@ -68,8 +68,8 @@ impl Options {
         }
     }
 
-    /// Whether to turn off int8 quantisation and antecedent pruning, and so run the whole model in
-    /// 32-bit floats. That is several times slower, and about as accurate.
+    /// Whether to turn off int8 quantisation, a GPU's half precision and antecedent pruning, and so
+    /// run the whole model in 32-bit floats. That is several times slower, and about as accurate.
     pub fn exact(mut self, is_exact: bool) -> Self {
         self.inference.is_plain = is_exact;
         self

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use triad_data::{Annotation, Document, ScoredEntity};
 use triad_fetch::Fetcher;
-use triad_models::{Device, Prediction, Predictor, ScoredSpan, map_documents};
+use triad_models::{Prediction, Predictor, ScoredSpan, map_documents};
 
 use crate::{Error, Options, Resolution};
 
@@ -13,7 +13,6 @@ use crate::{Error, Options, Resolution};
 pub struct Resolver {
     predictor: Predictor,
     keeps_singletons: bool,
-    device: Device,
 }
 
 impl Options {
@@ -29,7 +28,6 @@ impl Options {
         Ok(Resolver {
             predictor,
             keeps_singletons: self.keeps_singletons,
-            device,
         })
     }
 }
@@ -45,12 +43,15 @@ impl Resolver {
         self.resolve_document(Document::from_text("", text))
     }
 
-    /// The entities of each text, in order. On the CPU the texts are resolved in parallel.
+    /// The entities of each text, in order. The texts are resolved in parallel, so on a GPU they
+    /// share the encoder's batches.
     pub fn resolve_batch(
         &self,
         texts: &[impl AsRef<str> + Sync],
     ) -> Result<Vec<Resolution>, Error> {
-        map_documents(&self.device, texts, |text| self.resolve(text.as_ref()))
+        map_documents(self.predictor.device(), texts, |text| {
+            self.resolve(text.as_ref())
+        })
     }
 
     /// The entities of a dialogue, whose utterances are each a speaker and what they say. Offsets

@@ -130,7 +130,9 @@ impl TrainingPipeline {
     /// in windows and with the English rules.
     fn score(&self, model: &Model, dev: &[Document]) -> Result<Vec<Scores>, triad_models::Error> {
         let predictor = Predictor::from_model(model, &self.fetcher, &self.device)?;
-        map_documents(&self.device, dev, |document| predictor.score(document))
+        map_documents(predictor.device(), dev, |document| {
+            predictor.score(document)
+        })
     }
 
     /// The main dataset and the auxiliary ones. Their provenance is added to `record`.

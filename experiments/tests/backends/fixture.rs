@@ -50,6 +50,14 @@ impl Subject {
         }
     }
 
+    /// The same device, with at least this tolerance.
+    pub fn tolerating(&self, tolerance: f32) -> Self {
+        Self {
+            device: self.device.clone(),
+            tolerance: self.tolerance.max(tolerance),
+        }
+    }
+
     #[track_caller]
     pub fn assert_close(&self, what: &str, found: &[f32], expected: &[f32]) {
         assert_eq!(found.len(), expected.len(), "{what}");

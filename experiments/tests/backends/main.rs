@@ -1,7 +1,11 @@
 //! Every back end that is compiled in, against `cpu`. `TRIAD_TEST_DEVICE` picks the device.
+//!
+//! Paths are relative to the package's folder, so that the compiled tests also run on another
+//! machine.
 #![cfg(any(feature = "cuda", feature = "torch", feature = "wgpu"))]
 
 mod checkpoints;
+mod encoders;
 mod fixture;
 mod parity;
 
@@ -10,7 +14,7 @@ macro_rules! tests {
         #[cfg(feature = $feature)]
         mod $module {
             use crate::fixture::{Subject, DYAD, DYAD_PLUS, TETRAD, TRIAD, TRIAD_PLUS};
-            use crate::{checkpoints, parity};
+            use crate::{checkpoints, encoders, parity};
 
             fn subject() -> Subject {
                 Subject::new(triad_models::Backend::$backend, $tolerance)
@@ -25,6 +29,9 @@ macro_rules! tests {
                 span_rankers_agree: parity::span_rankers_agree(&subject()),
                 transformers_agree: parity::transformers_agree(&subject()),
                 predictors_agree: parity::predictors_agree(&subject()),
+                wide_and_odd_heads_agree: encoders::wide_and_odd_heads_agree(&subject()),
+                batched_documents_agree: encoders::batched_documents_agree(&subject(), true),
+                half_precision_is_close: encoders::batched_documents_agree(&subject(), false),
                 schemes_agree: parity::schemes_agree(&subject()),
                 span_triads_agree: parity::span_triads_agree(&subject()),
                 few_mentions_agree: parity::few_mentions_agree(&subject()),

@@ -1,5 +1,7 @@
 //! Scores, losses and gradients from the same weights.
 
+use std::path::Path;
+
 use triad_clustering::Decoding;
 use triad_data::{Corpus, Document, Locations, Span, Split};
 use triad_fetch::Fetcher;
@@ -69,23 +71,24 @@ pub fn span_rankers_agree(subject: &Subject) {
     }
 }
 
-const LORA: &str = ".lora = { rank = 3, scale = 1.0 }";
+pub const TINY_ENCODER: &str = "../crates/models/tests/encoders/roberta";
+pub const LORA: &str = ".lora = { rank = 3, scale = 1.0 }";
 
 /// Trained whole or with LoRA, in segments of several lengths, and with a shortlist.
 pub fn transformers_agree(subject: &Subject) {
     for tuning in [LORA, ".whole = { scale = 1.0 }"] {
-        transformer_agrees(subject, tuning, "", None);
+        transformer_agrees(subject, &on_transformer(tuning, "", None), None);
     }
 }
 
-/// Frozen, since wgpu only approximates GELU's derivative, by about the tolerance.
 pub fn schemes_agree(subject: &Subject) {
-    transformer_agrees(subject, " = 'frozen'", "", Some(Scheme::LitBank));
+    let scheme = Some(Scheme::LitBank);
+    transformer_agrees(subject, &on_transformer(" = 'frozen'", "", scheme), scheme);
 }
 
 pub fn span_triads_agree(subject: &Subject) {
     let triads = ", triads = { antecedents = 3, width = 4, shares_context = true }";
-    transformer_agrees(subject, LORA, triads, None);
+    transformer_agrees(subject, &on_transformer(LORA, triads, None), None);
 }
 
 /// What `triad resolve` runs: merged adapters, several windows, and the English rules.
@@ -97,7 +100,7 @@ pub fn predictors_agree(subject: &Subject) {
     let decoding = Decoding::BestAntecedent { threshold: -9.0 };
     let files = model.files(decoding, Default::default()).unwrap();
     let mut options = InferenceOptions::default();
-    // Only `cpu` quantises.
+    // Otherwise `cpu` quantises, and a GPU takes half precision.
     (options.is_plain, options.window) = (true, 60.try_into().unwrap());
     let [(found, found_scores), (expected, expected_scores)] =
         [&subject.device, &cpu()].map(|device| {
@@ -115,11 +118,21 @@ pub fn predictors_agree(subject: &Subject) {
 }
 
 fn on_transformer(tuning: &str, triads: &str, scheme: Option<Scheme>) -> ModelConfig {
+    on_encoder(TINY_ENCODER.as_ref(), 60, tuning, triads, scheme)
+}
+
+pub fn on_encoder(
+    folder: &Path,
+    segment: usize,
+    tuning: &str,
+    triads: &str,
+    scheme: Option<Scheme>,
+) -> ModelConfig {
     let schemes = scheme.map_or("", |_| "'ontonotes', 'litbank'");
     let mut config: ModelConfig = toml::from_str(&format!(
-            "encoder.folder = '../crates/models/tests/encoders/roberta'
+            "encoder.folder = '.'
             [network]
-            encoder.transformer = {{ segment = 60, tuning{tuning} }}
+            encoder.transformer = {{ segment = {segment}, tuning{tuning} }}
             spans = {{ candidates = 'all', max_width = 3, per_word = 0.3, layers = [8], mention_loss = 1.0 }}
             pairs = {{ antecedents = 12, shortlist = 4, layers = [8], projection = 8{triads} }}
             schemes = [{schemes}]
@@ -128,18 +141,16 @@ fn on_transformer(tuning: &str, triads: &str, scheme: Option<Scheme>) -> ModelCo
             training_sentences = 6"
         ))
         .unwrap();
-    config.anchor(env!("CARGO_MANIFEST_DIR").as_ref());
+    config.anchor(folder);
     config
 }
 
-fn transformer_agrees(subject: &Subject, tuning: &str, triads: &str, scheme: Option<Scheme>) {
+pub fn transformer_agrees(subject: &Subject, config: &ModelConfig, scheme: Option<Scheme>) {
     let corpus = Corpus::load(&"sample".into(), &Locations::default()).unwrap();
     let documents = &corpus.split(Split::Train)[..1];
-    let config = on_transformer(tuning, triads, scheme);
     assert_same_results(subject, |device| {
         let device = &device.clone().autodiff();
-        let model =
-            Model::new(&config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
+        let model = Model::new(config, (&corpus, documents), 1, &Fetcher::new(""), device).unwrap();
         let tables = model.tables(documents).unwrap();
         let encoded = model.encode_in(scheme, &documents[0], &tables).unwrap();
         let (scores, linking) = (

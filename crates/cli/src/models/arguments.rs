@@ -62,7 +62,8 @@ pub(crate) struct ModelArguments {
     /// windows [default: 2048]
     #[arg(long, value_name = "WORDS")]
     window: Option<NonZeroUsize>,
-    /// Turn off int8 quantisation and antecedent pruning: several times slower, about as accurate
+    /// Turn off int8 quantisation, a GPU's half precision and antecedent pruning: several times
+    /// slower, about as accurate
     #[arg(long, alias = "plain")]
     exact: bool,
     /// Use the model's links alone, without the English rules for names, agreement, contrasting
@@ -110,7 +111,8 @@ impl ModelArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Runtime")]
 pub(crate) struct RuntimeArguments {
-    /// The number of threads. The results do not depend on it [default: one for each core]
+    /// The number of threads. On the CPU, the results do not depend on it [default: one for each
+    /// core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Where the model runs: cpu, wgpu, cuda, torch or torch-cuda. See docs/guide/gpus.md

@@ -34,6 +34,16 @@ impl Backend {
     }
 }
 
+/// Runs `work`, and gives the cause of a panic on this thread. Unlike [`Backend::guard`], it leaves
+/// the panic hook alone, so a library can use it on any thread.
+pub(crate) fn catch_failure<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or_else(|| payload.downcast_ref().copied());
+        root_cause(message.unwrap_or_default())
+    })
+}
+
 /// CubeCL lists all that a failure led to before the failure itself.
 fn root_cause(message: &str) -> String {
     let root = message.rsplit("Caused by:").next().unwrap_or(message);
@@ -48,6 +58,7 @@ mod tests {
 
     #[test]
     fn a_panic_on_a_devices_thread_is_an_error_with_its_cause() {
+        let _alone = crate::device::PANICS.lock();
         let work =
             || std::thread::spawn(|| panic!("no result\nCaused by: out of\n  memory")).join();
         let error = Backend::Wgpu.guard(work).unwrap_err().to_string();

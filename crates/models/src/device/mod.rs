@@ -8,10 +8,16 @@ mod torch;
 #[cfg(feature = "wgpu")]
 mod wgpu;
 
-use burn::tensor::Device;
+use burn::backend::DispatchDevice;
+use burn::tensor::{DType, Device};
 use rayon::prelude::*;
 
+pub(crate) use self::guard::catch_failure;
 use crate::{Backend, Error};
+
+/// Held by each test that panics, since [`Backend::guard`] sees the panics of every thread.
+#[cfg(test)]
+pub(crate) static PANICS: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
 /// One of a back end's devices, opened.
 #[derive(Clone, Debug)]
@@ -60,6 +66,18 @@ impl Backend {
         })
     }
 
+    /// The back end of a device. One that this crate cannot open counts as the nearest that it can.
+    pub(crate) fn of(device: &Device) -> Self {
+        match device.clone().without_autodiff().as_dispatch() {
+            DispatchDevice::Flex(_) => Self::Cpu,
+            #[cfg(feature = "cuda")]
+            DispatchDevice::Cube(cubecl::Device::Cuda(_)) => Self::Cuda,
+            #[cfg(feature = "torch")]
+            DispatchDevice::LibTorch(device) => torch::backend(device),
+            _ => Self::Wgpu,
+        }
+    }
+
     fn driver(self) -> Result<Driver, Error> {
         match self {
             Self::Cpu => Ok(Driver {
@@ -90,8 +108,18 @@ impl DeviceHandle {
     }
 }
 
+/// The fastest floats for inference. A CPU gains nothing from half precision.
+pub(crate) fn fastest_precision(device: &Device) -> DType {
+    let is_cpu = matches!(Backend::of(device), Backend::Cpu | Backend::Torch);
+    match !is_cpu && device.supports_dtype(DType::F16) {
+        true => DType::F16,
+        false => DType::F32,
+    }
+}
+
 /// Does `work` on each of the `documents`, and keeps their order. They run on the caller's rayon
-/// pool if the device's back end [allows it](Backend::is_parallel_over_documents).
+/// pool if the device is that of [`Backend::Cpu`], and otherwise in turn. For a predictor's work,
+/// give its [`device`](crate::Predictor::device).
 pub fn map_documents<D: Sync, T: Send, E: Send>(
     device: &Device,
     documents: &[D],
@@ -105,10 +133,8 @@ pub fn map_documents<D: Sync, T: Send, E: Send>(
 
 /// How many documents [`map_documents`] works on at a time.
 pub(crate) fn documents_at_once(device: &Device) -> usize {
-    let device = device.clone().without_autodiff();
-    let mut parallel = (Backend::ALL.iter()).filter(|backend| backend.is_parallel_over_documents());
-    match parallel.any(|backend| backend.open().is_ok_and(|first| first == device)) {
-        true => rayon::current_num_threads(),
-        false => 1,
+    match Backend::of(device) {
+        Backend::Cpu => rayon::current_num_threads(),
+        _ => 1,
     }
 }

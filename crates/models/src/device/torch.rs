@@ -1,9 +1,18 @@
 //! The devices of libtorch.
 #![expect(deprecated, reason = "Burn 0.22 deprecates this back end")]
 
+use burn::backend::LibTorchDevice;
 use burn::tensor::Device;
 
 use super::{DeviceHandle, Driver};
+use crate::Backend;
+
+pub(super) fn backend(device: &LibTorchDevice) -> Backend {
+    match device {
+        LibTorchDevice::Cpu => Backend::Torch,
+        _ => Backend::TorchCuda,
+    }
+}
 
 pub(super) const CPU: Driver = Driver {
     count: || 1,

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::bert::embeddings::EmbeddingAdapter;
 use super::bert::layer::{Layer, LayerAdapter};
 use super::int8::{CacheEntry, Instructions, Int8Layers};
+use super::offload::Offloaded;
 use super::{Pretrained, Segments, TensorFile};
 use crate::Error;
 use crate::kernels::{Activation, Engine, Rows, sum};
@@ -48,6 +49,9 @@ pub(crate) struct AdaptedEncoder {
     /// The int8 layers with the adapters merged in. If present, they replace the float layers.
     #[module(skip)]
     pub(super) quantised: Option<Arc<Int8Layers>>,
+    /// If present, it runs the layers on another device.
+    #[module(skip)]
+    pub(super) offloaded: Option<Arc<Offloaded>>,
 }
 
 /// Where int8 layers are kept, if anywhere, and the fingerprint of their model.
@@ -97,6 +101,7 @@ impl AdaptedEncoder {
             scale: tuning.scale(),
             pretrained: pretrained.clone(),
             quantised: None,
+            offloaded: None,
         })
     }
 
@@ -152,6 +157,14 @@ impl AdaptedEncoder {
                 *layer = layer.merged(&adapter, self.scale);
             }
         }
+    }
+
+    /// Converts every tensor that the [merged](Self::merge) layers read.
+    pub(super) fn map_layers(mut self, convert: impl Fn(Tensor<2>) -> Tensor<2>) -> Self {
+        self.marks = Param::from_tensor(convert(self.marks.val()));
+        let layers = self.pretrained.layers.into_iter();
+        self.pretrained.layers = layers.map(|layer| layer.map(&convert)).collect();
+        self
     }
 
     /// [Merges](Self::merge) the adapters into the weights, and quantises the layers to int8.

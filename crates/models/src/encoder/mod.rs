@@ -7,6 +7,7 @@
 mod adapters;
 mod bert;
 pub(crate) mod int8;
+mod offload;
 mod source;
 mod tensors;
 #[cfg(test)]
@@ -120,10 +121,17 @@ impl Pretrained {
 impl AdaptedEncoder {
     /// The last hidden state of each subword.
     pub(crate) fn forward(&self, segments: &Segments) -> Tensor<2> {
-        let Pretrained {
-            embeddings, depth, ..
-        } = &self.pretrained;
+        let embeddings = &self.pretrained.embeddings;
         let states = embeddings.forward(segments, self.embeddings.as_ref(), self.scale);
+        match &self.offloaded {
+            Some(offloaded) => offloaded.forward(states, segments),
+            None => self.contextualise(states, segments),
+        }
+    }
+
+    /// Runs all the layers on the embeddings.
+    fn contextualise(&self, states: Tensor<2>, segments: &Segments) -> Tensor<2> {
+        let depth = &self.pretrained.depth;
         let states = self.run_layers(0..self.first_tuned(), states, &segments.rows);
         let states = self.add_features(states, &segments.feature_ids);
         self.run_layers(self.first_tuned()..*depth, states, &segments.rows)

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use burn::tensor::Device;
+use burn::tensor::{DType, Device};
 use triad_clustering::Decoding;
 use triad_data::speakers::speakers_by_layout;
 use triad_data::{Document, Span};
@@ -15,15 +15,20 @@ use triad_fetch::Fetcher;
 use super::preprocessing::{Input, Preprocessor};
 use super::{Family, Model, ModelFiles};
 use crate::decoding::best_antecedent_threshold;
+use crate::device::{catch_failure, fastest_precision};
 use crate::encoder::{Cache, Pretrained};
 use crate::kernels::Engine;
 use crate::span_ranking::{Readout, SpanRankerInput, SparseRanking, WindowOptions};
 use crate::{
-    Calibration, Candidates, Error, Prediction, Scheme, ScoredSpan, Scores, SpanRanker, TypeHead,
+    Backend, Calibration, Candidates, Error, Prediction, Scheme, ScoredSpan, Scores, SpanRanker,
+    TypeHead,
 };
 
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
-/// entities depend on nothing but the document.
+/// entities depend on nothing but the document, except for a GPU's rounding.
+///
+/// On any back end but `cpu`, only a transformer's layers run on the device. They take the segments
+/// of all the documents that other threads are predicting meanwhile as one batch.
 #[derive(Debug)]
 pub struct Predictor {
     model: Model,
@@ -33,14 +38,16 @@ pub struct Predictor {
     /// By the index of their scheme.
     calibrations: Vec<Calibration>,
     type_head: Option<TypeHead>,
+    backend: Backend,
+    device: Device,
 }
 
 /// How a [`Predictor`] runs a span ranker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct InferenceOptions {
-    /// Exact inference. By default the encoder is quantised to int8 on the CPU, and antecedents
-    /// with low coarse scores are pruned.
+    /// Exact inference. By default the encoder is quantised to int8 on the CPU and runs in half
+    /// precision on a GPU, and antecedents with low coarse scores are pruned.
     pub is_plain: bool,
     /// The most words that are encoded at once. Links cross from one window to the next.
     pub window: NonZeroUsize,
@@ -105,11 +112,25 @@ impl Predictor {
         } else {
             Pretrained::read
         };
+        let backend = Backend::of(device);
+        let is_offloaded = backend != Backend::Cpu && files.config().encoder.is_some();
+        let (accelerator, device) = match is_offloaded {
+            true => (Some(device), &Backend::Cpu.open()?),
+            false => (None, device),
+        };
         let mut model = Model::open_with_reader(files, fetcher, device, read)?;
         if let Family::SpanRanking(ranker) = &mut model.network {
             best_antecedent_threshold(files.decoding())?;
             if !options.is_plain {
                 ranker.prune_antecedents();
+            }
+            if let Some(accelerator) = accelerator {
+                let precision = match options.is_plain {
+                    true => DType::F32,
+                    false => fastest_precision(accelerator),
+                };
+                let started = ranker.offload(accelerator, precision);
+                started.map_err(|cause| Error::failed(backend, cause))?;
             }
             let cache = is_quantised.then(|| Cache {
                 folder: cache_folder,
@@ -126,6 +147,8 @@ impl Predictor {
             scheme: None,
             calibrations: files.calibrations().to_vec(),
             type_head: files.type_head(device)?,
+            backend,
+            device: device.clone(),
         })
     }
 
@@ -134,6 +157,11 @@ impl Predictor {
         self.model.config.scheme_index(scheme)?;
         let scheme = Some(scheme);
         Ok(Self { scheme, ..self })
+    }
+
+    /// Where its network runs, apart from a transformer's layers.
+    pub fn device(&self) -> &Device {
+        &self.device
     }
 
     /// False for a dyad or a triad, which can only [`link`](Self::link).
@@ -222,7 +250,15 @@ impl Predictor {
             threshold: self.decoding.threshold(),
             readout,
         };
-        ranker.link_in_windows(input, options, stop)
+        self.on_device(|| ranker.link_in_windows(input, options, stop))
+    }
+
+    /// A device that fails is an error. A panic on the CPU is a bug, and is left to show.
+    fn on_device<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        match self.backend {
+            Backend::Cpu => work(),
+            backend => catch_failure(work).map_err(|cause| Error::failed(backend, cause))?,
+        }
     }
 
     fn predicted_candidates(&self) -> Result<Candidates, Error> {
@@ -240,7 +276,7 @@ impl Predictor {
         let mut encoded = self.model.encode_in(self.scheme, document, &tables)?;
         let (Some(ranker), Input::SpanRanker(input)) = (self.model.span_ranker(), &mut encoded.0)
         else {
-            return self.model.score(&encoded);
+            return self.on_device(|| self.model.score(&encoded));
         };
         if self.options.rules
             && document.speakers().is_none()

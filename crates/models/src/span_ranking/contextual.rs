@@ -19,8 +19,8 @@ use crate::nn::rng::Mode;
 
 /// Roughly the most subwords that go through the layers at once, which bounds their memory.
 const SUBWORDS_PER_PASS: usize = 2048;
-/// libtorch on a GPU spends more on starting an operation than on running it.
-const SUBWORDS_PER_PLAIN_PASS: usize = 8192;
+/// A GPU spends more on starting a small operation than on running it.
+const SUBWORDS_PER_GPU_PASS: usize = 8192;
 /// Added to a word's case, to give its feature id, if it starts a sentence.
 const STARTS_SENTENCE: usize = AdaptedEncoder::WORD_FEATURES / 2;
 
@@ -126,8 +126,8 @@ impl ContextualEncoder {
         mode: &mut Mode<'_>,
     ) -> Vec<SegmentBatch> {
         let most = match Engine::of(device) {
-            Engine::Plain => SUBWORDS_PER_PLAIN_PASS,
-            _ => SUBWORDS_PER_PASS,
+            Engine::Cpu => SUBWORDS_PER_PASS,
+            _ => SUBWORDS_PER_GPU_PASS,
         };
         let tokenizer = &self.transformer.pretrained.tokenizer;
         let mut segment_batches = Vec::<SegmentBatch>::new();

@@ -25,7 +25,7 @@ mod type_head;
 mod windows;
 
 use burn::module::Module;
-use burn::tensor::{Device, Tensor};
+use burn::tensor::{DType, Device, Tensor};
 
 pub use config::{Candidates, SpanRankerConfig};
 pub(crate) use inference::MIN_SPANS;
@@ -194,6 +194,14 @@ impl SpanRanker {
         Ok(Some(SpanRankerVocabulary::of_encoder(
             transformer.pretrained.clone(),
         )))
+    }
+
+    /// Moves a transformer's layers to another device, for inference.
+    pub(crate) fn offload(&mut self, device: &Device, precision: DType) -> std::io::Result<()> {
+        match &mut self.encoder {
+            Encoder::Transformer(encoder) => encoder.transformer.offload(device, precision),
+            Encoder::Lstm(_) => Ok(()),
+        }
     }
 
     /// Also prunes the antecedents whose coarse scores are far below the best.

@@ -111,7 +111,7 @@ impl Dataset {
         if let Some(scheme) = self.scheme {
             teacher = teacher.with_scheme(scheme)?;
         }
-        self.documents = map_documents(device, &self.documents, |document| {
+        self.documents = map_documents(teacher.device(), &self.documents, |document| {
             let entities = teacher.find_clusters(document, true)?;
             rebuild(document, document.words(), document.speakers(), entities)
         })?;

@@ -84,6 +84,22 @@ impl Layer {
         Ok(Self { linears, norms })
     }
 
+    /// Converts each of its tensors.
+    pub(in crate::encoder) fn map(self, convert: impl Fn(Tensor<2>) -> Tensor<2>) -> Self {
+        Self {
+            linears: self.linears.map(|linear| FrozenLinear {
+                weight: convert(linear.weight),
+                bias: convert(linear.bias),
+                ..linear
+            }),
+            norms: self.norms.map(|norm| Norm {
+                gain: convert(norm.gain),
+                bias: convert(norm.bias),
+                ..norm
+            }),
+        }
+    }
+
     pub(in crate::encoder) fn into_weights(self) -> Weights {
         let linear = |FrozenLinear { weight, bias, .. }| {
             let outputs = weight.dims()[1];
