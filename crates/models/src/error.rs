@@ -123,6 +123,12 @@ impl Error {
     }
 }
 
+impl From<triad_int8::UnknownInstructions> for Error {
+    fn from(cause: triad_int8::UnknownInstructions) -> Self {
+        Self::Instructions(cause.to_string())
+    }
+}
+
 // Parsing is here so that `backend` and `scheme`, which an error names, need not import `Error`.
 
 impl FromStr for Backend {

@@ -115,7 +115,7 @@ impl AdaptedEncoder {
         let (sizes, instructions) = (self.pretrained.architecture, Instructions::chosen()?);
         let mut sample = matrix(self.sample(), sizes.width, &device.without_autodiff());
         for layer in &mut self.pretrained.layers {
-            sample = layer.quantise(sample, &sizes, instructions)?;
+            sample = layer.quantise(sample, &sizes, instructions);
         }
         Ok(())
     }

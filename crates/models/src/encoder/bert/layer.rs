@@ -148,7 +148,7 @@ impl Layer {
         sample: Tensor<2>,
         sizes: &BertConfig,
         instructions: Instructions,
-    ) -> Result<Tensor<2>, Error> {
+    ) -> Tensor<2> {
         let (segment, mut centres) = (0..sample.dims()[0], Vec::new());
         let segments = std::slice::from_ref(&segment);
         let output = self.forward_with(sample, segments, sizes, None, |at, input| {
@@ -159,9 +159,9 @@ impl Layer {
             let [weights, biases] =
                 [&linear.weight, &linear.bias].map(|tensor| values(tensor.clone()));
             let weights = [&transposed(&weights, biases.len())[..], &weights];
-            linear.int8 = Some(Int8Linear::new(weights, &biases, &centre, instructions)?);
+            linear.int8 = Some(Int8Linear::new(weights, &biases, &centre, instructions));
         }
-        Ok(output)
+        output
     }
 
     /// This layer with the adapter merged into its weights.

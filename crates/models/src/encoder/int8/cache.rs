@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use memmap2::Mmap;
 
 /// Changes whenever the same weights would give other bytes.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Every fine-tuned model has a file, so only those that were last used are kept.
 const FILES_KEPT: usize = 8;
 /// Smaller layers are quantised as fast as they are read.

@@ -3,41 +3,26 @@
 //! One thread takes a segment through all the layers, and every row is quantised by itself. So a
 //! segment's states depend on neither the other segments nor the number of threads.
 
-#![expect(
-    clippy::needless_range_loop,
-    reason = "loops over small arrays by index are the ones that the compiler keeps in registers"
-)]
-
-mod attention;
 mod cache;
-mod instructions;
-mod layer;
 mod linear;
-mod matmul;
-mod quantisation;
 #[cfg(test)]
 pub(crate) mod tests;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::ops::Range;
 
 use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
+use triad_int8::Layers;
+pub(crate) use triad_int8::{Instructions, Sizes, Weights};
 
 pub(crate) use self::cache::CacheEntry;
-pub(crate) use self::instructions::Instructions;
-use self::layer::Forward;
-pub(crate) use self::layer::{Sizes, Weights};
 pub(crate) use self::linear::Int8Linear;
-use self::matmul::Scratch;
 use crate::Error;
 
 /// An encoder's quantised and packed layers.
 #[derive(Debug)]
 pub(crate) struct Int8Layers {
-    instructions: Instructions,
-    sizes: Sizes,
+    format: Layers,
     bytes: Mmap,
 }
 
@@ -53,23 +38,23 @@ impl Int8Layers {
         mut sample: Vec<f32>,
         mut read: impl FnMut(usize) -> Result<Weights, Error>,
     ) -> Result<Self, Error> {
-        let length = layers * sizes.bytes() + cache::CHECKSUM_BYTES;
+        let format = Layers {
+            instructions,
+            sizes,
+        };
+        let length = layers * format.bytes() + cache::CHECKSUM_BYTES;
         let bytes = match entry.and_then(|entry| entry.map(length)) {
             Some(bytes) => bytes,
             None => {
                 let mut bytes = MmapMut::map_anon(length).map_err(no_memory)?;
-                for (at, layer) in bytes.chunks_exact_mut(sizes.bytes()).enumerate() {
-                    sizes.pack(&read(at)?, instructions, layer, &mut sample);
+                for (at, layer) in bytes.chunks_exact_mut(format.bytes()).enumerate() {
+                    format.pack(read(at)?, layer, &mut sample);
                 }
                 entry.inspect(|entry| entry.store(&mut bytes));
                 bytes.make_read_only().map_err(no_memory)?
             }
         };
-        Ok(Self {
-            instructions,
-            sizes,
-            bytes,
-        })
+        Ok(Self { format, bytes })
     }
 
     /// Runs some `layers` on the `states`, in place. The segments cover their rows in order, and
@@ -80,23 +65,12 @@ impl Int8Layers {
         mut states: &mut [f32],
         segments: &[Range<usize>],
     ) {
-        let Self {
-            instructions,
-            sizes,
-            ..
-        } = *self;
-        let bytes = &self.bytes[layers.start * sizes.bytes()..layers.end * sizes.bytes()];
-        let take_states = |rows: &Range<usize>| states.split_off_mut(..rows.len() * sizes.width);
+        let (size, width) = (self.format.bytes(), self.format.sizes.width);
+        let bytes = &self.bytes[layers.start * size..layers.end * size];
+        let take_states = |rows: &Range<usize>| states.split_off_mut(..rows.len() * width);
         let segments = Vec::from_iter(segments.iter().map_while(take_states));
-        segments.into_par_iter().with_max_len(1).for_each(|states| {
-            instructions.run(Forward {
-                instructions,
-                sizes,
-                bytes,
-                states,
-                scratch: &mut Scratch::default(),
-            });
-        });
+        (segments.into_par_iter().with_max_len(1))
+            .for_each(|states| self.format.forward(bytes, states));
     }
 }
 
