@@ -23,7 +23,7 @@ use std::ops::Range;
 use burn::tensor::Tensor;
 
 pub use adam::Adam;
-pub(crate) use cpu::{View, lanes, on_host};
+pub(crate) use cpu::{SpanScorer, on_host};
 pub(crate) use engine::{Engine, padded};
 pub(crate) use packing::Packing;
 pub(crate) use rows::{Computed, Region, Rows};

@@ -5,7 +5,7 @@ use burn::nn::Linear;
 use burn::tensor::{Device, Tensor};
 
 use super::batch::{Candidate, SpanBatch};
-use super::coarse::{CoarseScorer, Parts};
+use super::coarse::{CoarseScorer, Parts, Survivors};
 use super::config::{Component, SpanRankerConfig};
 use super::features::SpanFeatures;
 use super::pairs::{Block, DISTANCE_BUCKETS, distance_bucket, products};
@@ -13,7 +13,7 @@ use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
 use super::spans::Spans;
 use super::triads::Triads;
 use crate::kernels::{Activation, Rows, Term, gather, product, sum_of};
-use crate::nn::layers::{Init, apply, project, rows};
+use crate::nn::layers::{Init, apply, matrix, project, rows};
 use crate::nn::rng::Mode;
 
 /// Keeps the cosine of a span whose words have no vectors at 0.
@@ -127,22 +127,34 @@ impl AntecedentScorer {
         mention_scores: Tensor<2>,
         mode: &mut Mode<'_>,
     ) -> Option<Links> {
+        let device = self.later.device();
+        let features = || SpanFeatures::all(batch, spans, self.speaker.is_some());
+        if let Some(coarse) = self
+            .coarse
+            .as_ref()
+            .filter(|coarse| coarse.prunes_by_margin)
+        {
+            let (heads, scores) = (unit_heads.as_ref(), mention_scores.clone());
+            let kept = coarse.survivors(blocks, &features(), &vectors, heads, scores);
+            return self.score_survivors(batch, spans, kept, vectors, &mention_scores);
+        }
         let mut pairs: Vec<[usize; 2]> = blocks.iter().flat_map(Block::pairs).collect();
         if pairs.is_empty() {
             return None;
         }
         let mut cosines =
             (unit_heads.clone()).map(|heads| products([heads.clone(), heads], blocks));
-        let device = self.later.device();
         let (mut coarse, mut coarse_term, mut triads) = (None, None, None);
         if let Some(scorer) = &self.coarse {
             let (vectors, scores) = (vectors.clone(), mention_scores.clone());
-            let features = SpanFeatures::all(batch, spans, self.speaker.is_some());
-            let kept =
-                scorer.shortlist(blocks, &pairs, &features, vectors, cosines.clone(), scores);
-            if kept.places.is_empty() {
-                return None;
-            }
+            let kept = scorer.shortlist(
+                blocks,
+                &pairs,
+                &features(),
+                vectors,
+                cosines.clone(),
+                scores,
+            );
             let shortlist = kept.places.iter().map(|&place| pairs[place]).collect();
             let all = std::mem::replace(&mut pairs, shortlist);
             if matches!(mode, Mode::Training(_)) {
@@ -184,6 +196,31 @@ impl AntecedentScorer {
             coarse,
             ..Links::new(pairs, terms, pair_sides, &mention_scores)
         })
+    }
+
+    fn score_survivors(
+        &self,
+        batch: &SpanBatch<'_>,
+        spans: &[Candidate],
+        Survivors {
+            pairs,
+            scores,
+            cosines,
+        }: Survivors,
+        vectors: Tensor<2>,
+        mention_scores: &Tensor<2>,
+    ) -> Option<Links> {
+        if pairs.is_empty() {
+            return None;
+        }
+        let device = &self.later.device();
+        let (sides, cosines) = (sides(&pairs, device), matrix(cosines, 1, device));
+        let terms = self.first_layer_terms(batch, spans, &pairs, &sides, vectors, Some(cosines));
+        let fine = self
+            .scorer
+            .forward(terms, pairs.len(), &mut Mode::Inference);
+        let terms = vec![(fine, None), (matrix(scores, 1, device), None)];
+        Some(Links::new(pairs, terms, sides, mention_scores))
     }
 
     /// The terms of the scorer's first layer, with a row for each pair.

@@ -44,6 +44,15 @@ pub(super) struct Shortlist {
     pub(super) scores: Tensor<2>,
 }
 
+/// The pairs that survive pruning by margin, in order.
+#[derive(Default)]
+pub(super) struct Survivors {
+    pub(super) pairs: Vec<[usize; 2]>,
+    /// The coarse score of each, mention scores aside.
+    pub(super) scores: Vec<f32>,
+    pub(super) cosines: Vec<f32>,
+}
+
 pub(super) struct Parts {
     pub(super) span: usize,
     pub(super) has_distance: bool,
@@ -74,8 +83,7 @@ impl CoarseScorer {
         cosines: Option<Tensor<2>>,
         mention_scores: Tensor<2>,
     ) -> Shortlist {
-        let scale = (vectors.dims()[1] as f32).sqrt().recip();
-        let queries = project(vectors.clone(), &self.bilinear) * scale;
+        let queries = self.queries(vectors.clone());
         let mut terms = vec![(products([vectors, queries], blocks), None)];
         if let (Some(weight), Some(cosines)) = (&self.cosine, cosines) {
             terms.push((cosines * weight.val(), None));
@@ -90,52 +98,91 @@ impl CoarseScorer {
         });
         if let Some(table) = &self.distance {
             look_up(table, &|earlier, later| {
-                2 * distance_bucket(later - earlier) + usize::from(features[later].is_pronoun())
+                distance_row([earlier, later], features)
             });
         }
         let scores = sum_of(terms, Activation::Identity, None);
         let (of_pairs, of_mentions) = (values(scores.clone()), values(mention_scores));
         let score = |place: usize| of_pairs[place] + of_mentions[pairs[place][0]];
-        // A score leaves out the later span's mention score, so the dummy antecedent scores minus
-        // that.
-        let floor = |later: usize, best: f32| match self.prunes_by_margin {
-            true => best.max(-of_mentions[later]) - PRUNING_MARGIN,
-            false => f32::NEG_INFINITY,
-        };
-        let places = best_places(pairs, score, floor, self.shortlist);
+        let (mut places, mut start) = (Vec::new(), 0);
+        for of_span in pairs.chunk_by(|one, other| one[1] == other[1]) {
+            let mut best = Vec::from_iter((start..start + of_span.len()).map(|at| (score(at), at)));
+            keep_best(&mut best, self.shortlist);
+            places.extend(best.into_iter().map(|(_, place)| place));
+            start += of_span.len();
+        }
         Shortlist {
             coarse_scores: places.iter().map(|&place| score(place)).collect(),
             places,
             scores,
         }
     }
+
+    /// The [`shortlist`](Self::shortlist) without the pairs that are far behind their span's best.
+    /// It is for inference, and adds up the scores on the host, with no tensor for all the pairs.
+    pub(super) fn survivors(
+        &self,
+        blocks: &[Block],
+        features: &[SpanFeatures],
+        vectors: &Tensor<2>,
+        unit_heads: Option<&Tensor<2>>,
+        mention_scores: Tensor<2>,
+    ) -> Survivors {
+        let (queries, of_mentions) = (self.queries(vectors.clone()), values(mention_scores));
+        let cosine = self
+            .cosine
+            .as_ref()
+            .map_or(0.0, |weight| values(weight.val())[0]);
+        let of_types = values(self.cases.val() * TABLE_GAIN);
+        let of_distances = (self.distance.as_ref()).map(|table| values(table.val() * TABLE_GAIN));
+        let (mut survivors, mut best) = (Survivors::default(), Vec::new());
+        for block in blocks.iter().flat_map(Block::parts) {
+            let products = block.products([vectors, &queries]);
+            let (width, products) = (products.dims()[1], values(products));
+            let cosines = unit_heads.map(|heads| values(block.products([heads; 2])));
+            let cosine_of =
+                |pair| (cosines.as_ref()).map_or(0.0, |all| all[block.cell(pair, width)]);
+            let score = |pair @ [earlier, later]: [usize; 2]| {
+                products[block.cell(pair, width)]
+                    + cosine * cosine_of(pair)
+                    + of_types[features[earlier].pair_type(features[later])]
+                    + (of_distances.as_ref()).map_or(0.0, |all| all[distance_row(pair, features)])
+            };
+            for later in block.targets.clone() {
+                let ranked = |earlier| (score([earlier, later]) + of_mentions[earlier], earlier);
+                best.clear();
+                best.extend(block.antecedents(later).map(ranked));
+                // A score leaves out the later span's mention score, so the dummy antecedent scores
+                // minus that.
+                let highest = (best.iter().map(|pair| pair.0)).fold(-of_mentions[later], f32::max);
+                best.retain(|(score, _)| *score >= highest - PRUNING_MARGIN || score.is_nan());
+                keep_best(&mut best, self.shortlist);
+                for pair in best.iter().map(|&(_, earlier)| [earlier, later]) {
+                    survivors.pairs.push(pair);
+                    survivors.scores.push(score(pair));
+                    survivors.cosines.push(cosine_of(pair));
+                }
+            }
+        }
+        survivors
+    }
+
+    fn queries(&self, vectors: Tensor<2>) -> Tensor<2> {
+        let scale = (vectors.dims()[1] as f32).sqrt().recip();
+        project(vectors, &self.bilinear) * scale
+    }
 }
 
-/// For each later span, the indices of its best `count` pairs, except those below the `floor`,
-/// which is a function of the span and its best score. Of equal scores the nearer wins.
-fn best_places(
-    pairs: &[[usize; 2]],
-    score: impl Fn(usize) -> f32,
-    floor: impl Fn(usize, f32) -> f32,
-    count: usize,
-) -> Vec<usize> {
-    let (mut places, mut start) = (Vec::new(), 0);
-    for of_span in pairs.chunk_by(|one, other| one[1] == other[1]) {
-        let mut best = Vec::from_iter((start..start + of_span.len()).map(|at| (score(at), at)));
-        let floor = floor(
-            of_span[0][1],
-            best.iter()
-                .map(|&(score, _)| score)
-                .fold(f32::MIN, f32::max),
-        );
-        best.retain(|(score, _)| *score >= floor || score.is_nan());
-        if best.len() > count {
-            best.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
-            best.truncate(count);
-        }
-        places.extend(best.into_iter().map(|(_, place)| place));
-        start += of_span.len();
+fn distance_row([earlier, later]: [usize; 2], features: &[SpanFeatures]) -> usize {
+    2 * distance_bucket(later - earlier) + usize::from(features[later].is_pronoun())
+}
+
+/// Keeps the best `count` of one span's scores and antecedents, in order. Of equal scores the nearer
+/// wins.
+fn keep_best(antecedents: &mut Vec<(f32, usize)>, count: usize) {
+    if antecedents.len() > count {
+        antecedents.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+        antecedents.truncate(count);
+        antecedents.sort_unstable_by_key(|&(_, antecedent)| antecedent);
     }
-    places.sort_unstable();
-    places
 }

@@ -7,14 +7,12 @@ use triad_data::Span;
 
 use super::batch::{Candidate, SpanBatch};
 use super::pairs::Block;
-use super::spans::{EncodedWords, attended_rows};
+use super::spans::{EncodedWords, SPANS_PER_PASS, attended_rows};
 use super::{SpanRanker, SpanRankerInput};
 use crate::Error;
 use crate::nn::layers::{matrix, values};
 use crate::nn::rng::Mode;
 
-/// The most spans whose hidden layers exist at once.
-pub(super) const SPANS_PER_PASS: usize = 4096;
 /// A sentence or two can have far more than λ mentions a word, as "He met his tutor" has.
 pub(crate) const MIN_SPANS: usize = 32;
 

@@ -13,6 +13,7 @@ use crate::nn::layers::rows;
 pub(super) const DISTANCE_BUCKETS: usize = 9;
 /// The most spans in a block, which bounds its memory.
 const TARGETS_PER_BLOCK: usize = 320;
+const TARGETS_PER_PART: usize = 96;
 
 /// Some spans of one chunk to resolve, by their indices among the kept spans.
 #[derive(Clone)]
@@ -64,7 +65,31 @@ impl Block {
         }
     }
 
-    fn antecedents(&self, target: usize) -> Range<usize> {
+    /// Smaller blocks with the same pairs. Fewer of their cells are outside every span's window.
+    pub(super) fn parts(&self) -> impl Iterator<Item = Self> {
+        even_ranges(self.targets.len(), TARGETS_PER_PART).map(|range| {
+            let targets = self.targets.start + range.start..self.targets.start + range.end;
+            Self {
+                first: self.antecedents(targets.start).start,
+                targets,
+                antecedents: self.antecedents,
+            }
+        })
+    }
+
+    /// The dot products of the targets' rows in one table with all its spans' rows in another.
+    pub(super) fn products(&self, [as_earlier, as_later]: [&Tensor<2>; 2]) -> Tensor<2> {
+        let later = rows(as_later.clone(), self.targets.clone());
+        let earlier = rows(as_earlier.clone(), self.spans()).transpose();
+        dense(later, earlier, None, Activation::Identity)
+    }
+
+    /// Where a pair is among the [`products`](Self::products), whose rows are `width` long.
+    pub(super) fn cell(&self, [earlier, later]: [usize; 2], width: usize) -> usize {
+        (later - self.targets.start) * width + earlier - self.first
+    }
+
+    pub(super) fn antecedents(&self, target: usize) -> Range<usize> {
         target.saturating_sub(self.antecedents).max(self.first)..target
     }
 
@@ -87,13 +112,13 @@ pub(super) fn distance_bucket(distance: usize) -> usize {
 pub(super) fn products([as_earlier, as_later]: [Tensor<2>; 2], blocks: &[Block]) -> Tensor<2> {
     let (mut tables, mut cells, mut first_cell) = (Vec::new(), Vec::new(), 0);
     for block in blocks {
-        let later = rows(as_later.clone(), block.targets.clone());
-        let earlier = rows(as_earlier.clone(), block.spans()).transpose();
-        let table = dense(later, earlier, None, Activation::Identity);
+        let table = block.products([&as_earlier, &as_later]);
         let [height, width] = table.dims();
-        cells.extend(block.pairs().map(|[earlier, later]| {
-            first_cell + (later - block.targets.start) * width + earlier - block.first
-        }));
+        cells.extend(
+            block
+                .pairs()
+                .map(|pair| first_cell + block.cell(pair, width)),
+        );
         first_cell += height * width;
         tables.push(table.reshape([height * width, 1]));
     }

@@ -11,9 +11,12 @@ use super::batch::Candidate;
 use super::config::{Component, MAX_SPAN_WORDS, SpanRankerConfig};
 use super::encoder::{Widths, Words};
 use super::scorer::{EMBEDDING_BOUND, Feature, Scorer};
-use crate::kernels::{Activation, Rows, attend};
-use crate::nn::layers::{Init, apply, project, rows};
+use crate::kernels::{Activation, Engine, Rows, SpanScorer, attend};
+use crate::nn::layers::{Init, apply, project, rows, values};
 use crate::nn::rng::Mode;
+
+/// The most spans whose hidden layers exist at once.
+pub(super) const SPANS_PER_PASS: usize = 4096;
 
 #[derive(Module, Debug)]
 pub(super) struct SpanEncoder {
@@ -126,6 +129,43 @@ impl SpanEncoder {
             ));
         }
         self.scorer.forward(terms, spans.len(), mode)
+    }
+
+    /// The [`mention_scores`](Self::mention_scores) of inference, on the host.
+    pub(super) fn inferred_scores(&self, encoded: &EncodedWords, spans: &[Candidate]) -> Vec<f32> {
+        self.fused_scores(encoded, spans).unwrap_or_else(|| {
+            let pass = |spans: &[Candidate]| {
+                let mut scores = values(self.mention_scores(encoded, spans, &mut Mode::Inference));
+                scores.truncate(spans.len());
+                scores
+            };
+            spans.chunks(SPANS_PER_PASS).flat_map(pass).collect()
+        })
+    }
+
+    /// `None` unless this is the usual scorer, on the CPU.
+    pub(super) fn fused_scores(
+        &self,
+        encoded: &EncodedWords,
+        spans: &[Candidate],
+    ) -> Option<Vec<f32>> {
+        let ([output], Engine::Cpu) = (&self.scorer.layers[..], Engine::of(&self.end.device()))
+        else {
+            return None;
+        };
+        let bias = values(output.bias.as_ref()?.val())[0];
+        let scorer = SpanScorer {
+            heads: &values(encoded.as_head.clone()?),
+            head_logits: &values(encoded.attention_logits.clone()?),
+            most_attended: MAX_SPAN_WORDS,
+            widths: &values(self.width.as_ref()?.projected()),
+            starts: &values(encoded.as_start.clone()),
+            ends: &values(encoded.as_end.clone()),
+            output_weights: &values(output.weight.val()),
+        };
+        // Backwards, each span extends the one before it.
+        let scores = scorer.scores(spans.iter().rev().map(|span| span.rows.range()));
+        Some(scores.into_iter().rev().map(|score| score + bias).collect())
     }
 
     pub(super) fn represent(&self, encoded: &EncodedWords, spans: &[Candidate]) -> Spans {

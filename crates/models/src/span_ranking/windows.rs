@@ -11,7 +11,7 @@ use triad_data::Span;
 
 use super::antecedents::Projected;
 use super::batch::{Candidate, SpanBatch, in_text_order};
-use super::inference::{MIN_SPANS, SPANS_PER_PASS};
+use super::inference::MIN_SPANS;
 use super::pairs::Block;
 use super::segmentation::split_at_sentences;
 use super::spans::Spans;
@@ -152,11 +152,8 @@ impl SpanRanker {
             return Ok(SpanBuffer::default());
         }
 
-        let (encoded, mut scores) = (self.encode_words(&batch, &mut Mode::Inference), Vec::new());
-        for spans in candidates.chunks(SPANS_PER_PASS) {
-            let column = (self.spans).mention_scores(&encoded, spans, &mut Mode::Inference);
-            scores.extend(&values(column)[..spans.len()]);
-        }
+        let encoded = self.encode_words(&batch, &mut Mode::Inference);
+        let scores = self.spans.inferred_scores(&encoded, &candidates);
         let best = self.keep(kind, at_least, &batch, &candidates, || scores.clone());
         let spans = Vec::from_iter(best.iter().map(|&at| candidates[at]));
         let download = |table: Option<Tensor<2>>| {

@@ -1,9 +1,9 @@
 //! Reductions over a row that the compiler can vectorise, and that round alike on every processor.
 
-pub(crate) const LANES: usize = 16;
+const LANES: usize = 16;
 
 #[inline(always)]
-pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
+pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
     let ((one, one_rest), (other, other_rest)) =
         (one.as_chunks::<LANES>(), other.as_chunks::<LANES>());
     let mut lanes = [0.0; LANES];
@@ -17,12 +17,12 @@ pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
 }
 
 #[inline(always)]
-pub(crate) fn total(values: &[f32]) -> f32 {
+pub(super) fn total(values: &[f32]) -> f32 {
     fold(values, 0.0, |a, b| a + b)
 }
 
 #[inline(always)]
-pub(crate) fn highest(values: &[f32]) -> f32 {
+pub(super) fn highest(values: &[f32]) -> f32 {
     fold(values, f32::NEG_INFINITY, |a, b| if b > a { b } else { a })
 }
 
@@ -49,7 +49,7 @@ fn join(lanes: [f32; LANES], step: impl Fn(f32, f32) -> f32) -> f32 {
 
 /// Gives a row mean 0 and variance 1, and returns the factor by which it was scaled.
 #[inline(always)]
-pub(crate) fn standardise(values: &mut [f32], epsilon: f32) -> f32 {
+pub(super) fn standardise(values: &mut [f32], epsilon: f32) -> f32 {
     let count = values.len() as f32;
     let mean = total(values) / count;
     values.iter_mut().for_each(|value| *value -= mean);

@@ -96,14 +96,14 @@ impl From<Matrix> for FlexTensor {
 
 /// An operand of a matrix product.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub(super) struct View<'a> {
     values: &'a [f32],
     shape: [usize; 2],
     strides: [isize; 2],
 }
 
 impl<'a> View<'a> {
-    pub(crate) fn new(values: &'a [f32], width: usize) -> Self {
+    pub(super) fn new(values: &'a [f32], width: usize) -> Self {
         Self {
             values,
             shape: [values.len() / width, width],
@@ -125,7 +125,7 @@ impl<'a> View<'a> {
 
     /// Appends the product's rows, to memory that need not be cleared first.
     #[expect(unsafe_code, reason = "gemm takes pointers")]
-    pub(crate) fn times_onto(self, right: View<'_>, product: &mut Vec<f32>, threads: usize) {
+    pub(super) fn times_onto(self, right: View<'_>, product: &mut Vec<f32>, threads: usize) {
         let ([rows, depth], [right_rows, width]) = (self.shape, right.shape);
         assert!(depth == right_rows && depth > 0);
         product.reserve(rows * width);

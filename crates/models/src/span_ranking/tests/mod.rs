@@ -2,6 +2,7 @@
 
 mod equations;
 mod pretrained;
+mod tuned;
 mod windows;
 
 use burn::module::Module;

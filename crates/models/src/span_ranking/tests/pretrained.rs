@@ -8,7 +8,7 @@ use crate::Scheme;
 use crate::encoder::Tuning;
 use crate::encoder::tests::{TUNINGS, read, tiny};
 
-fn vocabulary() -> SpanRankerVocabulary<'static> {
+pub(super) fn vocabulary() -> SpanRankerVocabulary<'static> {
     SpanRankerVocabulary::of_encoder(read(&tiny("bert"), None).unwrap())
 }
 
@@ -26,12 +26,12 @@ fn on_transformer(tuning: Tuning, shortlist: usize) -> SpanRankerConfig {
     })
 }
 
-fn network(shortlist: usize) -> SpanRanker {
+pub(super) fn network(shortlist: usize) -> SpanRanker {
     let config = on_transformer(TUNINGS[1], shortlist);
     perturbed(SpanRanker::new(&config, &vocabulary(), 1, &Device::flex()).unwrap())
 }
 
-fn by_pair(ranking: &Ranking) -> BTreeMap<[usize; 2], f32> {
+pub(super) fn by_pair(ranking: &Ranking) -> BTreeMap<[usize; 2], f32> {
     let pairs = ranking.affinities.pairs();
     pairs
         .map(|(earlier, later, score)| ([later, earlier], score))
