@@ -104,7 +104,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn warning(summary: &Summary) -> Option<&'static str> {
-    if summary.is_dev_small {
+    if summary.is_dev_small && summary.before.is_some() {
+        Some(
+            "the dev split is too small to tell whether training helped, or to choose a threshold \
+             by, so the model keeps its threshold",
+        )
+    } else if summary.is_dev_small {
         Some(
             "the dev split is too small to choose a threshold by, or to tell whether training helped",
         )

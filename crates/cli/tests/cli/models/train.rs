@@ -129,6 +129,19 @@ fn fine_tuning_starts_from_a_model_and_learns_a_users_file() {
     );
 }
 
+/// Under this threshold nothing is linked, so any search would leave it.
+#[test]
+fn fine_tuning_on_a_handful_of_documents_keeps_the_threshold_and_says_so() {
+    let sandbox = Sandbox::with_model();
+    sandbox.edit_model(|model| model["decoding"]["threshold"] = 50.0.into());
+    sandbox
+        .run("train --corpus sample --init m --epochs 1 --out tuned")
+        .saying("so the model keeps its threshold")
+        .ok();
+    let model: Value = serde_json::from_str(&sandbox.read("tuned/model.json")).unwrap();
+    assert_eq!(model["decoding"]["threshold"], 50.0);
+}
+
 #[test]
 fn a_config_trains_a_model_further_unless_it_would_change_what_the_weights_mean() {
     let (sandbox, config) = (Sandbox::with_model(), movable_config());
