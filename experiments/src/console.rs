@@ -56,6 +56,9 @@ impl Console {
             if progress.waiting {
                 return console.say(format!("Waiting for another process to download {name}."));
             }
+            if let Some(retry) = progress.retry {
+                return console.say(format!("{name}: {retry}."));
+            }
             let mut bars = bars.lock().unwrap_or_else(PoisonError::into_inner);
             let bar = bars.entry(name).or_insert_with_key(|name| {
                 console.say(format!("Downloading {name}."));

@@ -21,17 +21,22 @@ use crate::files::require_contained;
 /// A path that does not exist is an error.
 pub fn tree_checksum(root: impl AsRef<Path>, paths: &[&str]) -> Result<String> {
     let root = root.as_ref();
+    let mut listing = Sha256::new();
+    for name in tree_files(root, paths)? {
+        listing.update(format!("{}  {name}\n", file_checksum(&root.join(&name))?));
+    }
+    Ok(hex(listing))
+}
+
+/// The names of the files at or under `paths` in `root`.
+pub(crate) fn tree_files(root: &Path, paths: &[&str]) -> Result<BTreeSet<String>> {
     let mut names = BTreeSet::new();
     for path in paths {
         let path = path.trim_end_matches('/');
         require_contained("path in a repository", path)?;
         list_files(root, path, &mut names)?;
     }
-    let mut listing = Sha256::new();
-    for name in names {
-        listing.update(format!("{}  {name}\n", file_checksum(&root.join(&name))?));
-    }
-    Ok(hex(listing))
+    Ok(names)
 }
 
 fn list_files(root: &Path, name: &str, names: &mut BTreeSet<String>) -> Result<()> {

@@ -18,13 +18,36 @@ pub enum Error {
         /// Where it was looked for.
         path: PathBuf,
     },
-    /// The server could not be reached, refused the request or broke off.
+    /// The server could not be reached, failed or broke off, in every attempt.
     #[error("cannot download {url}: {cause}")]
     Download {
         /// The address that was asked for.
         url: String,
         /// What happened instead.
         cause: String,
+    },
+    /// The server answered 401, 403 or 404, which trying again does not change.
+    #[error("cannot download {url}: {cause}")]
+    #[non_exhaustive]
+    Refused {
+        /// The address that was asked for.
+        url: String,
+        /// The HTTP status.
+        status: u16,
+        /// The answer, and what to do about it.
+        cause: String,
+    },
+    /// The cache has a link without its target, and the file cannot be downloaded.
+    #[error(
+        "{cause}. {path} is a link whose target is missing: copy a cache with `cp -RL`, which \
+         follows links"
+    )]
+    #[non_exhaustive]
+    BrokenLink {
+        /// The link.
+        path: PathBuf,
+        /// Why the file cannot be downloaded.
+        cause: Box<Error>,
     },
     /// The content is not the pinned content.
     #[error("{file}: bad checksum: expected SHA-256 {expected}, found {actual}")]
@@ -67,8 +90,20 @@ pub enum Error {
 
 impl Error {
     /// Whether the item cannot be had from here, as opposed to being bad or failing to be stored.
+    ///
+    /// A 403 or 404 counts, since firewalls and mirrors answer so. A 401 does not: the user has a
+    /// name or a token to correct, which a fallback would hide.
     pub fn is_unavailable(&self) -> bool {
-        matches!(self, Self::Offline { .. } | Self::Download { .. })
+        match self {
+            Self::Offline { .. } | Self::Download { .. } | Self::BrokenLink { .. } => true,
+            Self::Refused { status, .. } => *status != 401,
+            _ => false,
+        }
+    }
+
+    /// Whether the server gave no file, for whatever reason.
+    pub(crate) fn is_not_served(&self) -> bool {
+        self.is_unavailable() || matches!(self, Self::Refused { .. })
     }
 
     pub(crate) fn download(url: &str, cause: impl ToString) -> Self {

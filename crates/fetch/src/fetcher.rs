@@ -1,26 +1,13 @@
 //! The settings of a download: cache folders, endpoints and the progress callback.
 
-use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Error, FileLock, Result};
-
-/// How far a download has come.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The repository or file.
-    pub name: String,
-    /// Bytes so far.
-    pub done: u64,
-    /// Bytes in all, if known. It equals `done` in the last report of a complete download.
-    pub total: Option<u64>,
-    /// Another process is downloading the same thing, and this one is waiting for it.
-    pub waiting: bool,
-}
+use crate::proxy::Proxies;
+use crate::token::Token;
+use crate::{FileLock, Progress, Result, Retry};
 
 /// Finds files in the caches, and downloads those that are missing.
 #[derive(Clone)]
@@ -30,13 +17,24 @@ pub struct Fetcher {
     pub(crate) hub_endpoint: String,
     pub(crate) github_url: String,
     pub(crate) offline: bool,
+    /// The folder that gets a copy of every item.
+    pub(crate) export: Option<PathBuf>,
+    /// A folder of checkouts, from which an export may take a repository.
+    pub(crate) checkouts: Option<PathBuf>,
+    pub(crate) token: Option<Token>,
+    pub(crate) proxies: Proxies,
+    /// How often in a row a failed request is repeated.
+    pub(crate) retries: u32,
+    /// For the name lookup, and again for the connection with its proxy and TLS.
+    pub(crate) connect_timeout: Duration,
     /// How long a connected server may stay silent.
     pub(crate) idle_timeout: Duration,
     on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
 }
 
 impl Fetcher {
-    /// Keeps everything, hub files too, under `cache_dir`, whatever the environment says.
+    /// Keeps everything, hub files too, under `cache_dir`, and sends no token. Of the
+    /// environment it reads only the proxy variables.
     pub fn new(cache_dir: impl Into<PathBuf>) -> Self {
         let cache_dir = cache_dir.into();
         Self {
@@ -45,47 +43,16 @@ impl Fetcher {
             hub_endpoint: "https://huggingface.co".to_owned(),
             github_url: "https://github.com".to_owned(),
             offline: false,
+            export: None,
+            checkouts: None,
+            token: None,
+            proxies: Proxies::from_variables(|name| std::env::var(name).ok()),
+            retries: 5,
+            // The system waits 5 seconds for each name server that is down.
+            connect_timeout: Duration::from_secs(20),
             idle_timeout: Duration::from_secs(30),
             on_progress: Arc::new(|_| {}),
         }
-    }
-
-    /// Uses the platform's cache folder and the hub's standard cache.
-    ///
-    /// Reads `XDG_CACHE_HOME`, `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT`, `HF_HUB_OFFLINE` and
-    /// `TRIAD_GITHUB_URL`. An empty variable counts as unset. Nothing is created yet.
-    pub fn from_env() -> Result<Self> {
-        Self::from_variables(|name| std::env::var_os(name))
-    }
-
-    fn from_variables(lookup: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
-        let variable = |name| lookup(name).filter(|value| !value.is_empty());
-        let text = |name| variable(name).map(|value| value.to_string_lossy().trim().to_owned());
-        let path = |name| variable(name).map(|value| expand_home(value.into()));
-
-        let xdg = path("XDG_CACHE_HOME").filter(|path| path.is_absolute());
-        let caches = xdg
-            .clone()
-            .or_else(dirs::cache_dir)
-            .ok_or(Error::NoCacheDir)?;
-        // The hub's own client uses `~/.cache` on every platform.
-        let hub_cache = path("HF_HUB_CACHE")
-            .or_else(|| path("HUGGINGFACE_HUB_CACHE"))
-            .or_else(|| Some(path("HF_HOME")?.join("hub")))
-            .or_else(|| Some(xdg?.join("huggingface/hub")))
-            .or_else(|| Some(dirs::home_dir()?.join(".cache/huggingface/hub")))
-            .ok_or(Error::NoCacheDir)?;
-
-        let mut fetcher = Self::new(caches.join("triad"))
-            .with_hub_cache(hub_cache)
-            .offline(text("HF_HUB_OFFLINE").is_some_and(|value| is_true(&value)));
-        if let Some(url) = text("HF_ENDPOINT") {
-            fetcher = fetcher.with_hub_endpoint(url);
-        }
-        if let Some(url) = text("TRIAD_GITHUB_URL") {
-            fetcher = fetcher.with_github_url(url);
-        }
-        Ok(fetcher)
     }
 
     /// Forbids all use of the network. `false` changes nothing, so it cannot undo `HF_HUB_OFFLINE`.
@@ -95,7 +62,8 @@ impl Fetcher {
         self
     }
 
-    /// Calls `callback` as bytes arrive, many times a second. Cached items cause no call.
+    /// Calls `callback` as bytes arrive, many times a second, and before any wait. Cached items
+    /// cause no call.
     #[must_use]
     pub fn on_progress(mut self, callback: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.on_progress = Arc::new(callback);
@@ -130,6 +98,15 @@ impl Fetcher {
         self
     }
 
+    /// Copies every item that is asked for into `folder` as real files, and gives the copy's path.
+    ///
+    /// On another machine, [`Fetcher::new`] or `TRIAD_CACHE` then finds the items in that folder.
+    #[must_use]
+    pub fn exporting_to(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.export = Some(folder.into());
+        self
+    }
+
     /// Triad's own cache folder, which may not exist yet.
     pub fn cache_dir(&self) -> &Path {
         &self.cache_dir
@@ -137,10 +114,16 @@ impl Fetcher {
 
     pub(crate) fn report(&self, name: &str, done: u64, total: Option<u64>) {
         (self.on_progress)(Progress {
-            name: name.to_owned(),
             done,
             total,
-            waiting: false,
+            ..Progress::of(name)
+        });
+    }
+
+    pub(crate) fn report_retry(&self, name: &str, retry: Retry) {
+        (self.on_progress)(Progress {
+            retry: Some(retry),
+            ..Progress::of(name)
         });
     }
 
@@ -148,10 +131,8 @@ impl Fetcher {
     pub(crate) fn lock(&self, path: &Path, name: &str) -> Result<FileLock> {
         FileLock::acquire(path, || {
             (self.on_progress)(Progress {
-                name: name.to_owned(),
-                done: 0,
-                total: None,
                 waiting: true,
+                ..Progress::of(name)
             });
         })
     }
@@ -165,79 +146,8 @@ impl fmt::Debug for Fetcher {
             .field("hub_endpoint", &self.hub_endpoint)
             .field("github_url", &self.github_url)
             .field("offline", &self.offline)
+            .field("export", &self.export)
+            .field("retries", &self.retries)
             .finish_non_exhaustive()
-    }
-}
-
-/// The spellings that the hub's own client accepts.
-fn is_true(value: &str) -> bool {
-    ["1", "on", "yes", "true"]
-        .iter()
-        .any(|word| value.eq_ignore_ascii_case(word))
-}
-
-/// The hub's own client expands `~`, and the two must agree on where the cache is.
-fn expand_home(path: PathBuf) -> PathBuf {
-    match (path.strip_prefix("~"), dirs::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn with(variables: &[(&str, &str)]) -> Fetcher {
-        let lookup = |name: &str| variables.iter().find(|(key, _)| *key == name);
-        Fetcher::from_variables(|name| lookup(name).map(|(_, value)| value.into())).unwrap()
-    }
-
-    #[test]
-    #[cfg(unix)]
-    fn cache_variables_rank_as_in_the_hubs_own_client() {
-        let variables = [
-            ("XDG_CACHE_HOME", "/x"),
-            ("HF_HOME", "/h"),
-            ("HF_HUB_CACHE", "/c"),
-        ];
-        assert_eq!(with(&variables).cache_dir(), Path::new("/x/triad"));
-        assert_eq!(with(&variables).hub_cache, Path::new("/c"));
-        assert_eq!(with(&variables[..2]).hub_cache, Path::new("/h/hub"));
-        assert_eq!(
-            with(&variables[..1]).hub_cache,
-            Path::new("/x/huggingface/hub")
-        );
-
-        let home = dirs::home_dir().unwrap();
-        assert_eq!(with(&[("HF_HOME", "~/h")]).hub_cache, home.join("h/hub"));
-        let unusable = with(&[("HF_HOME", ""), ("XDG_CACHE_HOME", "relative")]);
-        assert_eq!(unusable.hub_cache, home.join(".cache/huggingface/hub"));
-    }
-
-    #[test]
-    fn the_offline_variable_cannot_be_undone() {
-        for (value, offline) in [
-            ("1", true),
-            ("True", true),
-            ("ON", true),
-            ("0", false),
-            ("", false),
-        ] {
-            assert_eq!(
-                with(&[("HF_HUB_OFFLINE", value)]).offline(false).offline,
-                offline
-            );
-        }
-    }
-
-    #[test]
-    fn mirrors_may_end_in_a_slash() {
-        let fetcher = with(&[
-            ("HF_ENDPOINT", "https://hub.example/"),
-            ("TRIAD_GITHUB_URL", "https://git.example/mirror/"),
-        ]);
-        assert_eq!(fetcher.hub_endpoint, "https://hub.example");
-        assert_eq!(fetcher.github_url, "https://git.example/mirror");
     }
 }

@@ -1,8 +1,12 @@
 //! Atomic writes and file locks, which stay correct if a process is killed or runs concurrently.
+//!
+//! Some cluster file systems refuse every lock, and others grant every one. So a lock only saves
+//! double work: each writer has a temporary file of its own, and renames it into place.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -10,6 +14,8 @@ use crate::error::{At, Error, Result};
 
 const TEMPORARY_PREFIX: &str = ".triad-";
 const TEMPORARY_SUFFIX: &str = ".partial";
+/// A temporary file that has not changed for this long has lost its writer.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// An exclusive lock among processes and threads, released on drop or when the process dies.
 #[derive(Debug)]
@@ -18,6 +24,8 @@ pub struct FileLock(File);
 
 impl FileLock {
     /// Locks `path`, creating it and its folders. If it is taken, calls `on_wait` and blocks.
+    ///
+    /// On a file system without locks it succeeds at once, and excludes nobody.
     ///
     /// The empty file stays behind: removing it would let two processes lock two different files.
     pub fn acquire(path: impl AsRef<Path>, on_wait: impl FnOnce()) -> Result<Self> {
@@ -29,13 +37,10 @@ impl FileLock {
             .truncate(false)
             .open(path)
             .at(path)?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                on_wait();
-                file.lock().at(path)?;
-            }
-            Err(TryLockError::Error(cause)) => return Err(cause).at(path),
+        // File systems have many error codes for "no locks here": ENOSYS, ENOLCK, ENOTSUP and more.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            on_wait();
+            file.lock().at(path)?;
         }
         Ok(Self(file))
     }
@@ -50,7 +55,8 @@ impl Drop for FileLock {
 
 /// Writes a file so that readers see the old content or the new, never a part of either.
 ///
-/// Creates missing folders, and clears away what killed writers left in the same folder.
+/// Creates missing folders, and clears away what killed writers left in the same folder over an
+/// hour ago.
 pub fn write_atomically(path: impl AsRef<Path>, contents: &[u8]) -> Result<()> {
     replace_with(path.as_ref(), |file| file.write_all(contents))
 }
@@ -62,8 +68,10 @@ pub(crate) fn copy_atomically(from: &Path, to: &Path) -> Result<()> {
 
 fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let folder = create_parent(path)?;
-    remove_abandoned(folder);
-    let mut temporary = locked_temporary(folder).at(path)?;
+    leftovers(folder, TEMPORARY_PREFIX)
+        .filter(|leftover| leftover.to_string_lossy().ends_with(TEMPORARY_SUFFIX))
+        .for_each(|leftover| remove_if_abandoned(&leftover));
+    let mut temporary = temporary_file(folder, TEMPORARY_PREFIX).at(path)?;
     fill(temporary.as_file_mut()).at(path)?;
     temporary.as_file().sync_all().at(path)?;
     temporary.persist(path).map_err(io::Error::from).at(path)?;
@@ -72,34 +80,28 @@ fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> 
     Ok(())
 }
 
-/// A temporary file whose lock shows that its writer is alive.
-fn locked_temporary(folder: &Path) -> io::Result<NamedTempFile> {
-    loop {
-        // Opened here because `tempfile` would make it private instead of following the umask.
-        let temporary = tempfile::Builder::new()
-            .prefix(TEMPORARY_PREFIX)
-            .suffix(TEMPORARY_SUFFIX)
-            .make_in(folder, |path| File::create_new(path))?;
-        // Another writer may have cleared it away before it was locked. Where locks do not work,
-        // nobody clears anything.
-        if temporary.as_file().lock().is_err() || temporary.path().exists() {
-            return Ok(temporary);
-        }
-    }
+/// A new file in `folder` that no other writer has.
+pub(crate) fn temporary_file(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    // Opened here because `tempfile` would make it private instead of following the umask.
+    tempfile::Builder::new()
+        .prefix(prefix)
+        .suffix(TEMPORARY_SUFFIX)
+        .make_in(folder, |path| File::create_new(path))
 }
 
-/// Failures are ignored: a leftover is never read, so it only wastes space.
-fn remove_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let name = name.to_string_lossy();
-        if name.starts_with(TEMPORARY_PREFIX)
-            && name.ends_with(TEMPORARY_SUFFIX)
-            && let Ok(file) = File::options().write(true).open(entry.path())
-            && file.try_lock().is_ok()
-        {
-            let _ = fs::remove_file(entry.path());
-        }
+/// What other writers, dead or alive, have in `folder` under names that start with `prefix`.
+pub(crate) fn leftovers(folder: &Path, prefix: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
+        .map(|entry| entry.path())
+}
+
+/// Failures are ignored: a leftover only wastes space.
+pub(crate) fn remove_if_abandoned(path: &Path) {
+    let changed = path.metadata().and_then(|metadata| metadata.modified());
+    if changed.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)) {
+        let _ = fs::remove_file(path);
     }
 }
 

@@ -3,7 +3,7 @@
 //! A [`Fetcher`] turns a pinned [`Repository`] on GitHub or a [`HubFile`] on the Hugging Face hub
 //! into a local path, and downloads only what its caches lack. A download takes its final name
 //! once it is complete and checked, so a process may be killed at any moment, and several may
-//! share a cache.
+//! share a cache. A request that fails for a passing reason is repeated.
 //!
 //! ```no_run
 //! use triad_fetch::{Fetcher, HubFile};
@@ -21,16 +21,21 @@
 mod archive;
 mod checksum;
 mod checksum_cache;
+mod environment;
 mod error;
 mod fetcher;
 mod files;
 mod http;
 mod hub;
+mod progress;
+mod proxy;
 mod repository;
+mod token;
 
 pub use checksum::{file_checksum, tree_checksum};
 pub use error::{Error, Result};
-pub use fetcher::{Fetcher, Progress};
+pub use fetcher::Fetcher;
 pub use files::{FileLock, write_atomically};
 pub use hub::HubFile;
+pub use progress::{Progress, Retry};
 pub use repository::Repository;

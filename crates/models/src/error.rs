@@ -83,6 +83,17 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// An encoder's folder or hub repository lacks one of its files.
+    #[error("the encoder `{encoder}` has no {file}, and {advice}")]
+    #[non_exhaustive]
+    MissingEncoderFile {
+        /// The folder, or the name on the hub.
+        encoder: String,
+        /// The file's name.
+        file: String,
+        /// How to get it.
+        advice: String,
+    },
     /// An encoder could not be had.
     #[error(transparent)]
     Fetch(#[from] triad_fetch::Error),

@@ -20,8 +20,9 @@ pub(crate) fn of_resolver(error: Error) -> PyErr {
     match error {
         Error::UnknownModel(_) => PyFileNotFoundError::new_err(message),
         Error::Unavailable { cause, .. } => PyConnectionError::new_err(format!(
-            "{cause}. A model downloads its encoder once. Try again with a network. For a machine \
-             without one, open this model on another, and copy the Hugging Face cache"
+            "{cause}. A model downloads its encoder once. For a machine that cannot download, \
+             open this model on another with TRIAD_CACHE set to a new folder, copy that folder, \
+             and set TRIAD_CACHE to the copy"
         )),
         Error::Damaged { .. } | Error::Model(triad_models::Error::Fetch(_)) => {
             PyOSError::new_err(message)

@@ -13,9 +13,9 @@ pub enum Error {
     UnknownModel(PathBuf),
     /// The model's encoder or word vectors are not in the cache, and could not be downloaded.
     #[error(
-        "{cause}. A model downloads its encoder once. Try again with a network, and an interrupted \
-         download goes on where it stopped. For a machine without one, run `triad fetch` with this \
-         model on another, and copy the files that it lists"
+        "{cause}. A model downloads its encoder once. {}For a machine that cannot download, run \
+         `triad fetch` with this model and `--export DIR` on another, and copy that folder",
+        retry_advice(.cause)
     )]
     #[non_exhaustive]
     Unavailable {
@@ -47,6 +47,14 @@ pub enum Error {
     /// The name is not that of a [`Style`](crate::Style).
     #[error("there is no style `{0}`: give `replace` or `annotate`")]
     UnknownStyle(String),
+}
+
+/// A refusal shows that the network works, and has advice of its own.
+fn retry_advice(cause: &triad_fetch::Error) -> &'static str {
+    match cause {
+        triad_fetch::Error::Refused { .. } => "",
+        _ => "Try again with a network, and an interrupted download goes on where it stopped. ",
+    }
 }
 
 impl From<triad_fetch::Error> for Error {

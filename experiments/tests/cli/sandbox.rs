@@ -31,6 +31,7 @@ impl Sandbox {
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env_remove("TRIAD_DATA")
+            .env_remove("TRIAD_CACHE")
             .env("XDG_CACHE_HOME", self.path("cache"))
             .env("HF_HUB_CACHE", self.path("hub"))
             .env("HF_HUB_OFFLINE", "1")

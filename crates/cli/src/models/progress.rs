@@ -17,7 +17,8 @@ pub(super) fn bar(length: u64, template: &str) -> ProgressBar {
     ProgressBar::new(length).with_style(style)
 }
 
-/// A log gets one line for a large download, since the wait would otherwise look like a hang.
+/// A log gets one line for a large download and one for each retry, since the wait would
+/// otherwise look like a hang.
 pub(super) fn downloads() -> impl Fn(triad_fetch::Progress) + Send + Sync + 'static {
     let bars: Mutex<HashMap<String, ProgressBar>> = Mutex::default();
     move |progress| {
@@ -28,6 +29,10 @@ pub(super) fn downloads() -> impl Fn(triad_fetch::Progress) + Send + Sync + 'sta
             ));
         }
         let mut bars = bars.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(retry) = progress.retry {
+            let note = || console::note(format_args!("{name}: {retry}"));
+            return bars.get(&name).map_or_else(note, |bar| bar.suspend(note));
+        }
         let bar = bars.entry(name).or_insert_with_key(|name| {
             if total.is_none_or(|bytes| bytes > NOTABLE_BYTES) {
                 let size = total.map(|bytes| format!(" ({} MB)", bytes / 1_000_000));

@@ -1,6 +1,7 @@
 //! Loads any source, with the named ones from the Hugging Face hub.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use triad_fetch::{Fetcher, HubFile};
 
@@ -57,6 +58,20 @@ pub fn load(
         VectorSource::Glove => read_file(fetcher.hub_file(&GLOVE)?, wanted),
         VectorSource::Learned => Err(Error::NeedsText),
         VectorSource::File(path) => read_file(path, wanted),
+    }
+}
+
+impl VectorSource {
+    /// The files that it needs from the hub, downloaded first if need be. They are not read.
+    pub fn download(&self, fetcher: &Fetcher) -> Result<Vec<PathBuf>, Error> {
+        let files: &[HubFile] = match self {
+            Self::MiniLm => &[MINILM_TOKENIZER, MINILM_WEIGHTS],
+            Self::T5 => &[T5_TOKENIZER, T5_WEIGHTS],
+            Self::Glove => &[GLOVE],
+            Self::Learned | Self::File(_) => &[],
+        };
+        let paths = files.iter().map(|file| fetcher.hub_file(file));
+        Ok(paths.collect::<Result<_, _>>()?)
     }
 }
 

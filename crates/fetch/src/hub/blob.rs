@@ -1,30 +1,30 @@
 //! The content of a hub file: what the hub says of it, and its resumable download.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use super::HubFile;
-use crate::Fetcher;
 use crate::checksum::{compare, file_checksum, is_hex};
 use crate::error::{At, Error, Result};
-use crate::files::create_parent;
-use crate::http::{self, Download};
+use crate::files::{create_parent, leftovers, remove_if_abandoned, temporary_file};
+use crate::http::{self, Client, Failure};
 
 pub(super) struct Blob {
     pub(super) commit: String,
     /// The blob's name in the cache: a SHA-256 for a large file, a git object id for a small one.
     pub(super) etag: String,
-    name: String,
     url: String,
     size: Option<u64>,
     sha256: Option<String>,
 }
 
 impl Blob {
-    pub(super) fn look_up(fetcher: &Fetcher, file: &HubFile) -> Result<Self> {
-        let url = file.url(&fetcher.hub_endpoint, file.revision);
-        let response = http::head(fetcher, &url)?;
+    pub(super) fn look_up(client: &mut Client, endpoint: &str, file: &HubFile) -> Result<Self> {
+        let url = file.url(endpoint, file.revision);
+        let response = client.retrying(|client| client.head(&url))?;
         let header = |name| http::header(&response, name);
         let missing =
             |name| Error::download(&url, format!("not a hub: it sent no valid {name} header"));
@@ -45,9 +45,8 @@ impl Blob {
         Ok(Self {
             commit: commit.to_owned(),
             etag: etag.to_owned(),
-            name: file.name(),
             // By commit, in case the branch moves between the two requests.
-            url: file.url(&fetcher.hub_endpoint, commit),
+            url: file.url(endpoint, commit),
             size: header("x-linked-size")
                 .or(length)
                 .and_then(|size| size.parse().ok()),
@@ -58,61 +57,106 @@ impl Blob {
         })
     }
 
-    /// Stores the checked content at `target`. The caller holds the blob's lock.
-    pub(super) fn download(&self, fetcher: &Fetcher, target: &Path) -> Result<()> {
-        create_parent(target)?;
-        let partial = target.with_extension("incomplete");
-        // An earlier attempt's bytes are reused only if a checksum will verify them.
-        let kept = match (&self.sha256, fs::metadata(&partial)) {
-            (Some(_), Ok(metadata)) => metadata.len(),
-            _ => 0,
+    /// Stores the checked content at `target`, going on from the longest earlier attempt.
+    pub(super) fn download(&self, client: &mut Client, target: &Path) -> Result<()> {
+        let folder = create_parent(target)?;
+        let prefix = format!("{}.incomplete", self.etag);
+        let mut earlier = Vec::from_iter(leftovers(folder, &prefix));
+        earlier.sort_by_cached_key(|path| path.metadata().map_or(0, |metadata| metadata.len()));
+        let longest = earlier.pop().filter(|_| self.is_resumable());
+        earlier.iter().for_each(|path| remove_if_abandoned(path));
+
+        let mut store = |start: Option<&Path>| {
+            let partial = temporary_file(folder, &prefix).at(folder)?;
+            self.store(client, start, partial, target)
         };
-        if self.size != Some(kept) || kept == 0 {
-            self.receive(fetcher, &partial, kept)?;
-        }
-        if let Some(expected) = &self.sha256
-            && let Err(error) = compare(&self.url, expected, file_checksum(&partial)?)
-        {
-            fs::remove_file(&partial).at(&partial)?;
+        let stored = match (store(longest.as_deref()), longest) {
             // The reused bytes may be the bad ones.
-            return if kept > 0 {
-                self.download(fetcher, target)
-            } else {
-                Err(error)
-            };
+            (Err(Error::Checksum { .. }), Some(reused)) => {
+                let _ = fs::remove_file(reused);
+                store(None)
+            }
+            (stored, _) => stored,
+        };
+        // Where locks do not work, another process may have finished first.
+        if !target.is_file() {
+            return stored;
         }
-        let complete = File::options().write(true).open(&partial);
-        complete.and_then(|file| file.sync_all()).at(&partial)?;
-        fs::rename(&partial, target).at(target)
+        for leftover in leftovers(folder, &prefix) {
+            let _ = fs::remove_file(leftover);
+        }
+        Ok(())
     }
 
-    fn receive(&self, fetcher: &Fetcher, partial: &Path, offset: u64) -> Result<()> {
-        let mut download = Download::start(fetcher, &self.name, &self.url, offset)?;
-        let mut file = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(partial)
-            .at(partial)?;
-        file.set_len(download.done).at(partial)?;
-        file.seek(SeekFrom::End(0)).at(partial)?;
+    /// An earlier attempt's bytes are reused only if a checksum will verify them.
+    fn is_resumable(&self) -> bool {
+        self.sha256.is_some()
+    }
+
+    /// `start` is copied and not taken over, since no lock can prove that its writer is dead.
+    fn store(
+        &self,
+        client: &mut Client,
+        start: Option<&Path>,
+        mut partial: NamedTempFile,
+        target: &Path,
+    ) -> Result<()> {
+        let kept = match start.map(File::open) {
+            Some(Ok(mut start)) => io::copy(&mut start, partial.as_file_mut()).at(target)?,
+            _ => 0,
+        };
+        let mut furthest = kept;
+        if (self.size != Some(kept) || kept == 0)
+            && let Err(error) =
+                client.retrying(|client| self.receive(client, &partial, &mut furthest))
+        {
+            if furthest > kept {
+                let _ = partial.keep();
+            }
+            return Err(error);
+        }
+        if let Some(expected) = &self.sha256 {
+            compare(&self.url, expected, file_checksum(partial.path())?)?;
+        }
+        partial.as_file().sync_all().at(target)?;
+        partial
+            .persist(target)
+            .map_err(io::Error::from)
+            .at(target)?;
+        Ok(())
+    }
+
+    /// One attempt at the rest of the file. `furthest` is the most bytes that were worth keeping.
+    fn receive(
+        &self,
+        client: &mut Client,
+        partial: &NamedTempFile,
+        furthest: &mut u64,
+    ) -> Result<(), Failure> {
+        let (mut file, path) = (partial.as_file(), partial.path());
+        let length = file.metadata().at(path)?.len();
+        let mut download = client.get(&self.url, if self.is_resumable() { length } else { 0 })?;
+        file.set_len(download.done).at(path)?;
+        file.seek(SeekFrom::End(0)).at(path)?;
 
         let mut file = BufWriter::with_capacity(1 << 18, file);
-        let copied = io::copy(&mut download, &mut file).and_then(|_| file.flush());
-        if let Some(failure) = download.failure {
-            return Err(failure);
-        }
-        copied.at(partial)?;
-        match self.size {
-            // A body that ends by closing the connection shows no other sign of being cut short.
-            Some(size) if download.done < size => {
-                let cause = format!(
-                    "the connection closed after {} of {size} bytes",
-                    download.done
-                );
-                Err(Error::download(&self.url, cause))
+        let copied = io::copy(&mut download, &mut file);
+        file.flush().at(path)?;
+        let failure = match download.failure {
+            Some(failure) => failure,
+            None => {
+                copied.at(path)?;
+                if self.size.is_none_or(|size| download.done >= size) {
+                    return Ok(());
+                }
+                // A body that ends by closing the connection shows no other sign of being cut.
+                Failure::of_body(&self.url, ErrorKind::UnexpectedEof.into(), download.done)
             }
-            _ => Ok(()),
+        };
+        if self.is_resumable() && download.done > *furthest {
+            *furthest = download.done;
+            return Err(failure.after_progress());
         }
+        Err(failure)
     }
 }

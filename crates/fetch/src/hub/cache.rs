@@ -6,6 +6,8 @@
 //! models--OWNER--NAME/snapshots/COMMIT/FILE    a relative link to it
 //! models--OWNER--NAME/refs/BRANCH              a commit id
 //! ```
+//!
+//! A file in `snapshots` may also be a real one, and a blob a link into the cache's own `blobs`.
 
 use std::fs;
 #[cfg(unix)]
@@ -15,7 +17,7 @@ use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 
 use crate::checksum::is_hex;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::files::{copy_atomically, create_parent, write_atomically};
 
 /// One model's part of the cache.
@@ -65,12 +67,10 @@ impl ModelCache {
             return Ok(());
         }
         create_parent(&snapshot)?;
-        if snapshot.is_symlink() {
-            fs::remove_file(&snapshot).at(&snapshot)?;
-        }
         let up: PathBuf = file.split('/').map(|_| "..").chain([".."]).collect();
         let linked = symlink(up.join("blobs").join(etag), &snapshot);
-        // Windows without developer mode, and some network drives, have no links.
+        // Windows without developer mode, and some network drives, have no links. The copy also
+        // replaces a broken link.
         linked.or_else(|_| copy_atomically(&self.blob(etag), &snapshot))
     }
 }

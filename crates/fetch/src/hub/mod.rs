@@ -3,16 +3,16 @@
 mod blob;
 mod cache;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::checksum::{compare, is_hex, require_sha256};
-use crate::files::require_contained;
-use crate::http::encode_path;
+use crate::files::{copy_atomically, require_contained};
+use crate::http::{Client, encode_path};
 use crate::{Error, Fetcher, Result};
 use blob::Blob;
 use cache::ModelCache;
 
-/// One file of a public model repository on the hub.
+/// One file of a model repository on the hub.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct HubFile<'a> {
     repo: &'a str,
@@ -63,12 +63,12 @@ impl<'a> HubFile<'a> {
     }
 
     /// Other programs write to this cache too, so a pin is checked on every use.
-    fn checked(&self, fetcher: &Fetcher, path: PathBuf) -> Result<PathBuf> {
-        if let Some(expected) = self.sha256 {
-            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-            compare(real.display(), expected, fetcher.checksum(&path)?)?;
-        }
-        Ok(path)
+    fn check(&self, fetcher: &Fetcher, path: &Path) -> Result<()> {
+        let Some(expected) = self.sha256 else {
+            return Ok(());
+        };
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        compare(real.display(), expected, fetcher.checksum(path)?)
     }
 }
 
@@ -76,29 +76,17 @@ impl Fetcher {
     /// The path of a hub file in the hub's standard cache, downloaded first if need be.
     ///
     /// A cached file at a commit id costs no request. For a branch or tag the hub is asked where
-    /// it points now, and the cached answer serves if the hub cannot be reached. An interrupted
-    /// download resumes on the next call.
+    /// it points now, and the cached answer serves at once if that fails. Without a cached answer,
+    /// a failed request is retried. An interrupted download resumes, also in a later call.
     pub fn hub_file(&self, file: &HubFile) -> Result<PathBuf> {
         file.validate()?;
         let cache = ModelCache::new(&self.hub_cache, file.repo);
-        let commit = file
-            .commit()
-            .map(str::to_owned)
-            .or_else(|| cache.read_ref(file.revision));
-        let path = cache.snapshot(commit.as_deref().unwrap_or(file.revision), file.file);
-        let cached = path.is_file();
-        if cached && (self.offline || file.commit().is_some()) {
-            return file.checked(self, path);
-        }
-        if self.offline {
-            return Err(Error::Offline {
-                name: file.name(),
-                path,
-            });
-        }
-        match self.update_hub_file(file, &cache) {
-            Err(error) if cached && error.is_unavailable() => file.checked(self, path),
-            result => result,
+        let commit = self.cache_hub_file(file, &cache)?;
+        let path = cache.snapshot(&commit, file.file);
+        file.check(self, &path)?;
+        match &self.export {
+            Some(folder) => self.export_hub_file(file, &commit, &path, folder),
+            None => Ok(path),
         }
     }
 
@@ -107,24 +95,70 @@ impl Fetcher {
         ModelCache::new(&self.hub_cache, repo).root
     }
 
-    fn update_hub_file(&self, file: &HubFile, cache: &ModelCache) -> Result<PathBuf> {
-        let blob = Blob::look_up(self, file)?;
-        let snapshot = cache.snapshot(&blob.commit, file.file);
-        if snapshot.is_file() {
-            file.checked(self, snapshot.clone())?;
+    /// Makes sure that the cache has the file, and gives the commit whose snapshot it is in.
+    fn cache_hub_file(&self, file: &HubFile, cache: &ModelCache) -> Result<String> {
+        let known = file
+            .commit()
+            .is_none()
+            .then(|| cache.read_ref(file.revision));
+        let commit = known.flatten().unwrap_or_else(|| file.revision.to_owned());
+        let path = cache.snapshot(&commit, file.file);
+        let cached = path.is_file();
+        if cached && (self.offline || file.commit().is_some()) {
+            return Ok(commit);
+        }
+        let updated = if self.offline {
+            let (name, path) = (file.name(), path.clone());
+            Err(Error::Offline { name, path })
         } else {
-            let _lock = self.lock(&cache.lock(&blob.etag), &file.name())?;
+            self.update_hub_file(file, cache, if cached { 0 } else { self.retries })
+        };
+        match updated {
+            Err(error) if cached && error.is_not_served() => Ok(commit),
+            Err(error) if error.is_unavailable() && path.is_symlink() => {
+                let cause = Box::new(error);
+                Err(Error::BrokenLink { path, cause })
+            }
+            updated => updated,
+        }
+    }
+
+    fn update_hub_file(&self, file: &HubFile, cache: &ModelCache, retries: u32) -> Result<String> {
+        let name = file.name();
+        let mut client = Client::for_hub(self, &name, retries);
+        let blob = Blob::look_up(&mut client, &self.hub_endpoint, file)?;
+        if !cache.snapshot(&blob.commit, file.file).is_file() {
+            let _lock = self.lock(&cache.lock(&blob.etag), &name)?;
             let stored = cache.blob(&blob.etag);
-            if stored.is_file() {
-                file.checked(self, stored)?;
-            } else {
-                blob.download(self, &stored)?;
+            if !stored.is_file() {
+                blob.download(&mut client, &stored)?;
             }
             cache.link(&blob.etag, &blob.commit, file.file)?;
         }
         if file.commit().is_none() {
             cache.write_ref(file.revision, &blob.commit)?;
         }
-        Ok(snapshot)
+        Ok(blob.commit)
+    }
+
+    /// An export has snapshots of real files and no blobs, as Python's cache does without links.
+    fn export_hub_file(
+        &self,
+        file: &HubFile,
+        commit: &str,
+        source: &Path,
+        folder: &Path,
+    ) -> Result<PathBuf> {
+        let export = ModelCache::new(&Self::new(folder).hub_cache, file.repo);
+        let copy = export.snapshot(commit, file.file);
+        let expected = self.checksum(source)?;
+        if copy.is_symlink() || !self.checksum(&copy).is_ok_and(|sum| sum == expected) {
+            copy_atomically(source, &copy)?;
+            compare(copy.display(), &expected, self.checksum(&copy)?)?;
+        }
+        if commit != file.revision {
+            export.write_ref(file.revision, commit)?;
+        }
+        Ok(copy)
     }
 }

@@ -1,5 +1,6 @@
 use std::fs;
 use std::sync::mpsc;
+use std::time::{Duration, SystemTime};
 
 use tempfile::tempdir;
 use triad_fetch::{FileLock, write_atomically};
@@ -33,9 +34,15 @@ fn a_failed_write_names_the_path_and_leaves_nothing() {
 #[test]
 fn writing_clears_the_leftovers_of_dead_writers_only() {
     let root = tempdir().unwrap();
-    fs::write(root.path().join(".triad-dead.partial"), b"half").unwrap();
-    fs::write(root.path().join("notes.partial"), b"not ours").unwrap();
-    let _writer = FileLock::acquire(root.path().join(".triad-live.partial"), || {}).unwrap();
+    for (name, minutes) in [
+        (".triad-dead.partial", 61),
+        (".triad-live.partial", 59),
+        ("notes.partial", 61),
+    ] {
+        let file = fs::File::create(root.path().join(name)).unwrap();
+        let age = Duration::from_secs(60 * minutes);
+        file.set_modified(SystemTime::now() - age).unwrap();
+    }
     write_atomically(root.path().join("table.csv"), b"content").unwrap();
     assert_eq!(
         stored_files(root.path()),
@@ -44,7 +51,7 @@ fn writing_clears_the_leftovers_of_dead_writers_only() {
 }
 
 #[test]
-fn concurrent_writers_never_show_a_mixture() {
+pub fn concurrent_writers_never_show_a_mixture() {
     let root = tempdir().unwrap();
     let path = &root.path().join("shared");
     std::thread::scope(|scope| {

@@ -7,34 +7,42 @@ use triad_fetch::{Error, HubFile};
 use crate::server::{Reply, Request, Server};
 use crate::{race, recording, sha256, stored_files};
 
-const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
-const CONTENT: &[u8] = b"the weights of a very small model";
-const ON_MAIN: HubFile = HubFile::new("acme/tiny", "main", "onnx/model 1.bin", None);
-const AT_COMMIT: HubFile = HubFile::new("acme/tiny", COMMIT, "onnx/model 1.bin", None);
+pub const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
+pub const CONTENT: &[u8] = b"the weights of a very small model";
+pub const ON_MAIN: HubFile = HubFile::new("acme/tiny", "main", "onnx/model 1.bin", None);
+pub const AT_COMMIT: HubFile = HubFile::new("acme/tiny", COMMIT, "onnx/model 1.bin", None);
 
-/// Answers as the hub does for a large file: a description in a redirect to `storage`.
-fn hub_with(storage: impl Fn(&Request) -> Reply + Send + 'static) -> Server {
+/// The hub's answer for a large file: a description, in a redirect to its storage.
+pub fn describe(storage: &str) -> Reply {
+    Reply::status(302)
+        .header("Location", storage)
+        .header("X-Repo-Commit", COMMIT)
+        .header("X-Linked-ETag", format!("\"{}\"", sha256(CONTENT)))
+        .header("X-Linked-Size", CONTENT.len())
+}
+
+pub fn storage(request: &Request) -> Reply {
+    match request.range_start {
+        Some(start) if start >= CONTENT.len() => Reply::status(416),
+        Some(start) => Reply::content(206, &CONTENT[start..]),
+        None => Reply::content(200, CONTENT),
+    }
+}
+
+pub fn hub_with(storage: impl Fn(&Request) -> Reply + Send + 'static) -> Server {
     Server::start(move |request| match request.path.as_str() {
         "/storage" => storage(request),
         path if path.starts_with("/acme/tiny/resolve/")
             && path.ends_with("/onnx/model%201.bin") =>
         {
-            Reply::status(302)
-                .header("Location", "/storage")
-                .header("X-Repo-Commit", COMMIT)
-                .header("X-Linked-ETag", format!("\"{}\"", sha256(CONTENT)))
-                .header("X-Linked-Size", CONTENT.len())
+            describe("/storage")
         }
         _ => Reply::status(404),
     })
 }
 
-fn hub() -> Server {
-    hub_with(|request| match request.range_start {
-        Some(start) if start >= CONTENT.len() => Reply::status(416),
-        Some(start) => Reply::content(206, &CONTENT[start..]),
-        None => Reply::content(200, CONTENT),
-    })
+pub fn hub() -> Server {
+    hub_with(storage)
 }
 
 fn leave_partial(cache: &Path, content: &[u8]) {
@@ -134,14 +142,14 @@ fn offline_uses_the_cache_and_makes_no_request() {
 }
 
 #[test]
-fn a_refusal_is_unavailable_unless_the_file_is_cached() {
-    for status in [403, 404, 503] {
+fn a_refusal_is_an_error_unless_the_file_is_cached() {
+    for status in [401, 403, 404, 503] {
         let (server, cache) = (
             Server::start(move |_| Reply::status(status)),
             tempdir().unwrap(),
         );
         let error = server.fetcher(cache.path()).hub_file(&ON_MAIN).unwrap_err();
-        assert!(error.is_unavailable());
+        assert_eq!(error.is_unavailable(), status != 401);
         assert!(
             error.to_string().contains(&format!("answered {status}")),
             "{error}"

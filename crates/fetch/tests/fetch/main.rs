@@ -1,9 +1,15 @@
 //! Downloads, all from a server that each test starts on loopback.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod broken_locks;
+mod export;
 mod files;
 mod hub;
+mod proxy;
 mod repository;
+mod retries;
 mod server;
+mod token;
 
 use std::fs;
 use std::path::Path;
@@ -36,6 +42,22 @@ fn stored_files(root: &Path) -> Vec<String> {
     }
     names.sort();
     names
+}
+
+/// A fetcher whose environment has these variables alone. Its caches and any token are in `cache`.
+fn fetcher_with(cache: &Path, variables: &[(&str, &str)]) -> Fetcher {
+    let lookup = |name: &str| match variables.iter().find(|(key, _)| *key == name) {
+        Some((_, value)) => Some(value.into()),
+        None => matches!(name, "TRIAD_CACHE" | "HF_HOME").then(|| cache.into()),
+    };
+    Fetcher::from_variables(lookup).unwrap()
+}
+
+/// The note for each retry that was reported.
+fn retries(reports: &Mutex<Vec<Progress>>) -> Vec<String> {
+    let reports = reports.lock().unwrap();
+    let retries = reports.iter().filter_map(|report| report.retry.as_ref());
+    retries.map(ToString::to_string).collect()
 }
 
 fn recording(fetcher: Fetcher) -> (Fetcher, Arc<Mutex<Vec<Progress>>>) {

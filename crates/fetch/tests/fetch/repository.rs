@@ -11,7 +11,7 @@ use crate::server::{Reply, Server};
 use crate::{race, recording, sha256, stored_files};
 
 const PATHS: &[&str] = &["coref/", "splits.md"];
-const KEPT: [&str; 3] = ["coref/a.conll", "coref/more/b.conll", "splits.md"];
+pub const KEPT: [&str; 3] = ["coref/a.conll", "coref/more/b.conll", "splits.md"];
 const ENTRIES: [(&str, EntryType, &str); 8] = [
     (
         "pax_global_header",
@@ -42,7 +42,7 @@ static CHECKSUM: LazyLock<String> = LazyLock::new(|| {
     sha256(lines.collect::<String>().as_bytes())
 });
 
-fn corpus() -> Repository<'static> {
+pub fn corpus() -> Repository<'static> {
     Repository::new("acme/corpus", "abc123", PATHS, &CHECKSUM)
 }
 
@@ -60,8 +60,12 @@ fn tar_gz(entries: &[(&str, EntryType, &str)]) -> Vec<u8> {
     archive.into_inner().unwrap().finish().unwrap()
 }
 
+pub fn archive() -> Vec<u8> {
+    tar_gz(&ENTRIES)
+}
+
 /// Answers as GitHub does: with a redirect, and then an archive of unannounced length.
-fn github(archive: Vec<u8>) -> Server {
+pub fn github(archive: Vec<u8>) -> Server {
     Server::start(move |request| match request.path.as_str() {
         "/acme/corpus/archive/abc123.tar.gz" => Reply::status(302).header("Location", "/codeload"),
         "/codeload" => Reply::unmeasured(200, &archive),
@@ -82,7 +86,7 @@ fn failure(server: &Server) -> Error {
 
 #[test]
 fn keeps_only_the_wanted_paths() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let (fetcher, reports) = recording(server.fetcher(cache.path()));
     let folder = fetcher.repository(&corpus()).unwrap();
     assert_eq!(stored_files(&folder), KEPT);
@@ -90,7 +94,7 @@ fn keeps_only_the_wanted_paths() {
 
     let (last, size) = (
         reports.lock().unwrap().pop().unwrap(),
-        tar_gz(&ENTRIES).len() as u64,
+        archive().len() as u64,
     );
     assert_eq!(
         (last.name.as_str(), last.done, last.total),
@@ -102,7 +106,7 @@ fn keeps_only_the_wanted_paths() {
 
 #[test]
 fn the_checksum_ignores_how_paths_are_listed_but_not_names() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let folder = server.fetcher(cache.path()).repository(&corpus()).unwrap();
     let overlapping = ["splits.md", "coref/more", "coref"];
     assert_eq!(tree_checksum(&folder, &overlapping).unwrap(), *CHECKSUM);
@@ -116,7 +120,7 @@ fn the_checksum_ignores_how_paths_are_listed_but_not_names() {
 
 #[test]
 fn two_parts_of_one_commit_do_not_displace_each_other() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let fetcher = server.fetcher(cache.path());
     let whole = fetcher.repository(&corpus()).unwrap();
     let sum = tree_checksum(&whole, &["splits.md"]).unwrap();
@@ -132,10 +136,10 @@ fn two_parts_of_one_commit_do_not_displace_each_other() {
 
 #[test]
 fn offline_uses_the_cache_and_makes_no_request() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let offline = server.fetcher(cache.path()).offline(true);
     assert!(offline.repository(&corpus()).unwrap_err().is_unavailable());
-    let folder = github(tar_gz(&ENTRIES))
+    let folder = github(archive())
         .fetcher(cache.path())
         .repository(&corpus())
         .unwrap();
@@ -160,7 +164,7 @@ fn a_bad_checksum_is_named() {
 fn a_missing_or_cut_archive_is_unavailable() {
     assert!(failure(&Server::start(|_| Reply::status(404))).is_unavailable());
     let error = failure(&Server::start(|_| {
-        Reply::content(200, &tar_gz(&ENTRIES)).cut_after(200)
+        Reply::content(200, &archive()).cut_after(200)
     }));
     assert!(error.is_unavailable());
     assert!(
@@ -206,7 +210,7 @@ fn unusable_archives_are_refused() {
 
 #[test]
 fn a_folder_that_lost_a_file_is_refused_offline_and_replaced_online() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let fetcher = server.fetcher(cache.path());
     let folder = fetcher.repository(&corpus()).unwrap();
     fs::remove_file(folder.join("coref/a.conll")).unwrap();
@@ -217,7 +221,7 @@ fn a_folder_that_lost_a_file_is_refused_offline_and_replaced_online() {
 
 #[test]
 fn the_leftover_of_a_killed_download_is_cleared() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let fetcher = server.fetcher(cache.path());
     let folder = fetcher.repository(&corpus()).unwrap();
     fs::write(folder.join("coref/stray"), "half").unwrap();
@@ -228,7 +232,7 @@ fn the_leftover_of_a_killed_download_is_cleared() {
 
 #[test]
 fn two_at_once_download_once() {
-    let (server, cache) = (github(tar_gz(&ENTRIES)), tempdir().unwrap());
+    let (server, cache) = (github(archive()), tempdir().unwrap());
     let folders = race(server.fetcher(cache.path()), |fetcher| {
         fetcher.repository(&corpus()).unwrap()
     });

@@ -7,13 +7,17 @@ use std::sync::{Arc, Mutex};
 
 use triad_fetch::Fetcher;
 
+use crate::fetcher_with;
+
 #[derive(Debug, Clone)]
 pub struct Request {
     pub method: String,
     pub path: String,
     pub range_start: Option<usize>,
+    pub authorization: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Reply {
     head: String,
     body: Vec<u8>,
@@ -75,8 +79,13 @@ impl Server {
         Self { url, requests }
     }
 
+    /// It makes no retries.
     pub fn fetcher(&self, cache: &Path) -> Fetcher {
-        Fetcher::new(cache)
+        self.fetcher_with(cache, &[("TRIAD_RETRIES", "0")])
+    }
+
+    pub fn fetcher_with(&self, cache: &Path, variables: &[(&str, &str)]) -> Fetcher {
+        fetcher_with(cache, variables)
             .with_hub_endpoint(&self.url)
             .with_github_url(&self.url)
     }
@@ -93,16 +102,22 @@ impl Server {
     }
 }
 
-fn read_request(stream: &TcpStream) -> Request {
+/// Gives the `first` replies, one to a request, and `then` answers all later ones.
+pub fn in_turn(first: Vec<Reply>, then: impl Fn(&Request) -> Reply) -> impl Fn(&Request) -> Reply {
+    let first = Mutex::new(first.into_iter());
+    move |request| (first.lock().unwrap().next()).unwrap_or_else(|| then(request))
+}
+
+pub fn read_request(stream: &TcpStream) -> Request {
     let lines = BufReader::new(stream).lines().map(Result::unwrap);
     let lines: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
     let start: Vec<&str> = lines[0].split(' ').collect();
-    let range = lines
-        .iter()
-        .find_map(|line| line.strip_prefix("range: bytes="));
+    let after = |prefix| lines.iter().find_map(|line| line.strip_prefix(prefix));
+    let range = after("range: bytes=");
     Request {
         method: start[0].to_owned(),
         path: start[1].to_owned(),
         range_start: range.map(|range| range.trim_end_matches('-').parse().unwrap()),
+        authorization: after("authorization: ").map(str::to_owned),
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use triad_fetch::{Fetcher, HubFile};
 
 use super::FILES;
+use super::bert::config::BertConfig;
 use crate::Error;
 
 /// A BERT or RoBERTa encoder on the Hugging Face hub, or in a folder. Read one from TOML or JSON.
@@ -54,8 +55,40 @@ impl EncoderSource {
 
     /// The paths of its files, which are downloaded if need be and checked.
     pub(crate) fn locate(&self, fetcher: &Fetcher) -> Result<[PathBuf; 3], Error> {
-        let [config, tokenizer, weights] = FILES.map(|name| move || self.file(name, fetcher));
-        Ok([config()?, tokenizer()?, weights()?])
+        let [config, tokenizer, weights] = FILES;
+        let config = self.file(config, self.revision.as_deref().unwrap_or("main"), fetcher)?;
+        // An encoder that cannot be used is refused before its weights are downloaded.
+        BertConfig::read(&config)?;
+        // All three come from one commit, even if a branch moves meanwhile.
+        let commit = commit_of(&config);
+        let file = |name: &str| {
+            let file = self.file(name, &commit, fetcher);
+            let is_absent = match &file {
+                Ok(path) => !path.exists(),
+                Err(Error::Fetch(triad_fetch::Error::Refused { status, .. })) => *status == 404,
+                Err(_) => false,
+            };
+            // A pinned file was once there, so no conversion would bring it back.
+            if is_absent && !self.sha256.contains_key(name) {
+                return Err(self.lacks(name));
+            }
+            file
+        };
+        Ok([config, file(tokenizer)?, file(weights)?])
+    }
+
+    /// Copies an encoder that is in a folder to `encoder` in a model's folder, and points there.
+    pub(crate) fn copy_into(&mut self, model: &Path) -> Result<(), Error> {
+        let Some(folder) = &mut self.folder else {
+            return Ok(());
+        };
+        let original = std::mem::replace(folder, "encoder".into());
+        for name in FILES {
+            let path = original.join(name);
+            let content = std::fs::read(&path).map_err(|cause| Error::file(&path, cause))?;
+            triad_fetch::write_atomically(model.join(&folder).join(name), &content)?;
+        }
+        Ok(())
     }
 
     /// The source that will always mean these very files, which are downloaded if need be.
@@ -66,9 +99,7 @@ impl EncoderSource {
         }
         pinned.make_absolute()?;
         if pinned.hub.is_some() {
-            // The hub's cache keeps a file in a folder that is named after its commit.
-            let commit = files[0].parent().and_then(Path::file_name);
-            pinned.revision = commit.map(|commit| commit.to_string_lossy().into_owned());
+            pinned.revision = Some(commit_of(&files[0]));
         }
         Ok(pinned)
     }
@@ -87,11 +118,10 @@ impl EncoderSource {
         Vec::from_iter(folder.chain(self.hub.clone()).chain(self.revision.clone())).join(" at ")
     }
 
-    fn file(&self, name: &str, fetcher: &Fetcher) -> Result<PathBuf, Error> {
+    fn file(&self, name: &str, revision: &str, fetcher: &Fetcher) -> Result<PathBuf, Error> {
         let sha256 = self.sha256.get(name).map(String::as_str);
         let Some(folder) = &self.folder else {
             let repository = self.hub.as_deref().unwrap_or_default();
-            let revision = self.revision.as_deref().unwrap_or("main");
             return Ok(fetcher.hub_file(&HubFile::new(repository, revision, name, sha256))?);
         };
         let path = folder.join(name);
@@ -105,4 +135,32 @@ impl EncoderSource {
             _ => Ok(path),
         }
     }
+
+    /// `transformers` also reads older formats, and can convert them.
+    fn lacks(&self, file: &str) -> Error {
+        let (others, class) = match file {
+            "tokenizer.json" => ("`vocab.txt` and SentencePiece models", "AutoTokenizer"),
+            _ => ("`pytorch_model.bin` and shards", "AutoModel"),
+        };
+        let mut advice = format!(
+            "{others} are not read. Convert it with `transformers`, by \
+             `{class}.from_pretrained(NAME).save_pretrained(FOLDER)`, and give a `folder` with {}",
+            FILES.join(", ")
+        );
+        if self.hub.is_some() {
+            advice +=
+                ". If a pull request on the hub adds the file, set `revision = \"refs/pr/N\"`";
+        }
+        Error::MissingEncoderFile {
+            encoder: self.name(),
+            file: file.into(),
+            advice,
+        }
+    }
+}
+
+/// The hub's cache keeps a file in a folder that is named after its commit.
+fn commit_of(file: &Path) -> String {
+    let folder = file.parent().and_then(Path::file_name);
+    folder.unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -97,6 +97,24 @@ fn before_training_every_tuning_gives_the_states_that_transformers_gives() {
     }
 }
 
+/// `transformers` defines CamemBERT as RoBERTa under another name.
+#[test]
+fn camembert_gives_the_states_of_roberta() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in FILES {
+        std::fs::copy(tiny("roberta").join(name), folder.path().join(name)).unwrap();
+    }
+    let path = folder.path().join("config.json");
+    let config = std::fs::read_to_string(&path).unwrap();
+    let (before, after) = config.split_once("\"roberta\"").unwrap();
+    std::fs::write(path, format!("{before}\"camembert\"{after}")).unwrap();
+    assert_matches(
+        folder.path(),
+        &stored_references("roberta"),
+        &[Tuning::Frozen],
+    );
+}
+
 #[test]
 #[ignore = "downloads encoders from the hub, and runs transformers in Python"]
 fn real_checkpoints_give_the_states_that_transformers_gives() {
@@ -194,6 +212,11 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause() {
             config,
             replace("\"gelu\"", "\"relu\""),
             "config.json: `hidden_act` is \"relu\"",
+        ),
+        (
+            config,
+            replace("\"model_type\"", "\"is_decoder\": true, \"model_type\""),
+            "config.json: `is_decoder` is true",
         ),
         (
             config,

@@ -173,6 +173,16 @@ impl ModelFiles {
         Ok(())
     }
 
+    /// Writes a folder that can be moved to another machine: an encoder that is not on the hub is
+    /// copied into it.
+    pub fn export(&self, folder: &Path) -> Result<(), Error> {
+        let mut files = self.clone();
+        if let Some(encoder) = &mut files.manifest.config.encoder {
+            encoder.copy_into(folder)?;
+        }
+        files.write(folder)
+    }
+
     /// The SHA-256, in hex, of all that the model consists of.
     pub fn fingerprint(&self) -> String {
         checksum(&self.manifest.to_bytes())

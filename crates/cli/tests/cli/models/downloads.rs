@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use serde_json::json;
 
-use super::tiny_encoder;
+use super::{STORY, tiny_encoder};
 use crate::support::{Outcome, Sandbox, TRIAD};
 
 const COMMIT: &str = "0123456789012345678901234567890123456789";
@@ -17,6 +17,14 @@ const HEALTHY: u8 = 0;
 const BREAKS_OFF: u8 = 1;
 const CORRUPTS: u8 = 2;
 const DOWN: u8 = 3;
+/// Answers one request with 503, and is then healthy.
+const HICCUPS: u8 = 4;
+const PRIVATE: u8 = 5;
+/// Has no `model.safetensors`.
+const UNCONVERTED: u8 = 6;
+/// Has a model of another family, without `model.safetensors`.
+const OTHER_FAMILY: u8 = 7;
+const GATED: u8 = 8;
 
 struct Hub {
     sandbox: Sandbox,
@@ -43,7 +51,11 @@ impl Hub {
         let shared = behaviour.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let _ = answer(stream, shared.load(Ordering::SeqCst));
+                let behaviour = shared.load(Ordering::SeqCst);
+                if behaviour == HICCUPS {
+                    shared.store(HEALTHY, Ordering::SeqCst);
+                }
+                let _ = answer(stream, behaviour);
             }
         });
         Self {
@@ -53,17 +65,34 @@ impl Hub {
         }
     }
 
+    /// Only a hiccup is retried, so that no test waits.
     fn run(&self, behaviour: u8, arguments: &str) -> Outcome {
         self.behaviour.store(behaviour, Ordering::SeqCst);
-        let mut command = Command::new(TRIAD);
+        let mut command = command(arguments);
         command
-            .args(arguments.split(' '))
-            .env("HF_ENDPOINT", &self.address);
-        command
-            .env("HF_HUB_CACHE", self.sandbox.path("hub"))
-            .env_remove("HF_HUB_OFFLINE");
-        self.sandbox.execute(command.env("NO_PROXY", "127.0.0.1"))
+            .env("HF_ENDPOINT", &self.address)
+            .env("TRIAD_GITHUB_URL", &self.address)
+            .env("TRIAD_CACHE", self.sandbox.path("cache"));
+        if behaviour != HICCUPS {
+            command.env("TRIAD_RETRIES", "0");
+        }
+        self.sandbox.execute(&mut command)
     }
+}
+
+/// The command, without the settings or the token of whoever runs the tests.
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(TRIAD);
+    for name in [
+        "HF_HUB_OFFLINE",
+        "TRANSFORMERS_OFFLINE",
+        "TRIAD_DATA",
+        "TRIAD_RETRIES",
+    ] {
+        command.env_remove(name);
+    }
+    (command.args(arguments.split(' '))).env("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+    command
 }
 
 fn answer(mut stream: TcpStream, behaviour: u8) -> std::io::Result<()> {
@@ -75,7 +104,20 @@ fn answer(mut stream: TcpStream, behaviour: u8) -> std::io::Result<()> {
     let Some(name) = name.filter(|_| behaviour != DOWN) else {
         return Ok(());
     };
+    let refusal = match behaviour {
+        HICCUPS => Some("503 Busy\r\nRetry-After: 0"),
+        PRIVATE => Some("401 Unauthorized"),
+        GATED => Some("403 Forbidden"),
+        UNCONVERTED | OTHER_FAMILY if name.ends_with("safetensors") => Some("404 Not Found"),
+        _ => None,
+    };
+    if let Some(refusal) = refusal {
+        return write!(stream, "HTTP/1.1 {refusal}\r\nContent-Length: 0\r\n\r\n");
+    }
     let mut body = fs::read(tiny_encoder().join(name))?;
+    if behaviour == OTHER_FAMILY && name == "config.json" {
+        body = br#"{"model_type": "t5"}"#.into();
+    }
     let (length, etag) = (body.len(), format!("{:040x}", body.len()));
     match behaviour {
         BREAKS_OFF if name.ends_with("safetensors") => body.truncate(length / 2),
@@ -125,6 +167,7 @@ fn a_download_that_fails_says_what_to_do_and_the_next_try_works() {
         (DOWN, "Try again with a network"),
         (BREAKS_OFF, "goes on where it stopped"),
         (CORRUPTS, "Then try again"),
+        (UNCONVERTED, "no such repository, revision or file"),
     ] {
         let hub = Hub::new();
         hub.run(behaviour, "resolve --model m story.txt")
@@ -132,6 +175,93 @@ fn a_download_that_fails_says_what_to_do_and_the_next_try_works() {
             .refused(advice);
         hub.run(HEALTHY, "resolve --model m story.txt").ok();
     }
+}
+
+#[test]
+fn a_hiccup_is_noted_and_does_not_fail_the_first_run() {
+    let outcome = Hub::new().run(HICCUPS, "resolve --model m story.txt");
+    let note = "local/tiny/config.json: the server answered 503 Service Unavailable; trying again";
+    outcome.saying(note).ok();
+}
+
+#[test]
+fn a_refusal_is_not_blamed_on_the_network() {
+    for behaviour in [PRIVATE, GATED] {
+        let outcome = Hub::new().run(behaviour, "resolve --model m story.txt");
+        assert!(!outcome.err.contains("network"), "{}", outcome.err);
+        outcome.refused("set HF_TOKEN");
+    }
+}
+
+#[test]
+fn an_encoder_that_cannot_be_used_is_refused_with_advice() {
+    let hub = Hub::new();
+    let use_encoder = |encoder| {
+        hub.sandbox
+            .edit_model(|model| model["config"]["encoder"] = encoder)
+    };
+    use_encoder(json!({"hub": "local/other"}));
+    hub.run(OTHER_FAMILY, "fetch m")
+        .refused("`model_type` is \"t5\"");
+    use_encoder(json!({"hub": "local/tiny"}));
+    hub.run(UNCONVERTED, "fetch m")
+        .saying("`local/tiny` has no model.safetensors")
+        .saying("AutoModel.from_pretrained")
+        .refused("refs/pr/N");
+    let config = fs::read(tiny_encoder().join("config.json")).unwrap();
+    hub.sandbox.write("m/old/config.json", config);
+    use_encoder(json!({"folder": "old"}));
+    hub.run(DOWN, "fetch m")
+        .saying("has no tokenizer.json")
+        .refused("AutoTokenizer.from_pretrained");
+}
+
+#[test]
+fn an_exported_model_runs_elsewhere_with_its_encoder_from_the_hub_or_a_folder() {
+    let expected = Sandbox::with_model()
+        .run("resolve --model m story.txt")
+        .ok();
+    for is_from_hub in [true, false] {
+        let (hub, elsewhere) = (Hub::new(), Sandbox::new());
+        if !is_from_hub {
+            for name in ["config.json", "tokenizer.json", "model.safetensors"] {
+                let content = fs::read(tiny_encoder().join(name)).unwrap();
+                hub.sandbox.write(&format!("own/{name}"), content);
+            }
+            let encoder = json!({"folder": hub.sandbox.path("own")});
+            (hub.sandbox).edit_model(|model| model["config"]["encoder"] = encoder);
+        }
+        let report = hub.run(HEALTHY, "fetch m sample --export out").ok();
+        assert!(report.contains("set TRIAD_CACHE"), "{report}");
+        fs::rename(hub.sandbox.path("out"), elsewhere.path("copy")).unwrap();
+        drop(hub);
+
+        elsewhere.write("story.txt", STORY);
+        let mut resolve = command("resolve --model copy/models/m story.txt --offline");
+        let outcome = elsewhere.execute(resolve.env("TRIAD_CACHE", "copy"));
+        assert_eq!(outcome.ok(), expected);
+    }
+}
+
+#[test]
+fn an_export_refuses_two_models_of_one_name() {
+    let hub = Hub::new();
+    for name in ["model.json", "weights.safetensors"] {
+        let content = fs::read(hub.sandbox.path("m").join(name)).unwrap();
+        hub.sandbox.write(&format!("other/m/{name}"), content);
+    }
+    hub.run(HEALTHY, "fetch m other/m --export out")
+        .refused("would both be exported as");
+}
+
+#[test]
+#[ignore = "needs the real corpora in TRIAD_DATA, and downloads from the hub"]
+fn exported_corpora_vectors_and_shipped_models_are_all_there_offline() {
+    let (sandbox, names) = (Sandbox::new(), "fast minilm ontogum litbank gap");
+    sandbox.run(&format!("fetch {names} --export out")).ok();
+    let mut check = command(&format!("fetch {names} --offline"));
+    let report = sandbox.execute(check.env("TRIAD_CACHE", "out")).ok();
+    assert_eq!(report.matches(" offline").count(), 5, "{report}");
 }
 
 #[test]

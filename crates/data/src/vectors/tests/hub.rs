@@ -53,6 +53,20 @@ fn glove_is_read_from_its_zip_archive_and_then_from_the_cache() {
 }
 
 #[test]
+fn exported_vectors_load_offline() {
+    let archive = zip_of(&[("glove.840B.300d.txt", "the 3 4\n")]);
+    let [cache, export] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let fetcher = Fetcher::new(cache.path())
+        .with_hub_endpoint(hub("/glove.840B.300d.zip", archive))
+        .exporting_to(export.path());
+    assert_eq!(VectorSource::Glove.download(&fetcher).unwrap().len(), 1);
+    drop(cache);
+    let offline = Fetcher::new(export.path()).offline(true);
+    let vectors = load(&VectorSource::Glove, &words(&["the"]), &offline).unwrap();
+    assert_eq!(vectors.get("the").unwrap(), [3.0, 4.0]);
+}
+
+#[test]
 fn a_refusal_allows_a_fallback_and_a_bad_checksum_does_not() {
     let cache = tempfile::tempdir().unwrap();
     let fetcher =

@@ -35,7 +35,7 @@ pub(in crate::encoder) struct BertConfig {
 #[serde(rename_all = "kebab-case")]
 enum Family {
     Bert,
-    #[serde(alias = "xlm-roberta")]
+    #[serde(alias = "xlm-roberta", alias = "camembert")]
     Roberta,
 }
 
@@ -52,7 +52,8 @@ impl BertConfig {
         if Family::deserialize(&all["model_type"]).is_err() {
             let found = &all["model_type"];
             return Err(bad(format!(
-                "`model_type` is {found}, and only BERT and RoBERTa encoders can be read"
+                "`model_type` is {found}, and only `bert`, `roberta`, `xlm-roberta` and \
+                 `camembert` encoders can be read"
             )));
         }
         // Any other value would be read without complaint, and give wrong vectors.
@@ -63,6 +64,11 @@ impl BertConfig {
             if let Some(found) = all.get(key).filter(|&found| found != only) {
                 return Err(bad(format!("`{key}` is {found}, and must be \"{only}\"")));
             }
+        }
+        if all["is_decoder"] == true {
+            return Err(bad(
+                "`is_decoder` is true, and a decoder's causal attention is not supported".into(),
+            ));
         }
         let read = Self::deserialize(&all).map_err(|cause| bad(cause.to_string()))?;
         let sizes = [
