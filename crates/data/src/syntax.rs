@@ -30,6 +30,8 @@ pub struct EmptyNode {
     pub sentence: usize,
     /// Its id in that sentence, such as `8.1`.
     pub id: String,
+    /// Its enhanced dependencies, each as the id of a governor in that sentence and a relation.
+    pub dependencies: Vec<(String, String)>,
 }
 
 /// The first word that is governed from outside these words, and is not punctuation if possible.

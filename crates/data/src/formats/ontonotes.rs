@@ -26,6 +26,11 @@ pub(super) fn genre(id: &str) -> Option<String> {
     is_code.then(|| prefix.to_owned())
 }
 
+/// Whether an id has a genre, a source, a section and a name, as those of OntoNotes do.
+pub(crate) fn is_id(id: &str) -> bool {
+    genre(id).is_some() && id.split('/').count() == 4
+}
+
 /// Whether the words are the placeholders that the shared task published in place of the text.
 pub(super) fn is_skeleton(words: &[String]) -> bool {
     !words.is_empty() && words.iter().all(|word| word == "[WORD]")

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::text;
-use crate::formats::annotated::{ClusterChoice, DocumentParser};
+use crate::formats::annotated::{ClusterChoice, DocumentParser, e2e};
 use crate::{ClusterField, Document, Error, Format};
 
 /// Reads a CoNLL-2012, CoNLL-U or JSON lines file, telling which it is from its content.
@@ -31,7 +31,8 @@ pub fn read_conllu(reader: impl Read, name: &str) -> Result<Vec<Document>, Error
 
 /// Reads e2e-coref JSON lines, with entities from `field`. `name` stands for the file in errors.
 ///
-/// Subwords with a `subtoken_map` are joined into words.
+/// Subwords with a `subtoken_map` are joined into words. The lines of wl-coref, PreCo and fastcoref
+/// are read too.
 pub fn read_e2e(
     reader: impl Read,
     name: &str,
@@ -46,7 +47,11 @@ fn read_as(
     reader: impl Read,
     name: &str,
 ) -> Result<Vec<Document>, Error> {
-    let text = text::read(reader, name)?;
+    let mut text = text::read(reader, name)?;
+    if format == Format::E2e {
+        let translated = e2e::dialects::translated_file(&text);
+        text = (translated.map_err(|error| error.in_file(name))?).unwrap_or(text);
+    }
     let parsed = DocumentParser::default().parse_as(format, choice, &text, name)?;
     Ok(parsed.into_iter().map(|parsed| parsed.document).collect())
 }

@@ -53,7 +53,7 @@ fn files() -> impl Strategy<Value = String> {
     let ids = select(vec![
         ["a", "a_0"],
         ["nw/x_12", "# b_007"],
-        ["(c); part 1", "d e"],
+        ["(c); act 1", "d e"],
     ]);
     (ids, [document.clone(), document]).prop_map(|(ids, documents)| {
         let mut file = String::new();
@@ -114,9 +114,9 @@ proptest! {
 }
 
 const CONLL: &str = "# made for this test\n#begin document (nw/a); part 0\n\
-    nw/a\t0\t0\t-LRB-\t-LRB-\t(S*\t-\t-\t-\tAnn Lee\t*\t*\t-\n\
+    nw/a\t0\t0\t-LRB-\t-LRB-\t(S*\t-\t-\t-\tAnn_Lee\t*\t*\t-\n\
     # inside\n\
-    nw/a\t0\t1\tIlse\tNNP\t(NP*))\tilse\t-\t-\tAnn Lee\t(PERSON)\t(ARG0*)\t(12)\n\n\
+    nw/a\t0\t1\tIlse\tNNP\t(NP*))\tilse\t-\t-\tAnn_Lee\t(PERSON)\t(ARG0*)\t(12)\n\n\
     nw/a\t0\t0\tYes\tUH\t*\t-\t-\t-\t-\t*\t-\n\n#end document\n";
 
 const CONLLU: &str = "# newdoc id = d\n# global.Entity = eid-etype-head\n# note = kept\n# sent_id = 1\n\
@@ -149,8 +149,7 @@ fn a_file_in_its_own_format_keeps_everything() {
 
 #[test]
 fn stray_blank_lines_and_spaces_for_tabs_are_mended() {
-    let conll = CONLL.replace("Ann Lee", "Ann");
-    for (text, format) in [(conll.as_str(), Conll), (CONLLU, Conllu)] {
+    for (text, format) in [(CONLL, Conll), (CONLLU, Conllu)] {
         let stray = text
             .replace("\n\n", "\n\n\n")
             .replace("\n2\t", "\n\n2\t")

@@ -116,7 +116,7 @@ fn positions_of_words_are_not_taken_for_offsets() {
     let document = read(line);
     assert_eq!(quoted(&document, document.entities()), [["Ilse hid"]]);
     let unnamed = line.replace("doc_key", "id").replace("entities", "other");
-    assert_refused(source(&unnamed), 1, "missing field `doc_key`");
+    assert_eq!(read(&unnamed), document);
     let doubts = |line| Vec::from_iter(source(line).unwrap().doubts());
     assert!(
         doubts(r#"{"text": "Ilse hid", "clusters": [[[0, 1]]]}"#)[0]

@@ -5,6 +5,7 @@ mod align;
 mod conll;
 mod conllu;
 mod conversions;
+mod dialects;
 mod document;
 #[cfg(feature = "fetch")]
 mod downloads;
@@ -12,6 +13,7 @@ mod e2e;
 mod edited;
 mod gap;
 mod inputs;
+mod joined;
 mod json;
 mod layouts;
 mod named;

@@ -27,6 +27,14 @@ impl Format {
         Err(Cause::NoDocuments.into())
     }
 
+    /// For a file that is known to be annotated, and so cannot be prose that quotes a document.
+    pub(crate) fn of_annotated(text: &str) -> Result<Self, ContentError> {
+        Self::recognise(text).or_else(|error| match conll::follows_banner(text) {
+            true => Ok(Self::Conll),
+            false => Err(error),
+        })
+    }
+
     fn of_json(text: &str) -> Self {
         let first = records::objects::<Fields>(text).next().and_then(Result::ok);
         let record = RawObject::of(first.map_or("", |object| object.source));
@@ -55,6 +63,6 @@ impl Format {
     }
 }
 
-fn has_text(record: &RawObject) -> bool {
+pub(super) fn has_text(record: &RawObject) -> bool {
     (["text", "utterances", "messages"].into_iter()).any(|name| record.has(name))
 }

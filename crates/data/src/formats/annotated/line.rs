@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::detect::has_text;
 use super::json::{self, Literal, Reading};
 use super::members::Members;
 use super::raw::RawObject;
@@ -44,7 +45,9 @@ pub(crate) fn parse_record(
         return Err(without_column(error.cause));
     }
     let object = RawObject::of(&source);
-    let has_words = reading.field.is_none() && (object.has("sentences") || object.has("doc_key"));
+    let has_flat_words = !has_text(&object) && (object.has("tokens") || object.has("cased_words"));
+    let has_words = reading.field.is_none()
+        && (object.has("sentences") || object.has("doc_key") || has_flat_words);
     let is_e2e = expected.map_or_else(
         || has_words && Format::of_record(&object) == Format::E2e,
         |format| format == Format::E2e,
@@ -76,9 +79,10 @@ pub(crate) fn parse_record(
 
 fn tokenised(source: &str, object: &RawObject, default_id: &str) -> Result<Record, Cause> {
     let own_id = object.label("id").ok().flatten();
-    let members = Members::of(source);
+    let translated = e2e::dialects::translated(source)?;
+    let mut members = translated.unwrap_or_else(|| Members::of(source));
     let named = (members.clone()).or_with("doc_key", &own_id.as_deref().unwrap_or(default_id));
-    let field = ClusterField::Gold.or_other(&object.names().map(String::from).collect());
+    let field = ClusterField::Gold.or_other(&members.names().map(String::from).collect());
     let parsed = e2e::parse(&named.line(), ClusterChoice::Only(field));
     let parsed = parsed.map_err(|error| without_column(error.cause))?.pop();
     let mut parsed = parsed.ok_or(Cause::NoDocuments)?;
@@ -88,6 +92,10 @@ fn tokenised(source: &str, object: &RawObject, default_id: &str) -> Result<Recor
         parsed.document.set_layout(layout);
         Vec::from_iter(object.get("text").map(|text| Literal::new(source, text, 0)))
     });
+    // A record with a text is the user's own, and comes back as it was written.
+    if literals.is_some() {
+        members = Members::of(source);
+    }
     Ok(Record {
         format: Format::E2e,
         parsed,

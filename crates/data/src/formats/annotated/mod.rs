@@ -7,13 +7,16 @@ pub(crate) mod conll;
 pub(crate) mod conllu;
 mod detect;
 pub(crate) mod e2e;
+mod joined;
 pub(crate) mod json;
 mod line;
 pub(crate) mod lists;
 pub(crate) mod members;
 mod raw;
 pub(crate) mod records;
+pub(crate) mod scorch;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -39,7 +42,13 @@ pub(crate) struct ParsedDocument {
     pub comment_lines: Vec<usize>,
     /// The entities of a prediction that has no words for them to lie in.
     pub wordless: Option<Vec<Entity>>,
+    /// Its words are the ids of its mentions, as in scorch's files.
+    pub has_only_mention_ids: bool,
+    /// The id that the file gives it, if an earlier document has that too.
+    pub repeated_id: Option<String>,
     pub warning: Option<String>,
+    /// The first line of its file that is outside any document, and what to say about it.
+    pub skipped: Option<(usize, String)>,
 }
 
 impl ParsedDocument {
@@ -53,24 +62,47 @@ impl ParsedDocument {
             word_lines: Vec::new(),
             comment_lines: Vec::new(),
             wordless: None,
+            has_only_mention_ids: false,
+            repeated_id: None,
             warning: None,
+            skipped: None,
         }
     }
+}
+
+/// The format of a file, and its text as that format's parser takes it: JSON is a stream of objects,
+/// and other tools' lines are e2e-coref's.
+pub(crate) fn prepared(text: Cow<'_, str>) -> Result<(Format, Cow<'_, str>), ContentError> {
+    let text = lists::flattened(&text)?.map_or(text, Cow::Owned);
+    Ok(match Format::of_annotated(&text)? {
+        Format::E2e => {
+            let translated = e2e::dialects::translated_file(&text)?;
+            (Format::E2e, translated.map_or(text, Cow::Owned))
+        }
+        format => (format, text),
+    })
 }
 
 /// Parses files, and remembers where each document id was used so as to refuse a second use.
 #[derive(Default)]
 pub(crate) struct DocumentParser {
     places: HashMap<String, String>,
+    allows_repeats: bool,
 }
 
 impl DocumentParser {
+    /// For documents that are taken one by one, and not looked up by their ids.
+    pub fn allowing_repeated_ids() -> Self {
+        Self {
+            allows_repeats: true,
+            ..Self::default()
+        }
+    }
+
     /// Parses decoded text in any format.
     pub fn parse(&mut self, text: &str, name: &str) -> Result<Vec<Document>, Error> {
-        let objects = lists::flattened(text).map_err(|error| error.in_file(name))?;
-        let text = objects.as_deref().unwrap_or(text);
-        let format = Format::recognise(text).map_err(|error| error.in_file(name))?;
-        let parsed = self.parse_as(format, ClusterChoice::default(), text, name)?;
+        let (format, text) = prepared(text.into()).map_err(|error| error.in_file(name))?;
+        let parsed = self.parse_as(format, ClusterChoice::default(), &text, name)?;
         Ok(parsed.into_iter().map(|parsed| parsed.document).collect())
     }
 
@@ -85,6 +117,10 @@ impl DocumentParser {
         let documents = match format {
             Format::Conll => conll::parse(text),
             Format::Conllu => conllu::parse(text),
+            Format::E2e if scorch::is_opening(text) => match choice {
+                ClusterChoice::WordsOptional(_) => scorch::parse(text),
+                _ => Err(scorch::no_words().into()),
+            },
             Format::E2e => e2e::parse(text, choice),
             Format::Json => json::parse(text),
             _ => Err(Cause::UnknownFormat.into()),
@@ -109,7 +145,9 @@ impl DocumentParser {
                 parsed.is_named = false;
                 *id = id_from_file(name, (!only_one).then_some(index));
             }
-            if let Some(first) = self.places.insert(id.clone(), format!("{name}:{line}")) {
+            if let Some(first) = self.places.insert(id.clone(), format!("{name}:{line}"))
+                && !self.allows_repeats
+            {
                 let id = id.clone();
                 return Err(Cause::DuplicateId { id, first }.at(line));
             }

@@ -56,6 +56,7 @@ pub(super) fn format(raw: &str, by_extension: Option<Format>) -> Result<Format, 
         (Ok(Format::Conllu), _) => Format::Conllu,
         (_, Some(format @ (Format::Json | Format::Tsv))) => format,
         _ if is_mostly_json(&clean) => Format::Json,
+        (Err(_), Some(Format::Conll)) if conll::follows_banner(&clean) => Format::Conll,
         // The rows of a damaged file must not be read as prose.
         (Err(error), Some(Format::Conll)) => return Err(error),
         (_, None) => by_signature(raw),

@@ -9,9 +9,8 @@ use super::rows::Rows;
 use super::sniff::Stream;
 use super::{Context, Input, Source, detect};
 use crate::error::ContentError;
-use crate::formats::annotated::{ClusterChoice, DocumentParser};
+use crate::formats::annotated::{ClusterChoice, DocumentParser, conll, conllu};
 use crate::formats::documents::{self, Docx};
-use crate::formats::numbered_lines;
 use crate::io::text;
 use crate::limits::FILE_BYTES;
 use crate::{Cause, Document, Encoding, Error, Format, SourceDocument};
@@ -102,15 +101,21 @@ fn docx(bytes: Vec<u8>, asked: Option<Format>, context: &Context) -> Result<Inpu
 
 /// Each document of CoNLL-2012 or CoNLL-U has the lines up to the next.
 fn tokenised(format: Format, text: &str, name: &str, saved: &Saved) -> Result<Vec<Input>, Error> {
-    let parsed =
-        DocumentParser::default().parse_as(format, ClusterChoice::default(), text, name)?;
-    let ends: Vec<usize> = parsed.iter().skip(1).map(|next| next.line).collect();
-    let (mut lines, mut ends) = (numbered_lines(text).peekable(), ends.into_iter());
+    let mut parser = DocumentParser::allowing_repeated_ids();
+    let parsed = parser.parse_as(format, ClusterChoice::default(), text, name)?;
+    let lines = match format {
+        Format::Conll => Vec::from_iter(conll::lines(text)),
+        _ => Vec::from_iter(conllu::lines(text)),
+    };
+    // Of two lines that were joined, it is the second that starts a document.
+    let index = |start: usize| lines.partition_point(|&(line, _)| line <= start) - 1;
+    let ends = Vec::from_iter(parsed.iter().skip(1).map(|next| index(next.line)));
+    let (mut ends, mut done) = (ends.into_iter(), 0);
     let input = |parsed| {
         let (document, end) = (SourceDocument::new(name, parsed)?, ends.next());
-        let is_inside = |&(line, _): &(usize, &str)| end.is_none_or(|end| line < end);
-        let source =
-            std::iter::from_fn(|| lines.next_if(is_inside)).flat_map(|(_, line)| [line, "\n"]);
+        let end = end.unwrap_or(lines.len());
+        let own = &lines[std::mem::replace(&mut done, end)..end];
+        let source = own.iter().flat_map(|&(_, line)| [line, "\n"]);
         Ok(Input {
             source: source.collect(),
             ..Input::annotated(document, format, saved.clone())

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
-use super::SourceDocument;
+use super::{SourceDocument, mention_ids};
 use crate::document::Layout;
 use crate::error::excerpt;
 use crate::formats::ontonotes::unescaped;
@@ -38,8 +38,11 @@ impl SourceDocument {
     ///
     /// One text that is split into other words is matched by its characters. Other words in equal
     /// number are matched by position, unless they show a shift. Anything else is an error at the
-    /// first word that differs.
+    /// first word that differs. Mentions that have only ids, as in scorch's files, are matched by those.
     pub fn align<'a>(&'a self, response: &'a Self) -> Result<Aligned<'a>, Error> {
+        if let Some(aligned) = mention_ids::align(self, response)? {
+            return Ok(aligned);
+        }
         self.require_words()?;
         let mut aligned = Aligned {
             key: Cow::Borrowed(self.document()),

@@ -1,6 +1,7 @@
 //! A document and its place in its file.
 
-use crate::formats::annotated::ParsedDocument;
+use crate::error::excerpt;
+use crate::formats::annotated::{ParsedDocument, conll, scorch};
 use crate::limits::OPEN_MENTIONS;
 use crate::{Cause, Document, Entity, Error};
 
@@ -66,6 +67,18 @@ impl SourceDocument {
         self.parsed.is_named
     }
 
+    /// Its id as a CoNLL-2012 file would give it. The whole header `(a); part 001` as a `doc_key`,
+    /// and scorch's name `a-001`, both stand for `a_1`.
+    pub fn normalised_id(&self) -> String {
+        let id = self.document().id();
+        let numbered = id
+            .rsplit_once('-')
+            .and_then(|(name, part)| Some(format!("{name}_{}", part.parse::<u64>().ok()?)));
+        (conll::header_in(id).map(conll::document_id))
+            .or(numbered.filter(|_| self.parsed.has_only_mention_ids))
+            .unwrap_or_else(|| id.to_owned())
+    }
+
     /// Whether its words and sentences were split by rule, since the file has only a text.
     pub fn is_split_by_rule(&self) -> bool {
         self.parsed.is_split_by_rule
@@ -90,12 +103,32 @@ impl SourceDocument {
     }
 
     pub(crate) fn require_words(&self) -> Result<(), Error> {
+        if self.parsed.has_only_mention_ids {
+            return Err(self.error(0, scorch::no_words()));
+        }
         let message = "missing field `sentences`: a prediction without words can only be \
                        scored against a key that has them";
         match self.parsed.wordless {
             Some(_) => Err(self.error(0, Cause::Malformed(message.into()))),
             None => Ok(()),
         }
+    }
+
+    /// Whether its id is not the file's, since an earlier document has that.
+    pub(crate) fn is_renamed(&self) -> bool {
+        self.parsed.repeated_id.is_some()
+    }
+
+    pub(super) fn doubts(&self) -> impl Iterator<Item = String> {
+        let renamed = self.parsed.repeated_id.as_deref().map(|id| {
+            let (id, new) = (excerpt(id), excerpt(self.document().id()));
+            format!("an earlier document has the id `{id}` too, so this one is called `{new}`")
+        });
+        let own = renamed.into_iter().chain(self.parsed.warning.clone());
+        let all = own
+            .map(|doubt| (self.line(), doubt))
+            .chain(self.parsed.skipped.clone());
+        all.map(|(line, doubt)| format!("{}:{line}: {doubt}", self.file))
     }
 
     pub(super) fn error(&self, word: usize, cause: Cause) -> Error {

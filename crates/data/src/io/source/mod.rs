@@ -2,8 +2,9 @@
 
 mod align;
 mod document;
+mod mention_ids;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
 
@@ -12,10 +13,10 @@ pub use document::SourceDocument;
 
 use crate::error::excerpt;
 use crate::formats::annotated::records::all_fields;
-use crate::formats::annotated::{ClusterChoice, DocumentParser, lists};
+use crate::formats::annotated::{ClusterChoice, DocumentParser, ParsedDocument, prepared};
 use crate::io::text;
 use crate::limits::FILE_BYTES;
-use crate::{ClusterField, Encoding, Error, Format};
+use crate::{ClusterField, Document, Encoding, Error, Format};
 
 /// Reads a file in any format, telling which it is from its content.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,16 +56,16 @@ impl Reader {
     }
 
     fn parse(&self, (text, encoding): (String, Encoding), name: &str) -> Result<SourceFile, Error> {
-        let objects = lists::flattened(&text).map_err(|error| error.in_file(name))?;
-        let text = objects.unwrap_or(text);
-        let format = Format::recognise(&text).map_err(|error| error.in_file(name))?;
+        let (format, text) = prepared(text.into()).map_err(|error| error.in_file(name))?;
         let fields = match format {
             Format::E2e | Format::Json => all_fields(&text),
             _ => BTreeSet::new(),
         };
         let chosen = self.preferred.map(|field| field.or_other(&fields));
         let choice = chosen.map_or(ClusterChoice::Unambiguous, ClusterChoice::WordsOptional);
-        let parsed = DocumentParser::default().parse_as(format, choice, &text, name)?;
+        let mut parser = DocumentParser::allowing_repeated_ids();
+        let mut parsed = parser.parse_as(format, choice, &text, name)?;
+        number_repeated_ids(&mut parsed);
         let documents = parsed
             .into_iter()
             .map(|parsed| SourceDocument::new(name, parsed));
@@ -72,10 +73,29 @@ impl Reader {
             documents: documents.collect::<Result<_, _>>()?,
             cluster_field: (format == Format::E2e).then(|| chosen.unwrap_or(ClusterField::Gold)),
             format,
-            text,
+            text: text.into_owned(),
+            is_whole: true,
             fields,
             guessed: Some(encoding).filter(|it| self.encoding.is_none() && !it.is_unicode()),
         })
+    }
+}
+
+/// Files that were joined may use an id again. The second document with the id `a` becomes `a.2`.
+fn number_repeated_ids(documents: &mut [ParsedDocument]) {
+    let mut taken = HashSet::<String>::from_iter(documents.iter().map(|it| it.document.id.clone()));
+    let mut uses = HashMap::new();
+    for parsed in documents {
+        let id = &mut parsed.document.id;
+        let number = uses.entry(id.clone()).or_insert(0);
+        *number += 1;
+        if *number > 1 {
+            while !taken.insert(format!("{id}.{number}")) {
+                *number += 1;
+            }
+            let numbered = format!("{id}.{number}");
+            parsed.repeated_id = Some(std::mem::replace(id, numbered));
+        }
     }
 }
 
@@ -85,6 +105,8 @@ pub struct SourceFile {
     format: Format,
     pub(crate) text: String,
     documents: Vec<SourceDocument>,
+    /// Whether `documents` are all those in `text`.
+    pub(crate) is_whole: bool,
     /// The field names of all its JSON objects.
     pub(crate) fields: BTreeSet<String>,
     cluster_field: Option<ClusterField>,
@@ -108,6 +130,14 @@ impl SourceFile {
         self.documents
     }
 
+    /// The file with only some of its documents, or `None` if that leaves none.
+    pub(crate) fn filtered(mut self, is_kept: impl Fn(&Document) -> bool) -> Option<Self> {
+        let all = self.documents.len();
+        self.documents.retain(|source| is_kept(source.document()));
+        self.is_whole &= self.documents.len() == all;
+        (!self.documents.is_empty()).then_some(self)
+    }
+
     /// For e2e-coref lines, the field that the entities came from.
     pub fn cluster_field(&self) -> Option<ClusterField> {
         self.cluster_field
@@ -128,7 +158,10 @@ impl SourceFile {
         let is_known = move |field: &str| {
             let is_other_side =
                 self.format == Format::E2e && matches!(field, "clusters" | "predicted_clusters");
-            is_other_side || field == read || field == "clusters_strings"
+            // These repeat `clusters`, as text in fastcoref and as heads in wl-coref.
+            let is_repeat = field == "clusters_strings"
+                || field == "word_clusters" && self.has_field("clusters");
+            is_other_side || field == read || is_repeat
         };
         let fields = self
             .fields
@@ -142,9 +175,7 @@ impl SourceFile {
             let file = self.documents[0].file();
             format!("{file}: it is not UTF-8, and is read as {encoding}")
         });
-        (guess.into_iter().chain(fields)).chain(self.documents.iter().filter_map(|source| {
-            let warning = source.parsed.warning.as_ref()?;
-            Some(format!("{}:{}: {warning}", source.file(), source.line()))
-        }))
+        (guess.into_iter().chain(fields))
+            .chain(self.documents.iter().flat_map(SourceDocument::doubts))
     }
 }

@@ -2,6 +2,8 @@
 
 mod annotate;
 
+use crate::formats::annotated::conllu::entity_ids::UsedIds;
+use crate::formats::annotated::members::Members;
 use crate::formats::annotated::records::{self, Fields};
 use crate::formats::annotated::{conll, conllu, e2e, json};
 use crate::formats::{Format, Losses, report};
@@ -29,6 +31,7 @@ pub struct Writer {
     documents: usize,
     /// CorefUD needs entity ids that no other document has.
     entities: usize,
+    used_ids: UsedIds,
     losses: Losses,
 }
 
@@ -45,6 +48,7 @@ impl Writer {
             rewrites: false,
             documents: 0,
             entities: 0,
+            used_ids: UsedIds::default(),
             losses: Losses::default(),
         }
     }
@@ -70,7 +74,7 @@ impl Writer {
             .iter()
             .try_for_each(SourceDocument::require_words)?;
         let mut out = String::new();
-        if self.format == file.format() && self.echo(file, &mut out) {
+        if self.format == file.format() && file.is_whole && self.echo(file, &mut out) {
             self.documents += file.documents().len();
             return Ok(out);
         }
@@ -127,6 +131,7 @@ impl Writer {
     /// Begins another output. What the earlier ones lost stays in [`losses`](Self::losses).
     pub fn restart(&mut self) {
         self.documents = 0;
+        self.used_ids = UsedIds::default();
     }
 
     /// What the output so far could not hold.
@@ -135,22 +140,30 @@ impl Writer {
     }
 
     /// Writes a file back from its own lines, unless it has to be regenerated.
-    fn echo(&self, file: &SourceFile, out: &mut String) -> bool {
+    fn echo(&mut self, file: &SourceFile, out: &mut String) -> bool {
         let documents = file.documents();
         let unnamed = documents
             .iter()
-            .filter(|source| self.names_documents && !source.is_named());
+            .filter(|source| source.is_renamed() || self.names_documents && !source.is_named());
         let names = unnamed
             .map(|source| (source.line(), source.document().id()))
             .collect();
-        let objects = || records::objects::<Fields>(&file.text).map_while(Result::ok);
+        let text = match self.format {
+            Format::E2e => with_new_ids(file, "doc_key"),
+            Format::Json => with_new_ids(file, "id"),
+            _ => None,
+        };
+        let text = text.as_deref().unwrap_or(&file.text);
+        let objects = || records::objects::<Fields>(text).map_while(Result::ok);
         match self.format {
-            Format::Conll => conll::source::echo(&file.text, &names, out),
+            Format::Conll => conll::source::echo(text, &names, out, &mut self.losses),
             Format::Conllu => {
                 out.extend(
                     conllu::source::default_fields(&file.text).filter(|_| self.documents > 0),
                 );
-                conllu::source::echo(&file.text, &names, out);
+                let mut clean = String::new();
+                conllu::source::echo(text, &names, &mut clean);
+                self.used_ids.append(&clean, out, &mut self.losses);
             }
             Format::Json => (objects().zip(documents))
                 .for_each(|(object, source)| json::write::echo(&object, source.document(), out)),
@@ -160,4 +173,18 @@ impl Writer {
         }
         true
     }
+}
+
+/// A file's JSON with its documents' ids in `field`, if any of them was renamed.
+fn with_new_ids(file: &SourceFile, field: &str) -> Option<String> {
+    let objects = records::objects::<Fields>(&file.text).map_while(Result::ok);
+    let lines = objects
+        .zip(file.documents())
+        .map(|(object, source)| match source.is_renamed() {
+            true => Members::of(object.source)
+                .or_set(field, source.document().id())
+                .line(),
+            false => format!("{}\n", object.source),
+        });
+    (file.documents().iter().any(SourceDocument::is_renamed)).then(|| lines.collect())
 }

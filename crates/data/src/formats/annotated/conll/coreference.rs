@@ -1,17 +1,17 @@
 //! The last column.
 
-use super::table::Row;
+use super::row::Row;
 use crate::error::{ContentError, excerpt};
 use crate::formats::annotated::brackets::{self, Bracket, Entities, OpenBrackets};
 use crate::{Entity, Span};
 
 /// Whether this could be the content of the coreference column.
 pub(super) fn is_cell(field: &str) -> bool {
-    parse_cell(field).is_some()
+    labelled(field).or_else(|| numbered(field)).is_some()
 }
 
 pub(super) fn has_brackets(field: &str) -> bool {
-    parse_cell(field).is_some_and(|brackets| !brackets.is_empty())
+    (labelled(field).or_else(|| numbered(field))).is_some_and(|brackets| !brackets.is_empty())
 }
 
 /// Whether a bracket has more than a number, as GUM's `(place-3` does.
@@ -19,7 +19,8 @@ pub(super) fn has_labels(cell: &str) -> bool {
     cell.contains(char::is_alphabetic)
 }
 
-fn parse_cell(cell: &str) -> Option<Vec<Bracket<'_>>> {
+/// Brackets with any labels, and at most a pipe between them.
+fn labelled(cell: &str) -> Option<Vec<Bracket<'_>>> {
     if matches!(cell, "" | "-" | "_") {
         return Some(Vec::new());
     }
@@ -28,7 +29,33 @@ fn parse_cell(cell: &str) -> Option<Vec<Bracket<'_>>> {
     brackets::split(cell).filter(|brackets| brackets.iter().all(is_numbered))
 }
 
+/// Brackets as the reference scorer finds them: a label is a number, and any punctuation may lie
+/// between them, as in `2)_1)`.
+fn numbered(cell: &str) -> Option<Vec<Bracket<'_>>> {
+    if matches!(cell, "" | "-" | "_") {
+        return Some(Vec::new());
+    }
+    let is_separator = |next: char| !next.is_alphanumeric() && !matches!(next, '(' | ')' | '*');
+    let mut found = Vec::new();
+    for part in cell.split(is_separator).filter(|part| !part.is_empty()) {
+        found.extend(brackets::split(part)?);
+    }
+    (!found.is_empty() && !has_labels(cell)).then_some(found)
+}
+
 pub(super) fn entities(rows: &[Row]) -> Result<Vec<Entity>, ContentError> {
+    read(rows, labelled).or_else(|error| {
+        match rows.iter().any(|row| has_labels(row.coreference())) {
+            true => Err(error),
+            false => read(rows, numbered),
+        }
+    })
+}
+
+fn read(
+    rows: &[Row],
+    parse_cell: fn(&str) -> Option<Vec<Bracket<'_>>>,
+) -> Result<Vec<Entity>, ContentError> {
     let mut entities = Entities::default();
     let mut open = OpenBrackets::default();
     for (position, row) in rows.iter().enumerate() {

@@ -13,7 +13,7 @@ pub(super) fn constituents(table: &Table) -> Result<Option<Vec<Constituent>>, Co
     let mut position = 0;
     for sentence in table.sentences() {
         for row in sentence {
-            let bit = row.parse_bit().and_then(|bit| bit.split_once('*'));
+            let bit = (table.columns.parse_bit(row)).and_then(|bit| bit.split_once('*'));
             let (before, after) = bit.unwrap_or_default();
             let word = Span::inclusive(position, position);
             for label in before.split('(').skip(1) {

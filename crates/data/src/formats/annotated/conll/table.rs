@@ -3,79 +3,21 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::coreference::{has_brackets, is_cell};
+use super::columns::{self, Columns};
+use super::coreference::is_cell;
+use super::row::{FIXED_COLUMNS, Row};
 use crate::Cause;
 use crate::error::{ContentError, excerpt};
-
-const TAG: usize = 4;
-const PARSE_BIT: usize = 5;
-const SPEAKER: usize = 9;
-/// Only beyond this width, where each predicate has a column, may sentences differ in width.
-const FIXED_COLUMNS: usize = 12;
-
-/// The line of one word.
-pub(super) struct Row<'a> {
-    pub line: usize,
-    /// Never empty.
-    fields: Vec<&'a str>,
-    ends_in_tab: bool,
-    pub starts_sentence: bool,
-}
-
-impl<'a> Row<'a> {
-    /// The row on a line that is not blank, or `None` for a comment.
-    pub fn new(line: usize, content: &'a str, after_blank: bool) -> Option<Self> {
-        let fields = split_fields(content.trim_matches([' ', '\t']));
-        // With only two columns, the word comes first and may itself start with `#`.
-        let is_word = matches!(fields[..], [_, cell] if is_cell(cell));
-        (is_word || !fields.first()?.starts_with('#')).then(|| Self {
-            line,
-            fields,
-            ends_in_tab: content.trim_end_matches(' ').ends_with('\t'),
-            starts_sentence: after_blank,
-        })
-    }
-
-    pub fn fields(&self) -> &[&'a str] {
-        &self.fields
-    }
-
-    pub fn tag(&self) -> Option<&'a str> {
-        self.before_coreference(TAG)
-    }
-
-    pub fn parse_bit(&self) -> Option<&'a str> {
-        self.before_coreference(PARSE_BIT)
-    }
-
-    pub fn speaker(&self) -> Option<&'a str> {
-        self.before_coreference(SPEAKER)
-    }
-
-    pub fn coreference(&self) -> &'a str {
-        self.fields[self.fields.len() - 1]
-    }
-
-    fn before_coreference(&self, column: usize) -> Option<&'a str> {
-        (column + 1 < self.fields.len()).then(|| self.fields[column])
-    }
-
-    /// LitBank leaves the last column empty where there is no mention. An editor may then trim the
-    /// tab, which leaves the row ending in `_`.
-    fn may_end_in_empty_column(&self) -> bool {
-        let last = self.coreference();
-        (self.ends_in_tab || last == "_") && !has_brackets(last)
-    }
-}
 
 /// Rows that are known to line up.
 pub(super) struct Table<'a> {
     rows: Vec<Row<'a>>,
-    word_column: usize,
+    pub columns: Columns,
 }
 
 impl<'a> Table<'a> {
     pub fn new(mut rows: Vec<Row<'a>>) -> Result<Self, ContentError> {
+        columns::join_names(&mut rows);
         if has_empty_last_columns(&rows) {
             let short = rows.iter_mut().filter(|row| row.may_end_in_empty_column());
             short.for_each(|row| row.fields.push(""));
@@ -87,9 +29,8 @@ impl<'a> Table<'a> {
                 "a row needs a word and a coreference column",
             ));
         }
-        // The dialects drop columns from the left: id, part and number come before the word.
-        let word_column = width.saturating_sub(2).min(3);
-        let mut table = Self { rows, word_column };
+        let columns = Columns::of(&rows, width);
+        let mut table = Self { rows, columns };
         table.check_widths(width)?;
         table.rejoin_sentences()?;
         Ok(table)
@@ -99,8 +40,10 @@ impl<'a> Table<'a> {
         &self.rows
     }
 
-    pub fn into_rows(self) -> Vec<Row<'a>> {
-        self.rows
+    /// Each row, with its index and the order of its columns.
+    pub fn into_rows(self) -> impl Iterator<Item = (usize, Row<'a>, Columns)> {
+        let Self { rows, columns } = self;
+        (rows.into_iter().enumerate()).map(move |(index, row)| (index, row, columns))
     }
 
     pub fn sentences(&self) -> impl Iterator<Item = &[Row<'a>]> {
@@ -108,7 +51,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn word(&self, row: &Row<'a>) -> &'a str {
-        row.fields[self.word_column]
+        row.fields[self.columns.word()]
     }
 
     fn check_widths(&self, document_width: usize) -> Result<(), ContentError> {
@@ -129,7 +72,7 @@ impl<'a> Table<'a> {
     /// Where words are numbered sentence by sentence, a blank line that the numbering runs across
     /// is a stray one.
     fn rejoin_sentences(&mut self) -> Result<(), ContentError> {
-        let Some(column) = self.word_column.checked_sub(1) else {
+        let Some(column) = self.columns.word().checked_sub(1) else {
             return Ok(());
         };
         let numbers = self.rows.iter().map(|row| word_number(row, column));
@@ -142,20 +85,6 @@ impl<'a> Table<'a> {
         }
         Ok(())
     }
-}
-
-/// Between tabs a field may hold spaces, as a speaker's name does, or be empty, as a word of
-/// OntoGUM can be. A row that starts out with spaces is split on any run of spaces and tabs.
-fn split_fields(row: &str) -> Vec<&str> {
-    let mut fields = Vec::with_capacity(FIXED_COLUMNS + 1);
-    match row.split_once('\t') {
-        Some((first, _)) if !first.trim_end().contains(' ') => {
-            // On fields this short, a list of characters is searched faster than one character.
-            fields.extend(row.split(['\t']).map(|field| field.trim_matches([' '])));
-        }
-        _ => fields.extend(row.split_ascii_whitespace()),
-    }
-    fields
 }
 
 fn sentences<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {

@@ -1,5 +1,6 @@
 //! CoNLL-U with CorefUD entities.
 
+pub(crate) mod entity_ids;
 mod mentions;
 pub(crate) mod patch;
 mod row;
@@ -13,12 +14,11 @@ use std::mem;
 use self::mentions::{EntityFields, Mentions};
 use self::row::{Id, Row};
 use self::sentence::Sentence;
-use super::ParsedDocument;
+use super::{ParsedDocument, joined};
 use crate::document::{known, layer, tag_layer};
 use crate::error::ContentError;
-use crate::formats::numbered_lines;
 use crate::limits::NAME_BYTES;
-use crate::{Cause, Document, EmptyNode};
+use crate::{Cause, Dependency, Document, EmptyNode};
 
 /// Whether a file that starts with this line is CoNLL-U.
 pub(super) fn is_opening(line: &str) -> bool {
@@ -30,7 +30,7 @@ pub(super) fn is_opening(line: &str) -> bool {
 
 pub(super) fn parse(text: &str) -> Result<Vec<ParsedDocument>, ContentError> {
     let mut parser = Parser::default();
-    for (line, content) in numbered_lines(text) {
+    for (line, content) in lines(text) {
         let content = content.trim();
         if let Some((key, value)) = comment(content) {
             parser.comment(line, key, value)?;
@@ -43,6 +43,34 @@ pub(super) fn parse(text: &str) -> Result<Vec<ParsedDocument>, ContentError> {
     }
     parser.finish_document()?;
     Ok(parser.documents)
+}
+
+/// The numbered lines. A row and the next file's first comment that is joined to it are two.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    joined::lines(text, |line| {
+        let misc = line.rfind('\t').unwrap_or(0);
+        let marks = line[misc..].match_indices('#').map(|(at, _)| misc + at);
+        let is_row = line
+            .trim_start()
+            .starts_with(|first: char| first.is_ascii_digit());
+        (marks.take_while(|_| is_row)).find(|&at| opens_file(&line[at..]))
+    })
+}
+
+/// Whether a text starts with one of the comments that a file starts with.
+fn opens_file(text: &str) -> bool {
+    let keys = [
+        "newdoc",
+        "newpar",
+        "sent_id",
+        "text =",
+        "global.",
+        "meta::",
+        "generator =",
+    ];
+    let rest = text.strip_prefix("# ");
+    text.starts_with("#newdoc")
+        || rest.is_some_and(|rest| keys.iter().any(|key| rest.starts_with(key)))
 }
 
 /// The two sides of `# key = value`.
@@ -140,6 +168,7 @@ fn fill(document: &mut Document, sentences: &[Sentence]) -> Result<(), ContentEr
             Id::Empty(id) => Some(EmptyNode {
                 sentence: index,
                 id: id.to_owned(),
+                dependencies: row.enhanced_dependencies(),
             }),
             _ => None,
         });
@@ -150,7 +179,9 @@ fn fill(document: &mut Document, sentences: &[Sentence]) -> Result<(), ContentEr
         document.set_layout(layout);
     }
     let dependencies: Option<Vec<_>> = dependencies.into_iter().collect();
-    document.dependencies = dependencies.filter(|tree| !tree.is_empty());
+    // Text that was never parsed has every word on the root, without a relation.
+    let is_parsed = |arc: &Dependency| arc.governor.is_some() || arc.relation != "_";
+    document.dependencies = dependencies.filter(|tree| tree.iter().any(is_parsed));
     let mut mentions = Mentions::new(document.dependencies());
     for sentence in sentences {
         for row in sentence.nodes() {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::entity_ids::NewIds;
 use super::row::{Id, Row, columns};
 use super::{comment, is_new_document, source, write};
 use crate::formats::annotated::cells::cells;
@@ -32,9 +33,10 @@ pub fn document(
         Some(places[head] - places[span.start()] + 1)
     };
     let cells = cells(document, Format::Conllu, losses);
+    let entity_ids = NewIds::new(document, earlier);
     let mut brackets = cells
         .iter()
-        .map(|cell| write::entity_item(cell, earlier, head));
+        .map(|cell| write::entity_item(cell, &entity_ids, head));
 
     let mut patched = String::new();
     let mut opening = name.map(|id| format!("# newdoc id = {}\n", losses.cell(id)));

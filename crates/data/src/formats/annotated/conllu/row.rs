@@ -45,6 +45,7 @@ pub(super) struct Row<'a> {
     pub xpos: &'a str,
     pub head: &'a str,
     pub relation: &'a str,
+    enhanced: &'a str,
     misc: &'a str,
 }
 
@@ -52,7 +53,7 @@ impl<'a> Row<'a> {
     pub fn new(line: usize, content: &'a str) -> Result<Self, ContentError> {
         let has_tabs = content.contains('\t');
         let fields = columns(content);
-        let [id, form, _, upos, xpos, _, head, relation, _, misc] = fields[..] else {
+        let [id, form, _, upos, xpos, _, head, relation, enhanced, misc] = fields[..] else {
             let (found, expected) = (fields.len(), COLUMNS);
             return Err(Cause::RaggedRow { found, expected }.at(line));
         };
@@ -77,6 +78,7 @@ impl<'a> Row<'a> {
             xpos,
             head,
             relation,
+            enhanced,
             misc,
         })
     }
@@ -85,6 +87,15 @@ impl<'a> Row<'a> {
     pub fn is_typical(&self) -> bool {
         (self.head == "_" || is_number(self.head))
             && (matches!(self.misc, "_" | "") || self.misc.contains('='))
+    }
+
+    /// The governors and relations in DEPS.
+    pub fn enhanced_dependencies(&self) -> Vec<(String, String)> {
+        let arcs = self
+            .enhanced
+            .split('|')
+            .filter_map(|arc| arc.split_once(':'));
+        (arcs.map(|(governor, relation)| (governor.into(), relation.into()))).collect()
     }
 
     pub fn touches_next(&self) -> bool {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::row::{Id, Row, columns};
-use super::{comment, is_new_document};
-use crate::formats::{Losses, numbered_lines};
+use super::{comment, is_new_document, lines};
+use crate::formats::Losses;
 
 /// Writes every line back, with tabs between the columns and one blank line after each sentence.
 /// `names` has ids for the documents that start on these lines.
@@ -12,9 +12,12 @@ pub fn echo(text: &str, names: &HashMap<usize, &str>, out: &mut String) {
     // Held back until the next row shows whether a sentence ended before them.
     let mut comments = String::new();
     let (mut in_sentence, mut in_wordless_document) = (false, false);
-    for (line, content) in numbered_lines(text) {
+    let mut lines = lines(text).peekable();
+    while let Some((line, content)) = lines.next() {
         let trimmed = content.trim();
-        if let Some(id) = names.get(&line) {
+        // Of two lines that were joined, it is the second that starts a document.
+        let is_joined = lines.peek().is_some_and(|&(next, _)| next == line);
+        if let Some(id) = names.get(&line).filter(|_| !is_joined) {
             comments += &format!("# newdoc id = {}\n", Losses::default().cell(id));
         }
         if let Some((key, _)) = comment(trimmed) {
@@ -48,14 +51,14 @@ pub fn echo(text: &str, names: &HashMap<usize, &str>, out: &mut String) {
 
 /// Resets `# global.Entity` for a file that has none, and is joined to one that may.
 pub fn default_fields(text: &str) -> Option<&'static str> {
-    let mut keys = text.lines().filter_map(|line| comment(line.trim()));
+    let mut keys = lines(text).filter_map(|(_, line)| comment(line.trim()));
     let is_declared = keys.any(|(key, _)| key == "global.Entity");
     (!is_declared && text.contains("Entity=")).then_some("# global.Entity = eid\n")
 }
 
 /// What the lines hold beyond a [`Document`](crate::Document).
 pub fn record_losses(text: &str, losses: &mut Losses) {
-    for line in text.lines().map(str::trim) {
+    for line in lines(text).map(|(_, line)| line.trim()) {
         if let Some((key, _)) = comment(line) {
             let is_read = [
                 "global.Entity",

@@ -1,5 +1,6 @@
 //! Writing CoNLL-U with CorefUD entities.
 
+use super::entity_ids::NewIds;
 use crate::document::Layout;
 use crate::formats::annotated::cells::{Cell, cells};
 use crate::formats::{Format, Losses};
@@ -14,7 +15,7 @@ pub fn document(document: &Document, earlier: usize, losses: &mut Losses) -> Str
     let id = losses.cell(document.id());
     let mut out = format!("# newdoc id = {id}\n{ENTITY_FIELDS}");
     let cells = cells(document, Format::Conllu, losses);
-    let layout = document.layout();
+    let (layout, ids) = (document.layout(), NewIds::new(document, earlier));
     let is_universal =
         |tag: &String| tag.is_empty() || UNIVERSAL_TAGS.split(' ').any(|upos| upos == tag);
     let has_upos = document
@@ -37,8 +38,9 @@ pub fn document(document: &Document, earlier: usize, losses: &mut Losses) -> Str
             let (word, tag) = (or_blank(&word), or_blank(&tag));
             let (upos, xpos) = if has_upos { (tag, "_") } else { ("_", tag) };
             let touches = at + 1 < cells.len() && layout.gap_before(at + 1).is_empty();
-            let misc = misc(&cells[at], earlier, touches);
-            rows += &format!("{number}\t{word}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{misc}\n");
+            let misc = misc(&cells[at], &ids, touches);
+            // Udapi warns of each HEAD that is `_`, and itself puts unparsed words on the root.
+            rows += &format!("{number}\t{word}\t_\t{upos}\t{xpos}\t_\t0\t_\t_\t{misc}\n");
             text.extend([word, if touches { "" } else { " " }]);
         }
         out += &format!("# text = {}\n{rows}\n", text.trim_end());
@@ -80,8 +82,8 @@ pub(super) fn or_blank(value: &str) -> &str {
     if value.is_empty() { "_" } else { value }
 }
 
-fn misc(cell: &Cell, earlier: usize, touches_next: bool) -> String {
-    let entity = entity_item(cell, earlier, |_| None);
+fn misc(cell: &Cell, ids: &NewIds, touches_next: bool) -> String {
+    let entity = entity_item(cell, ids, |_| None);
     let space = touches_next.then(|| "SpaceAfter=No".to_owned());
     or_blank(&Vec::from_iter(entity.into_iter().chain(space)).join("|")).to_owned()
 }
@@ -89,20 +91,20 @@ fn misc(cell: &Cell, earlier: usize, touches_next: bool) -> String {
 /// A word's `Entity=`, if it has brackets. `head` counts a mention's head from 1.
 pub(super) fn entity_item(
     cell: &Cell,
-    earlier: usize,
+    ids: &NewIds,
     head: impl Fn(Span) -> Option<usize>,
 ) -> Option<String> {
-    let id = |entity: &usize| earlier + entity + 1;
+    let id = |&entity: &usize| ids.of(entity);
     let open = |(entity, &span)| match head(span) {
-        Some(head) => format!("(e{}--{head}", id(entity)),
-        None => format!("(e{}", id(entity)),
+        Some(head) => format!("({}--{head}", id(entity)),
+        None => format!("({}", id(entity)),
     };
     let opens: String = cell.opens.iter().zip(&cell.opened).map(open).collect();
-    let closes: String = (cell.closes.iter().map(|entity| format!("e{})", id(entity)))).collect();
+    let closes: String = (cell.closes.iter().map(|entity| format!("{})", id(entity)))).collect();
     let single_word: String = (cell
         .single_word
         .iter()
-        .map(|entity| format!("(e{})", id(entity))))
+        .map(|entity| format!("({})", id(entity))))
     .collect();
     let brackets = match opens.is_empty() {
         true => single_word + &closes,

@@ -1,10 +1,12 @@
 //! The JSON lines of e2e-coref: one object for each document.
 
+pub(crate) mod dialects;
 mod field;
 mod subwords;
 pub(crate) mod write;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 pub(crate) use self::field::ClusterChoice;
 pub use self::field::ClusterField;
@@ -17,9 +19,11 @@ use crate::{Cause, Document, Entity, Mention, Span};
 type Clusters = Vec<Vec<[usize; 2]>>;
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object with `doc_key` and `sentences`")]
+#[serde(expecting = "an object with `sentences`")]
 struct Record {
-    doc_key: String,
+    doc_key: Option<Label>,
+    /// It stands in for `doc_key`, and is otherwise the user's own field.
+    id: Option<Value>,
     sentences: Option<Vec<Vec<String>>>,
     speakers: Option<Vec<Vec<Option<String>>>>,
     clusters: Option<Clusters>,
@@ -27,7 +31,14 @@ struct Record {
     subtoken_map: Option<Vec<usize>>,
     sentence_map: Option<Vec<usize>>,
     /// The words before they were split into subwords, in forks that keep them.
-    tokens: Option<serde_json::Value>,
+    tokens: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`doc_key` is neither a string nor a number")]
+enum Label {
+    Text(String),
+    Number(serde_json::Number),
 }
 
 pub(super) fn parse(
@@ -54,6 +65,15 @@ pub(super) fn parse(
 }
 
 impl Record {
+    /// It is empty for a document that has none.
+    fn id(&self) -> String {
+        match (&self.doc_key, &self.id) {
+            (Some(Label::Text(id)), _) | (None, Some(Value::String(id))) => id.clone(),
+            (Some(Label::Number(id)), _) | (None, Some(Value::Number(id))) => id.to_string(),
+            _ => String::new(),
+        }
+    }
+
     fn into_wordless(
         mut self,
         line: usize,
@@ -67,7 +87,7 @@ impl Record {
         let spans = spans(&self.take_clusters(field)?, usize::MAX)?;
         Ok(ParsedDocument {
             wordless: Some(entities(spans)),
-            ..ParsedDocument::new(line, Document::empty(self.doc_key))
+            ..ParsedDocument::new(line, Document::empty(self.id()))
         })
     }
 
@@ -90,7 +110,7 @@ impl Record {
             None => (sentences, speakers),
         };
 
-        let mut document = Document::empty(self.doc_key);
+        let mut document = Document::empty(self.id());
         for sentence in sentences {
             document.push_sentence(
                 sentence

@@ -53,18 +53,24 @@ pub fn annotated(
     (line.with(ClusterField::Predicted.name(), &clusters(predicted, losses))).line()
 }
 
-/// Keeps every field, and adds `clusters` if there are none.
+/// Keeps every field, and adds `doc_key` and `clusters` if it lacks them.
 pub fn echo(object: &Object<Fields>, document: &Document, out: &mut String) {
     let clusters = || to_json(&clusters(document, &mut Losses::default()));
-    object.echo(&[("clusters", &clusters)], out);
+    let id = || to_json(&document.id());
+    object.echo(&[("doc_key", &id), ("clusters", &clusters)], out);
 }
 
 /// What the lines hold beyond a [`Document`].
 pub fn record_losses(fields: &BTreeSet<String>, read: Option<ClusterField>, losses: &mut Losses) {
     let clusters = read.map_or("", ClusterField::name);
+    let id = if fields.contains("doc_key") {
+        "doc_key"
+    } else {
+        "id"
+    };
     losses.add_fields(
         fields.clone(),
-        &format!("doc_key sentences speakers {clusters}"),
+        &format!("{id} sentences speakers {clusters}"),
     );
 }
 

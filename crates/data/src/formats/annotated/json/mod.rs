@@ -5,7 +5,7 @@ mod literal;
 mod offsets;
 mod passages;
 pub(crate) mod quotations;
-mod split;
+pub(super) mod split;
 pub(crate) mod unread;
 pub(crate) mod write;
 

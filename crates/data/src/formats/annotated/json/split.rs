@@ -33,7 +33,7 @@ pub(super) fn given(sentences: &[Vec<Ends>], offsets: &Offsets) -> Result<Senten
 }
 
 /// Segments each of the `passages`, but ends no sentence inside a mention.
-pub(super) fn by_rule<'a>(
+pub(crate) fn by_rule<'a>(
     text: &str,
     passages: Vec<Range<usize>>,
     mentions: impl Iterator<Item = &'a Range<usize>>,
