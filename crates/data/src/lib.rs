@@ -49,7 +49,7 @@ pub mod vectors;
 pub use annotation::{Annotation, ScoredEntity};
 #[doc(hidden)]
 pub use corpus::labels;
-pub use corpus::{Corpus, CorpusSource, Gap, Locations, Snippet};
+pub use corpus::{Corpus, CorpusSource, CorpusSplit, Gap, Locations, Snippet};
 pub use document::{Document, DocumentBuilder, Layout, MentionKind};
 pub use entity::{Entity, Mention};
 pub use entity_type::EntityType;

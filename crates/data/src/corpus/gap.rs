@@ -48,6 +48,7 @@ fn pin() -> Pin {
         marker_folder: "",
         paths: FILES.map(String::from).into(),
         checksum: "ea83be75fb26ed2685b5c294f4084216064b7d8a68d6db648774ddb6bf43f698",
+        former: None,
     }
 }
 

@@ -20,6 +20,7 @@ pub(super) fn texts_pin() -> Pin {
         marker_folder: DOCUMENTS,
         paths: vec![DOCUMENTS.into()],
         checksum: "97971fab982305603b9f49513e4724dd114147feaf7a5f255191e33aa9abb8a7",
+        former: None,
     }
 }
 
@@ -40,6 +41,7 @@ pub(super) fn folds_pin() -> Pin {
         marker_folder: FIRST_FOLD,
         paths: Split::ALL.map(list_of).into(),
         checksum: "508ad15434054e95edcfd7f3d649c63d87257874a4fae9f0d219906a2d8918be",
+        former: None,
     }
 }
 

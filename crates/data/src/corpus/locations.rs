@@ -20,6 +20,8 @@ pub(super) struct Pin {
     pub paths: Vec<String>,
     /// `triad_fetch::tree_checksum` of `paths`.
     pub checksum: &'static str,
+    /// The paths and checksum of an earlier release's download, which a cache may still hold.
+    pub former: Option<(Vec<String>, &'static str)>,
 }
 
 /// The places in which to look for a named corpus: a data folder, then a fetcher's cache, then the
@@ -76,13 +78,16 @@ impl Locations {
 #[cfg(feature = "fetch")]
 fn fetch(fetcher: &triad_fetch::Fetcher, pin: &Pin) -> triad_fetch::Result<PathBuf> {
     let address = format!("{}/{}", pin.owner, pin.name);
-    let paths: Vec<&str> = pin.paths.iter().map(String::as_str).collect();
-    fetcher.repository(&triad_fetch::Repository::new(
-        &address,
-        pin.commit,
-        &paths,
-        pin.checksum,
-    ))
+    let find = |fetcher: &triad_fetch::Fetcher, paths: &[String], checksum| {
+        let paths = Vec::from_iter(paths.iter().map(String::as_str));
+        let repository = triad_fetch::Repository::new(&address, pin.commit, &paths, checksum);
+        fetcher.repository(&repository)
+    };
+    let cached = pin
+        .former
+        .as_ref()
+        .and_then(|(paths, checksum)| find(&fetcher.clone().offline(true), paths, checksum).ok());
+    cached.map_or_else(|| find(fetcher, &pin.paths, pin.checksum), Ok)
 }
 
 fn unavailable(corpus: &str, pin: &Pin, reason: String) -> Error {

@@ -6,13 +6,16 @@ mod folder;
 mod gap;
 mod gum;
 pub mod labels;
+mod left_out;
 mod litbank;
 mod locations;
+mod one_split;
 mod source;
 mod split_files;
 
 pub use gap::{Gap, Snippet};
 pub use locations::Locations;
+pub use one_split::CorpusSplit;
 pub use source::CorpusSource;
 
 use self::credit::Origin;
@@ -21,6 +24,17 @@ use crate::formats::annotated::DocumentParser;
 use crate::io::text;
 use crate::split::{BySplit, Split};
 use crate::{Document, Error};
+
+/// The built-in corpus, in the order of [`Split::ALL`].
+const SAMPLE: [&str; 3] = [
+    include_str!("../../sample/train.conll"),
+    include_str!("../../sample/dev.conll"),
+    include_str!("../../sample/test.conll"),
+];
+
+fn sample_name(split: Split) -> String {
+    format!("sample/{split}.conll")
+}
 
 /// Documents in three splits, no two of which share an id.
 #[derive(Clone, Debug)]
@@ -56,12 +70,8 @@ impl Corpus {
     fn sample() -> Result<Self, Error> {
         let mut documents = BySplit::<Vec<Document>>::default();
         let mut parser = DocumentParser::default();
-        for (split, content) in [
-            (Split::Train, include_str!("../../sample/train.conll")),
-            (Split::Dev, include_str!("../../sample/dev.conll")),
-            (Split::Test, include_str!("../../sample/test.conll")),
-        ] {
-            let name = format!("sample/{split}.conll");
+        for (split, content) in Split::ALL.into_iter().zip(SAMPLE) {
+            let name = sample_name(split);
             documents[split] = parser.parse(&text::read(content.as_bytes(), &name)?, &name)?;
         }
         Ok(Self {

@@ -31,24 +31,40 @@ impl CorpusSource {
     }
 
     pub(super) fn load(&self, locations: &Locations, purpose: Purpose) -> Result<Corpus, Error> {
+        match self.list(locations, purpose)? {
+            Some((name, listing)) => listing.read(name, purpose),
+            None => Corpus::sample(),
+        }
+    }
+
+    /// Its name and its files, or `None` for the sample, which is built in.
+    pub(super) fn list(
+        &self,
+        locations: &Locations,
+        purpose: Purpose,
+    ) -> Result<Option<(String, SplitFiles)>, Error> {
         let name = self.to_string();
-        match &self.0 {
-            Source::Sample => Corpus::sample(),
+        let listing = match &self.0 {
+            Source::Sample => return Ok(None),
             Source::Gum(layer) => {
                 gum::split_files(&locations.find(&name, &gum::pin(*layer))?, *layer)?
-                    .read(name, purpose)
             }
             Source::LitBank => {
                 let checkout = locations.find(&name, &litbank::texts_pin())?;
                 let folds = locations.find(&name, &litbank::folds_pin())?;
-                litbank::split_files(&checkout, &folds)?.read(name, purpose)
+                litbank::split_files(&checkout, &folds)?
             }
-            Source::Path(path) => load_path(path, locations, purpose),
-        }
+            Source::Path(path) => return list_path(path, locations, purpose).map(Some),
+        };
+        Ok(Some((name, listing)))
     }
 }
 
-fn load_path(path: &Path, locations: &Locations, purpose: Purpose) -> Result<Corpus, Error> {
+fn list_path(
+    path: &Path,
+    locations: &Locations,
+    purpose: Purpose,
+) -> Result<(String, SplitFiles), Error> {
     let text = path.to_string_lossy();
     if !path.exists() && !text.contains(std::path::is_separator) {
         return Err(Error::UnknownCorpus {
@@ -67,7 +83,7 @@ fn load_path(path: &Path, locations: &Locations, purpose: Purpose) -> Result<Cor
         .or(resolved.file_name())
         .unwrap_or("corpus".as_ref());
     let name = name.to_string_lossy().into_owned();
-    files_at(path, &resolved, locations, purpose)?.read(name, purpose)
+    Ok((name, files_at(path, &resolved, locations, purpose)?))
 }
 
 fn files_at(

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::credit::Origin;
+use super::left_out::{Filter, masked_note};
 use super::{Corpus, Split};
 use crate::formats::annotated::DocumentParser;
 use crate::io::text;
@@ -24,10 +25,12 @@ pub(super) enum Purpose {
 
 /// The files of each split, before they are read.
 pub(super) struct SplitFiles {
-    root: PathBuf,
+    pub root: PathBuf,
     origin: Origin,
     pub files: BySplit<Vec<PathBuf>>,
     pub notes: Vec<String>,
+    /// Whether the files are named as in release 12 of OntoNotes.
+    pub is_release_12: bool,
 }
 
 impl SplitFiles {
@@ -37,6 +40,7 @@ impl SplitFiles {
             origin,
             files: BySplit::default(),
             notes: Vec::new(),
+            is_release_12: false,
         }
     }
 
@@ -64,6 +68,7 @@ impl SplitFiles {
             origin,
             mut files,
             mut notes,
+            is_release_12,
         } = self;
         let empty = |split| Error::layout(&root, LayoutCause::EmptySplit(split));
         let is_needed = |split| split == Split::Train || purpose == Purpose::Evaluation;
@@ -76,20 +81,21 @@ impl SplitFiles {
         }
         let mut documents = BySplit::<Vec<Document>>::default();
         let mut parser = DocumentParser::default();
-        let mut masked = Vec::new();
+        let mut left_out = Vec::new();
         for split in Split::ALL {
             files[split].sort();
             for file in &files[split] {
                 documents[split]
                     .extend(parser.parse(&text::read_text(file)?, &file.display().to_string())?);
             }
-            masked.extend(documents[split].extract_if(.., |document| is_masked(document)));
+            let filter = Filter::new(split, is_release_12, documents[split].iter());
+            notes.extend(filter.unannotated_note(documents[split].iter()));
+            left_out.extend(documents[split].extract_if(.., |document| !filter.keeps(document)));
             if documents[split].is_empty() && is_needed(split) {
                 return Err(empty(split));
             }
-            notes.extend(unannotated_note(split, &documents[split]));
         }
-        notes.extend(masked_note(&masked));
+        notes.extend(masked_note(left_out.iter()));
         if documents[Split::Dev].is_empty() && purpose != Purpose::TrainingWithoutDev {
             let too_few = || Error::layout(&root, LayoutCause::OneDocument);
             documents[Split::Dev] = hold_out(&mut documents[Split::Train]).ok_or_else(too_few)?;
@@ -112,40 +118,6 @@ fn hold_out(train: &mut Vec<Document>) -> Option<Vec<Document>> {
         .extract_if(.., |_| is_held.next() == Some(true))
         .collect();
     (!train.is_empty()).then_some(held)
-}
-
-/// GUM may not publish Reddit's text, and writes an underscore for each character.
-fn is_masked(document: &Document) -> bool {
-    let words = document.words();
-    !words.is_empty()
-        && words
-            .iter()
-            .all(|word| word.bytes().all(|byte| byte == b'_'))
-}
-
-fn masked_note(masked: &[Document]) -> Option<String> {
-    let from_reddit = masked
-        .iter()
-        .all(|document| document.genre() == Some("reddit"));
-    let documents = count(
-        masked.len(),
-        if from_reddit {
-            "Reddit document"
-        } else {
-            "document"
-        },
-    );
-    (!masked.is_empty()).then(|| format!("Left out {documents}, whose words are masked"))
-}
-
-/// A blind test set, or a part of OntoNotes without coreference, would otherwise go unnoticed.
-fn unannotated_note(split: Split, documents: &[Document]) -> Option<String> {
-    let without = documents
-        .iter()
-        .filter(|document| document.entities().is_empty())
-        .count();
-    let all = count(documents.len(), &format!("{split} document"));
-    (without > 0).then(|| format!("No mentions are annotated in {without} of {all}"))
 }
 
 /// "1 file" or "2 files".

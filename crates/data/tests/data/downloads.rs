@@ -7,7 +7,7 @@ use std::process::Command;
 use std::thread;
 
 use tempfile::TempDir;
-use triad_data::{Corpus, Locations};
+use triad_data::{Corpus, Locations, Split};
 use triad_fetch::Fetcher;
 
 use crate::support::folder_of;
@@ -73,7 +73,8 @@ fn the_real_corpora_match_their_checksums_and_are_then_cached() {
     let cache = TempDir::new().unwrap();
     for (name, repositories) in [
         ("ontogum", &["gum"][..]),
-        ("gum", &["gum"]),
+        // One download has both of its layers.
+        ("gum", &[]),
         ("litbank", &["litbank", "lrec2020-coref"]),
     ] {
         let archives = repositories
@@ -95,4 +96,25 @@ fn the_real_corpora_match_their_checksums_and_are_then_cached() {
             local
         );
     }
+}
+
+#[test]
+#[ignore = "needs GUM in TRIAD_DATA"]
+fn a_cache_with_one_layer_of_gum_still_serves_it_offline() {
+    let gum = Path::new(&std::env::var_os("TRIAD_DATA").expect("TRIAD_DATA is set")).join("gum");
+    let cache = TempDir::new().unwrap();
+    let folder = (cache.path()).join("repositories/amir-zeldes--gum-ed428a5f26a0fa1a");
+    let files = triad_data::list_files(gum.join("coref/ontogum/conllu")).unwrap();
+    for file in files
+        .into_iter()
+        .chain(["splits.md", "LICENSE.txt"].map(|name| gum.join(name)))
+    {
+        let copy = folder.join(file.strip_prefix(&gum).unwrap());
+        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        std::fs::copy(file, copy).unwrap();
+    }
+    let locations = Locations::default().with_fetcher(Fetcher::new(cache.path()).offline(true));
+    let load = |name: &str| Corpus::load(&name.into(), &locations);
+    assert_eq!(load("ontogum").unwrap().split(Split::Test).len(), 30);
+    assert!(load("gum").unwrap_err().is_unavailable());
 }

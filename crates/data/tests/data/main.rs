@@ -17,6 +17,7 @@ mod joined;
 mod json;
 mod layouts;
 mod named;
+mod ontonotes;
 mod properties;
 mod published;
 mod quoted_records;

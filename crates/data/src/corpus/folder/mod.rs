@@ -12,6 +12,9 @@ use super::split_files::{Purpose, SplitFiles, count};
 use crate::error::ContentError;
 use crate::{Cause, Error, LayoutCause};
 
+/// Release 12 of OntoNotes has the shared task's test set in this folder, and a superset in `test`.
+const SHARED_TASKS_TEST: &str = "conll-2012-test";
+
 pub(super) fn split_files(root: &Path, purpose: Purpose) -> Result<SplitFiles, Error> {
     let mut files = candidates(root, holds_documents)?;
     if purpose != Purpose::Evaluation && !is_in_splits(&files) {
@@ -41,6 +44,11 @@ pub(super) fn split_files(root: &Path, purpose: Purpose) -> Result<SplitFiles, E
     }
     note(&mut listing, unplaced.len(), "outside train, dev and test");
 
+    let has_two_test_sets = files.iter().any(|file| file.is_marked(SHARED_TASKS_TEST));
+    let is_release_12 = |file: &Candidate| match file.release() {
+        Some(release) => release >= 12,
+        None => has_two_test_sets || file.annotation() == Some("gold"),
+    };
     let mut superseded = 0;
     for split in Split::ALL {
         let mut chosen: Vec<_> = files
@@ -50,6 +58,7 @@ pub(super) fn split_files(root: &Path, purpose: Purpose) -> Result<SplitFiles, E
         if let Some(skeleton) = chosen.iter().find(|file| file.converted_path().is_some()) {
             return Err(ContentError::from(Cause::Skeleton).in_file(skeleton.path.display()));
         }
+        listing.is_release_12 |= split != Split::Test && chosen.iter().any(is_release_12);
         listing.files[split] = chosen.into_iter().map(|file| file.path).collect();
     }
     note(
@@ -88,8 +97,7 @@ fn keep_one_edition(files: &mut Vec<Candidate>) -> usize {
     // The test key is v4, and v9 is the blind test input.
     let earliest = files.iter().filter_map(Candidate::release).min();
     dropped += prefer(files, |file| file.release() == earliest);
-    // Release 12 has the shared task's test set in this folder, and a superset in `test`.
-    dropped + prefer(files, |file| file.is_marked("conll-2012-test"))
+    dropped + prefer(files, |file| file.is_marked(SHARED_TASKS_TEST))
 }
 
 /// Keeps only the preferred files, if there are any, and returns how many others there were.

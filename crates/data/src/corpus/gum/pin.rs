@@ -87,24 +87,30 @@ const DOCUMENTS: [(&str, &str); 16] = [
     ),
 ];
 
+/// Both layers, since they come in one archive.
 pub(in crate::corpus) fn pin(layer: Layer) -> Pin {
-    let folder = layer.folder();
-    let documents = DOCUMENTS.iter().flat_map(|(genre, names)| {
-        names
-            .split(' ')
-            .map(move |name| format!("{folder}/GUM_{genre}_{name}.conllu"))
-    });
+    let checksum_alone = match layer {
+        Layer::Full => "bc68704b77e2138871e2ed05845ae2ef0031fdbfb813f15cf0cfa2579bd3a08c",
+        Layer::OntoGum => "ed428a5f26a0fa1a813b29ccfb0fb2fb2f11f1f4c29fb5cfdb0b2b0aed247b7c",
+    };
     Pin {
         owner: "amir-zeldes",
         name: "gum",
         commit: "72ce5ac14978a324c2fd18d49484e65292cbe316",
-        marker_folder: folder,
-        paths: documents
-            .chain([SPLITS, "LICENSE.txt"].map(String::from))
-            .collect(),
-        checksum: match layer {
-            Layer::Full => "bc68704b77e2138871e2ed05845ae2ef0031fdbfb813f15cf0cfa2579bd3a08c",
-            Layer::OntoGum => "ed428a5f26a0fa1a813b29ccfb0fb2fb2f11f1f4c29fb5cfdb0b2b0aed247b7c",
-        },
+        marker_folder: layer.folder(),
+        paths: paths(&[Layer::Full, Layer::OntoGum]),
+        checksum: "30b112935efd5a5c6075c98df133fe1473cae3cc7ed48e348acd0ec11df3b954",
+        former: Some((paths(&[layer]), checksum_alone)),
     }
+}
+
+fn paths(layers: &[Layer]) -> Vec<String> {
+    let mut paths = Vec::from([SPLITS, "LICENSE.txt"].map(String::from));
+    for folder in layers.iter().map(|layer| layer.folder()) {
+        for (genre, names) in DOCUMENTS {
+            let path = |name| format!("{folder}/GUM_{genre}_{name}.conllu");
+            paths.extend(names.split(' ').map(path));
+        }
+    }
+    paths
 }
