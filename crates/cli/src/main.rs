@@ -11,6 +11,7 @@ mod arguments;
 mod columns;
 mod commands;
 mod console;
+mod corpus;
 #[cfg(feature = "models")]
 mod models;
 mod output;

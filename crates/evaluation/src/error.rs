@@ -4,7 +4,7 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A folder cannot be listed.
+    /// A folder cannot be listed, or a corpus cannot be read.
     #[error(transparent)]
     Listing(#[from] triad_data::Error),
     /// Files are broken, or their words do not line up.
@@ -19,7 +19,8 @@ pub enum Error {
     /// No document is on both sides.
     #[error("the key and the response have no document in common")]
     NothingInCommon,
-    /// Guessing a head would give a score that looks like CorefUD's and is not.
+    /// For a key that the CorefUD scorer cannot read, guessing a head would give a score that looks
+    /// like its own and is not.
     #[error(
         "{place}: this kind of matching needs the head of `{mention}`, and there is neither a \
          `head` field nor a dependency tree in the key"

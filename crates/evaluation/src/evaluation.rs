@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use triad_data::{Document, Entity, SourceDocument};
-use triad_scoring::{Counts, Extent, Matching, Mistake, Place, Rules, Scorer, Singletons};
+use triad_scoring::{Counts, Matching, Mistake, Place, Rules, Scorer, Singletons};
 
-use crate::extents::Positions;
+use crate::extents::{Positions, Zeros};
 use crate::warnings::Warnings;
-use crate::{Diagnostics, Error, Level, Pairing, Side, shortened};
+use crate::{Diagnostics, Error, Level, Pairing, Side, heads};
 
 /// How to score.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Settings {
     pub singletons: Singletons,
     /// By default CorefUD's for a key in CoNLL-U, and otherwise CoNLL's.
     pub rules: Option<Rules>,
+    /// How zero mentions match, if both sides are CoNLL-U.
+    pub zeros: Zeros,
     /// What to do about a document that only one side has.
     pub unpaired: Unpaired,
     /// Whether to list the first response's matches and mistakes.
@@ -52,6 +54,8 @@ pub struct Evaluation<'a> {
     pub singletons: Singletons,
     /// The rules from the settings, or else the default for the key's format.
     pub rules: Rules,
+    /// How zero mentions matched.
+    pub zeros: Zeros,
     /// The first response's scores, in the key's order.
     pub documents: Vec<Scored<'a>>,
     /// The second response's counts for those documents, if two are compared.
@@ -101,6 +105,7 @@ impl<'a> Evaluation<'a> {
             matching: settings.matching,
             singletons: settings.singletons,
             rules: settings.rules.unwrap_or(usual),
+            zeros: settings.zeros,
             documents: Vec::new(),
             other: None,
             left_out: Vec::new(),
@@ -215,15 +220,22 @@ impl<'a> Evaluation<'a> {
         let positions = Positions::new(
             &aligned.key,
             owner.document(),
-            self.key.is_conllu && side.is_conllu,
+            (self.key.is_conllu && side.is_conllu).then_some(self.zeros),
         );
-        let in_key = positions.extents(aligned.key.entities(), source.document());
-        let in_response = positions.extents(&aligned.response, owner.document());
+        let mut in_key = positions.extents(aligned.key.entities(), source.document());
+        let mut in_response = positions.extents(&aligned.response, owner.document());
+        let mut headless = None;
         if self.matching != Matching::Exact {
-            require_heads(&in_key, aligned.key.entities(), &aligned.key, source)?;
+            headless = heads::supply(&mut in_key, aligned.key.entities(), &aligned.key, source);
         }
         if self.matching == Matching::Head {
-            require_heads(&in_response, &aligned.response, &aligned.key, owner)?;
+            let found = heads::supply(&mut in_response, &aligned.response, &aligned.key, owner);
+            headless = headless.or(found);
+        }
+        match headless {
+            Some(mention) if self.key.is_conllu => warnings.note_headless(&mention),
+            Some(mention) => return Err(mention.error()),
+            None => {}
         }
         let scorer = Scorer::default()
             .matching(self.matching)
@@ -243,24 +255,6 @@ impl<'a> Evaluation<'a> {
             response: aligned.response,
         }))
     }
-}
-
-fn require_heads(
-    extents: &[Vec<Extent>],
-    entities: &[Entity],
-    words: &Document,
-    source: &SourceDocument,
-) -> Result<(), Error> {
-    let mentions = entities.iter().flat_map(Entity::mentions);
-    let mut both = extents.iter().flatten().zip(mentions);
-    if let Some((_, mention)) = both.find(|(extent, _)| extent.head().is_none()) {
-        let line = source.line_of(mention.span().map_or(0, |span| span.start()));
-        return Err(Error::NoHead {
-            place: format!("{}:{line}", source.file()),
-            mention: shortened(&words.quote(mention)),
-        });
-    }
-    Ok(())
 }
 
 /// GUM's ids name the genre, for the formats that have no place for it.

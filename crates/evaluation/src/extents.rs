@@ -6,6 +6,17 @@ use std::ops::Range;
 use triad_data::{Document, EmptyNode, Entity, Mention, Span};
 use triad_scoring::Extent;
 
+/// How mentions whose head is an empty node match. These are the CorefUD scorer's two methods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Zeros {
+    /// By the node's enhanced dependencies, wherever it stands in its sentence.
+    #[default]
+    Dependent,
+    /// By the node's position.
+    Linear,
+}
+
 /// An empty node: the number of words before it, its sentence, and its number after the point.
 type Node = (usize, usize, usize);
 
@@ -13,18 +24,19 @@ type Node = (usize, usize, usize);
 pub(crate) struct Positions<'a> {
     key: &'a Document,
     empty_nodes: Vec<Node>,
-    /// Only CoNLL-U has empty nodes. Against another format, a mention with words is just those.
-    counts_empty_nodes: bool,
+    /// Only CoNLL-U has empty nodes. Against another format this is `None`, and a mention with
+    /// words is just those.
+    zeros: Option<Zeros>,
 }
 
 impl<'a> Positions<'a> {
-    pub fn new(key: &'a Document, response: &Document, counts_empty_nodes: bool) -> Self {
+    pub fn new(key: &'a Document, response: &Document, zeros: Option<Zeros>) -> Self {
         let nodes = key.empty_nodes().iter().chain(response.empty_nodes());
         let nodes: BTreeSet<Node> = nodes.map(|node| locate(node, key)).collect();
         Self {
             key,
             empty_nodes: nodes.into_iter().collect(),
-            counts_empty_nodes,
+            zeros,
         }
     }
 
@@ -48,14 +60,28 @@ impl<'a> Positions<'a> {
         let of_word = |word: usize| word + self.nodes_before(word);
         let words = mention.parts().iter().flat_map(|&part| self.runs(part));
         let head = self.key.head(mention).map(of_word);
-        if let Some(span) = mention.span().filter(|_| !self.counts_empty_nodes) {
+        if let Some(span) = mention.span().filter(|_| self.zeros.is_none()) {
             let stand_in = mention.empty_head().map(|_| of_word(span.start()));
             return Extent::new(words).with_head(head.or(stand_in));
         }
-        let nodes = || mention.empty_nodes().map(of_node);
-        let head = (mention.empty_head().map(of_node).or(head))
-            .or_else(|| nodes().next().filter(|_| mention.parts().is_empty()));
-        Extent::new(words.chain(nodes().map(|node| node..node + 1))).with_head(head)
+        let first_node = || {
+            mention
+                .empty_nodes()
+                .next()
+                .filter(|_| mention.parts().is_empty())
+        };
+        let empty_head = mention.empty_head().or_else(first_node);
+        let nodes = mention
+            .empty_nodes()
+            .map(of_node)
+            .map(|node| node..node + 1);
+        let extent = Extent::new(words.chain(nodes)).with_head(empty_head.map(of_node).or(head));
+        match empty_head.map(|index| &owner.empty_nodes()[index]) {
+            Some(node) if self.zeros == Some(Zeros::Dependent) => {
+                extent.with_zero_head(node.sentence, node.dependencies.iter().cloned())
+            }
+            _ => extent,
+        }
     }
 
     fn nodes_before(&self, word: usize) -> usize {

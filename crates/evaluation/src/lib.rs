@@ -1,6 +1,7 @@
 //! Scores response files against a key. This is what `triad score` and the Python package share.
 //!
-//! 1. [`Side::read_all`] reads the key and the responses, in any format.
+//! 1. [`Side::read_all`] reads the key and the responses, in any format. With
+//!    [`Side::read_with_corpus`] the key is a split of a corpus.
 //! 2. A [`Pairing`] matches their documents.
 //! 3. [`Evaluation::new`] aligns each pair's tokens and counts every metric.
 //!
@@ -24,6 +25,7 @@ mod diagnostics;
 mod error;
 mod evaluation;
 mod extents;
+mod heads;
 mod pairing;
 mod reference;
 mod side;
@@ -34,6 +36,7 @@ pub use compat::Remarks;
 pub use diagnostics::{Diagnostics, Level, place, shortened};
 pub use error::Error;
 pub use evaluation::{Evaluation, Scored, Settings, Unpaired};
+pub use extents::Zeros;
 pub use pairing::Pairing;
 pub use reference::AsReference;
 pub use side::Side;

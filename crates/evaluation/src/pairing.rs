@@ -16,8 +16,8 @@ pub struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    /// Pairs by id, then an id with its own part 0. If that pairs nothing and one side's documents
-    /// have no names, pairs by order.
+    /// Pairs by id, then by [normalised id](SourceDocument::normalised_id), then an id with its own
+    /// part 0. If that pairs nothing and one side's documents have no names, pairs by order.
     pub fn new(key: &'a Side, response: &'a Side) -> Self {
         let id = |source: &'a SourceDocument| source.document().id();
         let mut free: HashMap<&str, _> = response
@@ -30,10 +30,18 @@ impl<'a> Pairing<'a> {
             .iter()
             .map(|source| free.remove(id(source)))
             .collect();
+        let rest = response.documents.iter().rev();
+        let rest = rest.filter(|source| free.contains_key(id(source)));
+        let others: HashMap<_, _> = rest.map(|it| (it.normalised_id(), id(it))).collect();
+        let mut take = |name: &str| free.remove(others.get(name)?);
         for (source, partner) in key.documents.iter().zip(&mut partners) {
+            *partner = partner.or_else(|| take(&source.normalised_id()));
+        }
+        for (source, partner) in key.documents.iter().zip(&mut partners) {
+            let name = source.normalised_id();
             *partner = partner
-                .or_else(|| free.remove(format!("{}_0", id(source)).as_str()))
-                .or_else(|| free.remove(id(source).strip_suffix("_0")?));
+                .or_else(|| take(&format!("{name}_0")))
+                .or_else(|| take(name.strip_suffix("_0")?));
         }
         let is_unnamed = |side: &Side| !side.documents.iter().any(SourceDocument::is_named);
         let lengths = [key.documents.len(), response.documents.len()];

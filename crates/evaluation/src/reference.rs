@@ -40,7 +40,7 @@ impl AsReference {
         warnings: &mut Warnings,
     ) -> Option<Self> {
         let aligned = warnings.align(key, response)?;
-        let positions = Positions::new(&aligned.key, response.document(), false);
+        let positions = Positions::new(&aligned.key, response.document(), None);
         let [in_key, in_response] = [aligned.key.entities(), &aligned.response].map(by_closing);
         let key_extents = positions.extents(&in_key, key.document());
         let response_extents = positions.extents(&in_response, response.document());

@@ -4,20 +4,22 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::thread;
 
-use triad_data::{ClusterField, Format, InputFile, Reader, SourceDocument};
+use triad_data::{
+    ClusterField, CorpusSplit, Format, InputFile, Locations, Reader, SourceDocument, SourceFile,
+};
 
 use crate::{Diagnostics, Error, Level, place};
 
 /// The documents of a key or a response.
 #[derive(Debug)]
 pub struct Side {
-    /// The path that it was read from.
+    /// The path that it was read from, or a corpus and its split.
     pub name: String,
     /// In the order of its files.
     pub documents: Vec<SourceDocument>,
     pub(crate) is_conllu: bool,
-    /// The files of its folder that hold no documents.
-    skipped: Vec<String>,
+    /// What was left out, such as the files of its folder that hold no documents.
+    notes: Vec<String>,
     warnings: Vec<String>,
     errors: Vec<String>,
 }
@@ -30,10 +32,41 @@ impl Side {
         responses: &[&Path],
         diagnostics: &mut Diagnostics,
     ) -> Result<(Self, Vec<Self>), Error> {
+        Self::read_with(
+            || Self::read(key, ClusterField::Gold),
+            responses,
+            diagnostics,
+        )
+    }
+
+    /// As [`read_all`](Self::read_all), with a split of a corpus as the key.
+    pub fn read_with_corpus(
+        key: &CorpusSplit,
+        locations: &Locations,
+        responses: &[&Path],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(Self, Vec<Self>), Error> {
+        let read_key = || {
+            let field = ClusterField::Gold;
+            let (files, notes) = key.read(locations, Reader::default().preferring(field))?;
+            let files = files.into_iter().map(Ok);
+            Ok(Self {
+                notes,
+                ..Self::of_files(key.to_string(), files, field)
+            })
+        };
+        Self::read_with(read_key, responses, diagnostics)
+    }
+
+    fn read_with(
+        read_key: impl FnOnce() -> Result<Self, Error>,
+        responses: &[&Path],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(Self, Vec<Self>), Error> {
         let (key, responses) = thread::scope(|scope| {
             let start = |&path| scope.spawn(move || Self::read(path, ClusterField::Predicted));
             let readers: Vec<_> = responses.iter().map(start).collect();
-            let key = Self::read(key, ClusterField::Gold);
+            let key = read_key();
             let results = readers
                 .into_iter()
                 .map(|reader| reader.join().expect("readers do not panic"));
@@ -41,7 +74,7 @@ impl Side {
         });
         let (key, responses) = (key?, responses?);
         let sides = || std::iter::once(&key).chain(&responses);
-        diagnostics.add(Level::Note, sides().flat_map(|side| side.skipped.clone()));
+        diagnostics.add(Level::Note, sides().flat_map(|side| side.notes.clone()));
         diagnostics.add(
             Level::Warning,
             sides().flat_map(|side| side.warnings.clone()),
@@ -57,18 +90,33 @@ impl Side {
     }
 
     fn read(path: &Path, field: ClusterField) -> Result<Self, Error> {
+        let mut notes = Vec::new();
+        let files = InputFile::list(path)?.into_iter().filter_map(|file| {
+            let source = file.read(Reader::default().preferring(field)).transpose();
+            notes.extend(source.is_none().then(|| file.skipped()));
+            source
+        });
+        let side = Self::of_files(path.display().to_string(), files, field);
+        Ok(Self { notes, ..side })
+    }
+
+    fn of_files(
+        name: String,
+        files: impl Iterator<Item = Result<SourceFile, triad_data::Error>>,
+        field: ClusterField,
+    ) -> Self {
         let mut side = Self {
-            name: path.display().to_string(),
+            name,
             documents: Vec::new(),
             is_conllu: true,
-            skipped: Vec::new(),
+            notes: Vec::new(),
             warnings: Vec::new(),
             errors: Vec::new(),
         };
         let (mut has_preferred, mut lacking) = (false, Vec::new());
-        for file in InputFile::list(path)? {
-            match file.read(Reader::default().preferring(field)) {
-                Ok(Some(source)) => {
+        for file in files {
+            match file {
+                Ok(source) => {
                     side.is_conllu &= source.format() == Format::Conllu;
                     side.warnings.extend(source.doubts());
                     match source.cluster_field() {
@@ -77,7 +125,6 @@ impl Side {
                     }
                     side.documents.extend(source.into_documents());
                 }
-                Ok(None) => side.skipped.push(file.skipped()),
                 Err(error) => side.errors.push(error.to_string()),
             }
         }
@@ -101,6 +148,6 @@ impl Side {
                 )
             }));
         }
-        Ok(side)
+        side
     }
 }

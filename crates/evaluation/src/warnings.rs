@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use triad_data::{Aligned, Entity, Mention, SourceDocument};
 
+use crate::heads::Headless;
 use crate::{Diagnostics, Error, Level, shortened};
 
 /// How often one side may have one mention. A span in many entities costs their number squared.
@@ -14,6 +15,7 @@ pub const MOST_COPIES: usize = 100;
 pub(crate) struct Warnings {
     words: Vec<String>,
     repeats: Vec<String>,
+    heads: Option<String>,
     errors: Vec<String>,
 }
 
@@ -41,6 +43,11 @@ impl Warnings {
         align().map_err(|error| self.errors.push(error)).ok()
     }
 
+    /// One warning is enough, since a file that lacks one head usually lacks them all.
+    pub fn note_headless(&mut self, mention: &Headless) {
+        self.heads.get_or_insert_with(|| mention.warning());
+    }
+
     pub fn report(self, diagnostics: &mut Diagnostics) -> Result<(), Error> {
         if !self.errors.is_empty() {
             diagnostics.add(Level::Error, self.errors);
@@ -48,6 +55,7 @@ impl Warnings {
         }
         diagnostics.add(Level::Warning, self.words);
         diagnostics.add(Level::Warning, self.repeats);
+        diagnostics.add(Level::Warning, self.heads);
         Ok(())
     }
 

@@ -30,7 +30,7 @@ mod _native {
     #[pymodule_export]
     use crate::rewriting::Rewriting;
     #[pymodule_export]
-    use crate::scoring::{add_counts, count_clusters, count_files, scores_of};
+    use crate::scoring::{add_counts, count_clusters, count_files, names_corpus, scores_of};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

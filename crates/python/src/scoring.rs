@@ -5,11 +5,14 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use triad_data::{CorpusSplit, Locations, Split};
 use triad_evaluation::{
     Diagnostics, Error, Evaluation, Level, MOST_COPIES, Settings, Side, Unpaired,
 };
+use triad_fetch::Fetcher;
 use triad_scoring::{Counts, Extent, Matching, Metric, Rules, Scorer, Singletons};
 
+use crate::errors::of_resolver;
 use crate::job::Job;
 
 /// The most diagnostics of one kind that are passed on.
@@ -51,15 +54,33 @@ fn extents(clusters: &Clusters) -> PyResult<Vec<Vec<Extent>>> {
     .collect())
 }
 
+/// Whether a key without a split is a corpus, and not a path.
+#[pyfunction]
+pub(crate) fn names_corpus(key: PathBuf) -> bool {
+    CorpusSplit::meant_by(&key, None).is_some()
+}
+
 /// The counts, whether CorefUD's rules divide them, and any warnings.
 #[pyfunction]
+#[pyo3(signature = (files, keep_singletons, matching, unpaired, split))]
 pub(crate) fn count_files(
     py: Python<'_>,
     files: (PathBuf, PathBuf),
     keep_singletons: bool,
     matching: &str,
     unpaired: &str,
+    split: Option<&str>,
 ) -> PyResult<(String, bool, Vec<String>)> {
+    let split = Split::ALL
+        .into_iter()
+        .find(|it| split == Some(it.to_string().as_str()));
+    let corpus = match CorpusSplit::meant_by(&files.0, split) {
+        Some(corpus) => {
+            let fetcher = Fetcher::from_env().map_err(|cause| of_resolver(cause.into()))?;
+            Some((corpus, Locations::from_env().with_fetcher(fetcher)))
+        }
+        None => None,
+    };
     let mut settings = Settings::default();
     settings.singletons = singletons(keep_singletons);
     settings.matching = match matching {
@@ -74,7 +95,13 @@ pub(crate) fn count_files(
     };
     Job::run(py, move || {
         let mut diagnostics = Diagnostics::default();
-        let total = Side::read_all(&files.0, &[&files.1], &mut diagnostics).and_then(|sides| {
+        let sides = match &corpus {
+            Some((key, locations)) => {
+                Side::read_with_corpus(key, locations, &[&files.1], &mut diagnostics)
+            }
+            None => Side::read_all(&files.0, &[&files.1], &mut diagnostics),
+        };
+        let total = sides.and_then(|sides| {
             let evaluation = Evaluation::new(&sides.0, &sides.1, settings, &mut diagnostics)?;
             Ok((evaluation.total(), evaluation.rules))
         });

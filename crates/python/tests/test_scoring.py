@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -87,6 +88,14 @@ def test_a_resolution_of_tokens_needs_its_unit_named(resolver):
         score([], resolver.resolve(resolution.text).word_clusters)
 
 
+def test_a_corpus_may_be_the_key():
+    dev = Path(__file__).parents[2] / "data/sample/dev.conll"
+    assert score("sample", dev, split="dev").conll == 100
+    assert score("sample", dev.with_name("test.conll")).conll == 100
+    with pytest.raises(ValueError, match="missing from the response"):
+        score("sample", dev)
+
+
 def test_a_broken_file_is_named_with_its_line(tmp_path):
     path = write(tmp_path / "key.jsonl", {"a": KEY, "b": [[[3, 99]]]})
     with pytest.raises(ValueError, match="key.jsonl:2: "):
@@ -107,6 +116,7 @@ def test_a_broken_file_is_named_with_its_line(tmp_path):
         (KEY, "response.conll", {}, TypeError, "both be paths"),
         (KEY, {"a": KEY}, {}, TypeError, "both be mappings"),
         (KEY, KEY, {"match": "head"}, ValueError, "needs heads"),
+        (KEY, KEY, {"split": "dev"}, ValueError, "needs a corpus"),
         (KEY, KEY, {"singletons": False}, ValueError, "'keep', 'drop'"),
     ],
 )

@@ -1,5 +1,6 @@
 //! A mention as the positions that it covers.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The positions of a mention's words, which need not be contiguous, and perhaps its head.
@@ -8,6 +9,16 @@ pub struct Extent {
     /// Sorted, not empty, and with a gap after each.
     runs: Vec<Range<usize>>,
     head: Option<usize>,
+    zero: Option<Box<Zero>>,
+}
+
+/// How the empty node that heads a mention attaches in its sentence.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Zero {
+    pub sentence: usize,
+    /// Each governor with a relation.
+    pub arcs: BTreeSet<(String, String)>,
+    pub governors: BTreeSet<String>,
 }
 
 impl Extent {
@@ -22,7 +33,11 @@ impl Extent {
             }
             touches
         });
-        Self { runs, head: None }
+        Self {
+            runs,
+            head: None,
+            zero: None,
+        }
     }
 
     /// Sets the position of the head, which partial and head matching need.
@@ -36,11 +51,34 @@ impl Extent {
         self.head
     }
 
+    /// Makes it a zero mention, whose head is an empty node in this sentence with these governors
+    /// and relations. Zeros match by those before any mentions match by position, as in CorefUD.
+    #[must_use]
+    pub fn with_zero_head(
+        self,
+        sentence: usize,
+        dependencies: impl IntoIterator<Item = (String, String)>,
+    ) -> Self {
+        let arcs = BTreeSet::from_iter(dependencies);
+        let governors = arcs.iter().map(|(governor, _)| governor.clone()).collect();
+        let zero = Some(Box::new(Zero {
+            sentence,
+            arcs,
+            governors,
+        }));
+        Self { zero, ..self }
+    }
+
+    pub(crate) fn zero(&self) -> Option<&Zero> {
+        self.zero.as_deref()
+    }
+
     pub(crate) fn runs(&self) -> &[Range<usize>] {
         &self.runs
     }
 
-    pub(crate) fn start(&self) -> usize {
+    /// Its first position, or 0 if it has none.
+    pub fn start(&self) -> usize {
         self.runs.first().map_or(0, |run| run.start)
     }
 

@@ -52,6 +52,7 @@ mod mistakes;
 mod numbered;
 mod scorer;
 mod tally;
+mod zeros;
 
 pub use bootstrap::{Bootstrap, BootstrapError, Difference};
 pub use conll::score;

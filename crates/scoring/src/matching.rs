@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::Extent;
 use crate::assignment::{self, Edge};
+use crate::{Extent, zeros};
 
 /// When a response mention counts as a key mention. The inexact kinds are CorefUD's.
 ///
-/// Equal mentions are matched first. The others are matched one to one, so that the response
-/// covers the greatest total share of the key's mentions.
+/// [Zero mentions](Extent::with_zero_head) are matched first, and then equal mentions. The others
+/// are matched one to one, so that the response covers the greatest total share of the key's
+/// mentions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Matching {
@@ -36,9 +37,16 @@ impl Matching {
     /// For each of the response's distinct mentions, the index of its match among the key's.
     pub(crate) fn partners(self, key: &[&Extent], response: &[&Extent]) -> Vec<Option<usize>> {
         let identities = key.iter().map(|mention| self.identity(mention));
-        let in_key: HashMap<_, _> = identities.zip(0..).collect();
+        let mut in_key: HashMap<_, _> = identities.zip(0..).collect();
+        let zeros = zeros::pairs(key, response);
+        for &(taken, _) in &zeros {
+            in_key.remove(&self.identity(key[taken]));
+        }
         let equal = |mention: &&Extent| in_key.get(&self.identity(mention)).copied();
         let mut partners: Vec<_> = response.iter().map(equal).collect();
+        for (in_key, in_response) in zeros {
+            partners[in_response] = Some(in_key);
+        }
         if self != Self::Exact {
             let share = |key: &Extent, response: &Extent| {
                 let shared = key.shared(response);

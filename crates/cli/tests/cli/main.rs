@@ -3,10 +3,12 @@
 mod browser;
 mod conll_scorer;
 mod convert;
+mod corpora;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(feature = "models")]
 mod models;
+mod other_tools;
 mod outputs;
 mod pages;
 mod published;

@@ -88,7 +88,7 @@ fn a_prediction_is_not_scored_by_its_echo_of_the_key() {
 }
 
 #[test]
-fn heads_come_from_the_keys_tree_and_are_never_guessed() {
+fn heads_come_from_the_keys_tree_and_only_conllu_may_lack_them() {
     let sandbox = Sandbox::with_pair();
     sandbox.write("tree", TREE);
     let recall = |flags| {

@@ -49,8 +49,15 @@ impl Sandbox {
 
     /// With a copy of each file in `tests/inputs`.
     pub fn with_inputs() -> Self {
+        Self::with_files_of("inputs")
+    }
+
+    /// With a copy of each file in a folder of `tests`.
+    pub fn with_files_of(folder: &str) -> Self {
         let sandbox = Self::new();
-        let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/inputs");
+        let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+            .join("tests")
+            .join(folder);
         for entry in folder.read_dir().unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();
             sandbox.write(&name, fs::read(entry.path()).unwrap());

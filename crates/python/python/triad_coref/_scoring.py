@@ -67,6 +67,7 @@ def score(
     singletons: Literal["keep", "drop"] = "keep",
     match: Literal["exact", "partial", "head"] = "exact",
     unpaired: Literal["error", "skip", "empty"] = "error",
+    split: Literal["train", "dev", "test"] | None = None,
 ) -> Scores:
     """Scores a response against a key, with the answers of the CoNLL and CorefUD scorers.
 
@@ -83,21 +84,28 @@ def score(
         match: When two mentions are the same. All but "exact" need files with heads or trees.
         unpaired: What to do about an id that only one side has: give no score, leave its document
             out, or count the key's as missed.
+        split: Makes the key that split of a corpus, given by its name or its folder. A name such as
+            "ontogum" by itself stands for the test split.
     """
     _require("singletons", singletons, ("keep", "drop"))
     _require("match", match, ("exact", "partial", "head"))
     _require("unpaired", unpaired, ("error", "skip", "empty"))
+    if split is not None:
+        _require("split", split, ("train", "dev", "test"))
     keeps = singletons == "keep"
     if isinstance(key, str | os.PathLike) and isinstance(response, str | os.PathLike):
-        for path in (key, response):
-            os.stat(path)
         files = (os.fspath(key), os.fspath(response))
-        counts, is_corefud, messages = _native.count_files(files, keeps, match, unpaired)
+        if split is None and not _native.names_corpus(files[0]):
+            os.stat(key)
+        os.stat(response)
+        counts, is_corefud, messages = _native.count_files(files, keeps, match, unpaired, split)
         for message in messages:
             warnings.warn(message, stacklevel=2)
         return _scores(counts, is_corefud)
     if isinstance(key, str | os.PathLike) or isinstance(response, str | os.PathLike):
         raise TypeError("the key and the response must both be paths, or both be clusters")
+    if split is not None:
+        raise ValueError("`split` needs a corpus as the key, and a path as the response")
     if match != "exact":
         raise ValueError(f'match="{match}" needs heads, which only files have')
     if isinstance(key, Mapping) and isinstance(response, Mapping):

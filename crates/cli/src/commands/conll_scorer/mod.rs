@@ -12,6 +12,7 @@ use triad_scoring::Metric;
 
 use self::lines::{Detail, Scored};
 use crate::console;
+use crate::corpus::CorpusArguments;
 
 /// A drop-in replacement for scorer.pl, the CoNLL reference scorer: its arguments and its output
 ///
@@ -21,13 +22,15 @@ pub(crate) struct Arguments {
     /// `all` is every metric but LEA, as in scorer.pl
     #[arg(ignore_case = true)]
     metric: ConllMetric,
-    /// The gold annotation
+    /// The gold annotation, or a corpus's name
     pub key: PathBuf,
     /// The system's output
     pub response: PathBuf,
     /// One document to score, or `none` for just the totals [default: show every document]
     #[arg(allow_hyphen_values = true)]
     name: Option<String>,
+    #[command(flatten)]
+    corpus: CorpusArguments,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -50,9 +53,9 @@ pub(super) fn is_metric(word: &str) -> bool {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let (key, responses) = console::with_diagnostics(|diagnostics| {
-        Side::read_all(&arguments.key, &[&arguments.response], diagnostics)
-    })?;
+    let (key, responses) = arguments
+        .corpus
+        .read_sides(&arguments.key, &[&arguments.response])?;
     let (detail, pairs) = match arguments.name.as_deref() {
         None => (Detail::EveryDocument, all_pairs(&key, &responses[0])?),
         Some("none") => (Detail::Nothing, all_pairs(&key, &responses[0])?),

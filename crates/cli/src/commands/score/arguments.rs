@@ -3,18 +3,23 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use triad_evaluation::Zeros;
 use triad_scoring::{Matching, Rules, Singletons};
 
 use crate::arguments::one_of;
+use crate::corpus::CorpusArguments;
 
 /// Score predicted entities against gold ones: MUC, B³, CEAF, BLANC, LEA and CoNLL F1
 #[derive(Args)]
 #[command(after_help = "More: docs/guide/scoring.md")]
 pub(crate) struct Arguments {
-    /// The gold annotation: a file, a folder, or - for standard input
+    /// The gold annotation: a file, a folder, - for standard input, or one of the corpora ontogum, gum,
+    /// litbank and sample
     pub key: PathBuf,
     /// The system's output, in any format. In e2e-coref's, `predicted_clusters` is read if present
     pub response: PathBuf,
+    #[command(flatten)]
+    pub corpus: CorpusArguments,
     /// Print one JSON object instead of tables
     #[arg(long)]
     pub json: bool,
@@ -26,6 +31,10 @@ pub(crate) struct Arguments {
     /// head, or by the head alone
     #[arg(long = "match", value_name = "MATCH", default_value = "exact", value_parser = one_of(MATCHINGS))]
     pub matching: Matching,
+    /// How zero mentions match between two CoNLL-U files: by their dependencies, or by position
+    #[arg(long, value_name = "METHOD", default_value = "dependent",
+          value_parser = one_of([("dependent", Zeros::Dependent), ("linear", Zeros::Linear)]))]
+    pub zeros: Zeros,
     /// The official scorer to follow where the two differ: on repeated mentions, and on BLANC with
     /// only one kind of link [default: corefud for a key in CoNLL-U, otherwise conll]
     #[arg(long, value_parser = one_of(RULES))]

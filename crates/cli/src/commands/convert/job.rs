@@ -1,73 +1,25 @@
-//! `triad convert`.
+//! Converting one file after another, and what there is to say at the end.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, bail};
-use clap::Args;
 use triad_data::{
     ClusterField, Entity, Format, InputFile, Mention, Reader, SourceDocument, SourceFile, Writer,
 };
 use triad_evaluation::place;
 
-use crate::arguments::{EncodingArgument, formats, is_standard_stream, one_of};
+use super::Arguments;
 use crate::console::{self, counted};
-use crate::output::{Mirror, Originals, Output, list_inputs};
+use crate::output::{Mirror, Output};
 
 const TOOK_PREDICTION: &str = "converted `predicted_clusters`; `--clusters gold` takes `clusters`";
 const SPLIT_BY_RULE: &str = "the input has no words or sentences, so they were split by rule";
 const NO_HEADS: &str = "the input has no heads, so give the CorefUD scorer `--match exact`";
 
-/// Convert annotated files to another format, and report what that format cannot hold
-#[derive(Args)]
-#[command(after_help = "More: docs/reference/formats.md")]
-pub(crate) struct Arguments {
-    /// Files, folders, or - for standard input
-    #[arg(required = true, value_name = "INPUT")]
-    pub inputs: Vec<PathBuf>,
-    /// The output format
-    #[arg(long, value_name = "FORMAT", value_parser = formats(Format::is_written))]
-    to: Format,
-    /// Write here instead of to standard output. A folder gets a file for each input file. PATH is
-    /// a folder if it exists as one, ends in /, or has no extension while the input is several
-    /// files or a folder
-    #[arg(long, short, value_name = "PATH")]
-    out: Option<PathBuf>,
-    /// Which clusters to read from e2e-coref's JSON lines [default: predicted, if there are any]
-    #[arg(long, value_parser = one_of([("gold", ClusterField::Gold), ("predicted", ClusterField::Predicted)]))]
-    clusters: Option<ClusterField>,
-    #[command(flatten)]
-    encoding: EncodingArgument,
-}
-
-pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let mut files = Vec::new();
-    for path in &arguments.inputs {
-        files.extend(list_inputs(path, arguments.out.as_deref())?);
-    }
-    let out = arguments.out.as_deref().unwrap_or(Path::new("-"));
-    let mut job = Job::new(arguments);
-    if is_folder(out, &arguments.inputs) {
-        job.write_each(&files, Mirror::new(out, &files)?);
-    } else {
-        let originals = Originals::new(files.iter().map(|file| file.path.as_path()));
-        originals.protect(out)?;
-        job.write_joined(&files, Output::create(out)?)?;
-    }
-    job.finish()
-}
-
-fn is_folder(out: &Path, inputs: &[PathBuf]) -> bool {
-    let has_several = inputs.len() > 1 || inputs[0].is_dir();
-    let looks_like_one = out.to_string_lossy().ends_with(path::is_separator)
-        || has_several && out.extension().is_none() && !out.exists();
-    !is_standard_stream(out) && (out.is_dir() || looks_like_one)
-}
-
-struct Job {
+pub(super) struct Job {
     format: Format,
-    reader: Reader,
-    writer: Writer,
+    pub reader: Reader,
+    pub writer: Writer,
     choice: Option<ClusterField>,
     converted: usize,
     failed: usize,
@@ -77,7 +29,7 @@ struct Job {
 }
 
 impl Job {
-    fn new(arguments: &Arguments) -> Self {
+    pub fn new(arguments: &Arguments) -> Self {
         let (choice, writer) = (arguments.clusters, Writer::new(arguments.to));
         let reader = Reader::default().preferring(choice.unwrap_or(ClusterField::Predicted));
         Self {
@@ -97,7 +49,7 @@ impl Job {
         }
     }
 
-    fn write_joined(&mut self, files: &[InputFile], mut output: Output) -> Result<()> {
+    pub fn write_joined(&mut self, files: &[InputFile], mut output: Output) -> Result<()> {
         if files.len() > 1 {
             self.writer = self.writer.clone().joining();
         }
@@ -131,7 +83,7 @@ impl Job {
         Ok(())
     }
 
-    fn write_each(&mut self, files: &[InputFile], mut mirror: Mirror) {
+    pub fn write_each(&mut self, files: &[InputFile], mut mirror: Mirror) {
         for file in files {
             self.writer.restart();
             let Some((text, _)) = self.convert(file) else {
@@ -153,11 +105,7 @@ impl Job {
     /// A broken file is reported, and stops nothing.
     fn convert(&mut self, file: &InputFile) -> Option<(String, Vec<SourceDocument>)> {
         match self.try_convert(file) {
-            Ok(Some((text, source))) => {
-                self.converted += 1;
-                self.collect_notes(&source);
-                return Some((text, source.into_documents()));
-            }
+            Ok(Some((text, source))) => return Some((text, source.into_documents())),
             Ok(None) => self.skipped.push(file.skipped()),
             Err(error) => {
                 console::error(error);
@@ -171,6 +119,10 @@ impl Job {
         let Some(source) = file.read(self.reader)? else {
             return Ok(None);
         };
+        Ok(Some((self.convert_source(&source)?, source)))
+    }
+
+    pub fn convert_source(&mut self, source: &SourceFile) -> Result<String> {
         if let Some((wanted, _)) = self
             .choice
             .zip(source.cluster_field())
@@ -182,7 +134,10 @@ impl Job {
                 wanted.name()
             );
         }
-        Ok(Some((self.writer.convert(&source)?, source)))
+        let text = self.writer.convert(source)?;
+        self.converted += 1;
+        self.collect_notes(source);
+        Ok(text)
     }
 
     fn collect_notes(&mut self, source: &SourceFile) {
@@ -214,7 +169,7 @@ impl Job {
         );
     }
 
-    fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<()> {
         console::several("note", &self.skipped);
         console::several("warning", &self.warnings);
         self.notes.iter().for_each(console::note);
