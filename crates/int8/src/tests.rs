@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use crate::attention::{Attention, Head};
 use crate::instructions::vectorised;
 use crate::lanes::{LANES, Lanes, Line};
+use crate::quantisation::{BLOCK, Operand, Quantised};
 use crate::{Instructions, Layers, Linear, Sizes, Weights, matmul, strips};
 
 fn random(seed: u64, count: usize, bound: f32) -> Vec<f32> {
@@ -136,15 +137,38 @@ fn a_product_of_any_shape_is_within_two_percent() {
     }
 }
 
-/// Their integer sums are exact, and only a fused multiplication rounds otherwise.
+/// Each row's signed bytes times its scale.
+fn dequantised(set: Instructions, rows: &[f32], width: usize, operand: Operand<'_>) -> Vec<f32> {
+    let (mut strips, mut quantised) = (Vec::new(), Quantised::default());
+    strips::from_rows(set, rows, width, &mut strips);
+    quantised.fill(set, &strips, width, operand);
+    let is_unsigned = matches!(operand, Operand::States(_)) && set.has_unsigned_states();
+    let (steps, sign) = (
+        width.next_multiple_of(BLOCK) / 4,
+        u8::from(is_unsigned) << 7,
+    );
+    let row = |at: usize| {
+        let (strip, lane) = (at / LANES, at % LANES);
+        let scale = quantised.scales[strip].floats()[lane];
+        let lines = quantised.bytes[strip * steps..][..steps].iter();
+        let bytes = lines.flat_map(move |line| line.0[lane].to_le_bytes());
+        bytes.map(move |byte| f32::from((byte ^ sign) as i8) * scale)
+    };
+    (0..rows.len() / width).flat_map(row).collect()
+}
+
 #[test]
-fn instruction_sets_that_sum_in_32_bits_agree() {
+fn the_product_of_the_quantised_operands_is_exact() {
     let (rows, weights) = (random(1, 40 * 300, 2.0), random(2, 300 * 200, 0.1));
-    let sets = Instructions::available().filter(|set| !set.sums_in_16_bits());
-    let products =
-        Vec::from_iter(sets.map(|set| multiply(set, &rows, &weights, &[0.5; 200], &[0.1; 300])));
-    for product in &products {
-        assert!(error(product, &products[0]) < 1e-6);
+    let (biases, centre) = ([0.5; 200], [0.0; 3 * BLOCK]);
+    for set in Instructions::available() {
+        let expected = plain_linear(
+            &dequantised(set, &rows, 300, Operand::States(&centre)),
+            &dequantised(set, &weights, 300, Operand::Weights),
+            &biases,
+        );
+        let found = multiply(set, &rows, &weights, &biases, &centre[..300]);
+        assert!(error(&found, &expected) < 1e-6, "{set:?}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! An encoder's layers quantised to int8, on the CPU. They are tested against the float layers.
 //!
-//! One thread takes a segment through all the layers, and every row is quantised by itself. So a
-//! segment's states depend on neither the other segments nor the number of threads.
+//! One thread takes a segment through all the layers. So a segment's states depend on neither the
+//! other segments nor the number of threads.
 
 mod cache;
 mod linear;
