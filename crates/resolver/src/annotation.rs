@@ -1,5 +1,6 @@
 //! A resolution from an annotation that exists, and back.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use triad_data::{Annotation, Document, EntityType, Offsets, ScoredEntity, Span};
@@ -88,7 +89,11 @@ impl Resolution {
             mut quotations,
             ..
         } = self.annotation();
-        let first = |entity: &ScoredEntity| entity.mentions.first().map(|&(span, _)| span);
+        // As in the model's order, an outer span comes before those that start with it.
+        let first = |entity: &ScoredEntity| {
+            let span = entity.mentions.first().map(|&(span, _)| span);
+            span.map(|span| (span.start(), Reverse(span.end())))
+        };
         let kept = Vec::from_iter(entities.iter().map(first));
         entities.extend(self.singletons);
         entities.sort_by_key(first);
@@ -112,5 +117,26 @@ impl Resolution {
             self.entities.iter().map(entity).collect(),
             (self.quotations()).map(|all| all.iter().map(quotation).collect()),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_singleton_comes_back_before_an_entity_that_starts_it() {
+        let document = Document::from_text("", "Ilse and Bram rowed until she said \"Stop\"");
+        let entity = |spans: &[(usize, usize)]| {
+            let mention = |&(start, end): &(usize, usize)| (Span::new(start, end), 1.0);
+            ScoredEntity::new(spans.iter().map(mention).collect(), None)
+        };
+        let entities = [&[(0, 3)][..], &[(0, 1), (5, 6)], &[(2, 3)]].map(entity);
+        let quotation = triad_data::Quotation::new(Span::new(7, 10), Some(1));
+        let annotation = Annotation::new(entities.into(), Some(vec![quotation]));
+        let [without, kept] =
+            [false, true].map(|keeps| Resolution::new(document.clone(), annotation.clone(), keeps));
+        assert_eq!(without.entities().len(), 1);
+        assert_eq!(without.with_singletons(), kept);
     }
 }
