@@ -14,6 +14,8 @@ mod resolve;
 #[cfg(feature = "models")]
 mod rewrite;
 mod score;
+#[cfg(feature = "serve")]
+mod serve;
 #[cfg(feature = "models")]
 mod train;
 
@@ -42,6 +44,8 @@ pub(crate) enum Command {
     Chunk(chunk::Arguments),
     #[cfg(feature = "models")]
     Cast(cast::Arguments),
+    #[cfg(feature = "serve")]
+    Serve(serve::Arguments),
     #[cfg(feature = "models")]
     Train(train::Arguments),
     #[cfg(feature = "models")]
@@ -63,6 +67,8 @@ impl Command {
             Self::Chunk(arguments) => arguments.runtime.run(|| chunk::run(arguments)),
             #[cfg(feature = "models")]
             Self::Cast(arguments) => arguments.runtime.run(|| cast::run(arguments)),
+            #[cfg(feature = "serve")]
+            Self::Serve(arguments) => arguments.runtime.run(|| serve::run(arguments)),
             // From outside rayon's pool, each small step would first have to wake a thread.
             #[cfg(feature = "models")]
             Self::Train(arguments) => {
@@ -87,6 +93,8 @@ impl Command {
             | Self::Cast(cast::Arguments { input, .. }) => input.paths.iter().collect(),
             #[cfg(feature = "models")]
             Self::Train(_) | Self::Fetch(_) => Vec::new(),
+            #[cfg(feature = "serve")]
+            Self::Serve(_) => Vec::new(),
             Self::Score(score) => [&score.key, &score.response]
                 .into_iter()
                 .chain(&score.compare)

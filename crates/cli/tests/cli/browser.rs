@@ -14,6 +14,10 @@ pub struct Browser {
 
 impl Browser {
     pub fn open(page: &Path) -> Self {
+        Self::at(&format!("file://{}", page.display()))
+    }
+
+    pub fn at(url: &str) -> Self {
         let mut command = Command::new("chromedriver");
         let mut driver = command
             .arg("--port=0")
@@ -39,7 +43,7 @@ impl Browser {
         let options = json!({"goog:chromeOptions": {"args": Vec::from_iter(flags.split(' '))}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": options}}));
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
-        browser.post("/url", json!({"url": format!("file://{}", page.display())}));
+        browser.post("/url", json!({"url": url}));
         browser
     }
 
@@ -107,6 +111,52 @@ impl Browser {
         let text = response.body_mut().read_to_string().unwrap();
         assert!(response.status().is_success(), "{text}");
         serde_json::from_str::<Value>(&text).unwrap()["value"].take()
+    }
+}
+
+/// For a page that is served.
+#[cfg(feature = "serve")]
+impl Browser {
+    /// Waits until a JavaScript expression is true.
+    pub fn wait_for(&self, condition: &str) {
+        self.value(&format!(
+            "new Promise((done) => setInterval(() => ({condition}) && done(), 20))"
+        ));
+    }
+
+    /// Types into the element that an expression gives. A file input takes a path.
+    pub fn type_into(&self, element: &str, text: &str) {
+        let reference = self.value(element);
+        let id = reference.as_object().unwrap().values().next().unwrap();
+        let path = format!("/element/{}/value", id.as_str().unwrap());
+        self.post(&path, json!({ "text": text }));
+    }
+
+    /// Drags a file from outside onto the middle of the element that an expression gives, and
+    /// drops it once the condition holds.
+    pub fn drop_file(&self, element: &str, file: &Path, is_ready: &str) {
+        let area = self.value(&format!("{element}.getBoundingClientRect()"));
+        let middle =
+            |start, size| area[start].as_f64().unwrap() + area[size].as_f64().unwrap() / 2.0;
+        let drag = |kind| {
+            let data = json!({"items": [], "files": [file], "dragOperationsMask": 1});
+            let (x, y) = (middle("x", "width"), middle("y", "height"));
+            let params = json!({"type": kind, "x": x, "y": y, "data": data});
+            let command = json!({"cmd": "Input.dispatchDragEvent", "params": params});
+            self.post("/goog/cdp/execute", command);
+        };
+        drag("dragEnter");
+        drag("dragOver");
+        self.wait_for(is_ready);
+        drag("drop");
+    }
+
+    /// Runs `work` with expressions evaluated in the page's first frame.
+    pub fn in_frame<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.post("/frame", json!({"id": self.value("all('iframe')[0]")}));
+        let outcome = work();
+        self.post("/frame", json!({"id": null}));
+        outcome
     }
 }
 

@@ -10,6 +10,8 @@ mod joint;
 mod long;
 mod records;
 mod resolve;
+#[cfg(feature = "serve")]
+mod serve;
 mod stored;
 #[cfg(target_os = "linux")]
 mod terminal;
