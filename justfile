@@ -28,6 +28,10 @@ bench *flags:
 bench-scorer *flags:
     python3 benches/scorer.py "$@"
 
+# Time `triad serve` with 64 clients against the command, and watch its memory over 100,000 requests.
+bench-serve *flags:
+    python3 benches/serve.py "$@"
+
 # Fuzz each reader, or those that are named. Needs cargo-fuzz.
 fuzz seconds="60" *targets:
     fuzz/run "$@"
