@@ -2,7 +2,8 @@
 //!
 //! `name` cuts each entity's name from one of its mentions. For each pronoun, `speller` writes
 //! it out and scores it, and `rewriter` fits it into the sentence. `editor` puts that into the
-//! source. For a chunk, `passage` names each entity once, at a pronoun or one of the `descriptions`.
+//! source. For a chunk, `passage` names each entity once, at a pronoun, one of the `descriptions`
+//! or one of the `participants`.
 
 mod code;
 mod constructions;
@@ -11,6 +12,7 @@ mod editor;
 mod her;
 mod name;
 mod options;
+mod participants;
 mod passage;
 mod rewriter;
 mod speller;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use triad_data::MentionKind;
-use triad_data::english::is_determiner;
+use triad_data::english::{Pronoun, is_determiner};
 
 use super::descriptions::is_capitalised_description;
 use super::{Edit, Editor};
@@ -30,7 +30,7 @@ impl<'a> Reference<'a> {
 
 impl<'a> Editor<'a> {
     /// One edit for each entity that these bytes refer to and do not name, at the first of its
-    /// `references` that is sure enough and can take a name.
+    /// `references` that is sure enough and can take a name. The third person comes first.
     pub fn first_references(
         &self,
         passage: &Range<usize>,
@@ -41,9 +41,13 @@ impl<'a> Editor<'a> {
         let naming = references.iter().filter(|one| self.is_named(one, &written));
         let mut named: HashSet<usize> = naming.map(|one| one.entity.id).collect();
         let mut edits = Vec::new();
+        // "I [Ilse]" reads worse than a name in place of a later "she".
+        let mut references = Vec::from_iter(references);
+        references.sort_by_key(|one| self.is_participant(one.mention));
         for &Reference { entity, mention } in references {
             let change = match mention.kind {
                 _ if named.contains(&entity.id) => continue,
+                _ if self.is_participant(mention) => rewriter.change_participant(entity, mention),
                 MentionKind::Pronoun => rewriter.change(mention.words.start()),
                 _ => rewriter.change_description(entity, mention),
             };
@@ -58,6 +62,12 @@ impl<'a> Editor<'a> {
         edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
         edits.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
         edits
+    }
+
+    fn is_participant(&self, mention: &Mention) -> bool {
+        let pronoun = Pronoun::of(&self.rewriter.words.lower[mention.words.start()]);
+        mention.kind == MentionKind::Pronoun
+            && pronoun.is_some_and(Pronoun::is_first_or_second_person)
     }
 
     /// Whether a mention says which entity it is, or the passage has the entity's name `written`

@@ -82,7 +82,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// A contraction stays whole, since "she [Ilse]'s" would read as a possessive.
-    fn annotation(&self, at: usize, name: &str) -> (Span, String) {
+    pub(super) fn annotation(&self, at: usize, name: &str) -> (Span, String) {
         let is_contracted =
             is_contraction(self.words.beside(at, 1)) && !self.words.starts_line(at + 1);
         let words = Span::new(at, at + 1 + usize::from(is_contracted));

@@ -102,19 +102,19 @@ impl<'a> Speller<'a> {
         is_proper.then(|| self.words.layout.prose(name.words))
     }
 
-    /// The name for a description, and its score, as [`spell`](Self::spell) has them for a pronoun.
+    /// The name for any mention, and its score, as [`spell`](Self::spell) has them for a pronoun.
     pub(super) fn spell_for(
         &self,
         entity: usize,
-        description: &Mention,
+        mention: &Mention,
         is_possessive: bool,
     ) -> Option<(String, f64)> {
         let place = Place {
-            at: description.words.start(),
+            at: mention.words.start(),
             is_possessive,
             depth: 0,
         };
-        let (name, score) = self.named(entity, rounded(description.score.into()), place)?;
+        let (name, score) = self.named(entity, rounded(mention.score.into()), place)?;
         Some((name, rounded(score)))
     }
 

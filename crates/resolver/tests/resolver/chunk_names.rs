@@ -112,11 +112,12 @@ fn a_description_that_says_more_than_the_name_keeps_its_words() {
 }
 
 #[test]
-fn a_thing_without_a_pronoun_keeps_its_whole_name() {
+fn a_thing_without_a_third_person_pronoun_keeps_its_whole_name() {
     let first = "In May [1 Royal Bank of Dunmere] and [2 Acme Systems] merged.";
     let marked = "[1 The lender] sold [2 the firm's] plant.";
     let expected = "Royal Bank of Dunmere sold Acme Systems' plant.";
-    assert_after(first, Style::Replace, &[(marked, expected)]);
+    let ours = ("[1 We] lend.", "We [Royal Bank of Dunmere] lend.");
+    assert_after(first, Style::Replace, &[(marked, expected), ours]);
 }
 
 #[test]
@@ -133,6 +134,23 @@ fn a_reference_that_can_take_no_name_is_passed_over() {
                 "As [1 a child] [1 she] rowed.",
                 "As a child Ilse Marr rowed.",
             ),
+        ],
+    );
+}
+
+#[test]
+fn the_first_and_second_person_keep_their_word_and_get_a_proper_name() {
+    assert_after(
+        OPENING,
+        Style::Replace,
+        &[
+            ("[1 I] sold [1 my] oar.", "I [Ilse Marr] sold my oar."),
+            ("[2 Our] debt grew.", "Our [Acme's] debt grew."),
+            ("It is [1 yours].", "It is yours [Ilse Marr's]."),
+            ("[4 We]'re late.", "We're [Bo and Al] late."),
+            ("[1 [3 My] sister] left.", "My sister [Ilse Marr] left."),
+            ("[4 I] left [4 us].", "I left us [Bo and Al]."),
+            ("Let[4 's] go.", "Let's go."),
         ],
     );
 }

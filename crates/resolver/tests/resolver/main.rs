@@ -4,6 +4,7 @@ mod books;
 mod cases;
 mod cast;
 mod chunk_names;
+mod chunk_quality;
 mod chunks;
 mod fast;
 mod grammar;

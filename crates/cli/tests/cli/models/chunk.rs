@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json_lines;
-use crate::support::Sandbox;
+use crate::support::{KEY, Sandbox, conll};
 
 /// With its entity, and the fields that are written in `more`.
 fn record(more: &str) -> String {
@@ -72,8 +72,16 @@ fn the_field_with_the_text_is_not_repeated_and_no_other_is_replaced() {
 #[test]
 fn every_format_gives_slices_of_the_text_and_the_entities_that_resolve_gives() {
     let sandbox = Sandbox::with_inputs().and_model();
+    sandbox.write("a.conll", conll("a", KEY));
+    for format in ["conllu", "e2e"] {
+        sandbox.write("key", conll(format, KEY));
+        sandbox.write(
+            format,
+            sandbox.run(&format!("convert key --to {format}")).ok(),
+        );
+    }
     let files = "story.txt code.md tag.html rows.tsv comma.csv cues.srt cues.vtt letter.docx \
-                 array.json turns-messages.jsonl";
+                 array.json turns-messages.jsonl a.conll conllu e2e";
     let run =
         |command: &str| json_lines(&sandbox.run(&format!("{command} --model m {files}")).ok());
     let (documents, chunks) = (run("resolve"), run("chunk --words 5 --overlap 2"));
@@ -103,6 +111,40 @@ fn every_format_gives_slices_of_the_text_and_the_entities_that_resolve_gives() {
     ids.sort();
     ids.dedup();
     assert_eq!(ids.len(), chunks.len());
+}
+
+#[test]
+#[ignore = "downloads the encoder from the hub"]
+fn in_every_format_a_later_chunk_gets_the_name() {
+    let (first, second) = ("Ana Marr sold a kayak.", "She moved to the coast.");
+    let named = "Ana Marr moved to the coast.";
+    let cues = |sign| {
+        format!(
+            "1\n00:00:01{sign}000 --> 00:00:02{sign}000\n{first}\n\n\
+             2\n00:00:02{sign}000 --> 00:00:04{sign}000\n{second}\n"
+        )
+    };
+    let turns = [first, second].map(|text| json!({"role": "user", "content": text}));
+    let sandbox = Sandbox::with_inputs();
+    let files = [
+        ("a.txt", format!("{first} {second}")),
+        ("a.md", format!("- {first}\n- {second}")),
+        ("a.html", format!("<p>{first}</p>\n<p>{second}</p>")),
+        ("a.csv", format!("n,text\n1,{first} {second}")),
+        ("a.tsv", format!("n\ttext\n1\t{first} {second}")),
+        ("a.srt", cues(',')),
+        ("a.vtt", format!("WEBVTT\n\n{}", cues('.'))),
+        ("a.jsonl", json!({"messages": turns}).to_string()),
+    ];
+    for (name, content) in files {
+        sandbox.write(name, content);
+        let last = json_lines(&sandbox.run(&format!("chunk {name} --words 9")).ok()).pop();
+        let [old, new] = ["text", "rewritten"].map(|field| last.as_ref().unwrap()[field].as_str());
+        assert!(old.unwrap().contains(second), "{name}");
+        assert_eq!(new.unwrap(), old.unwrap().replace(second, named), "{name}");
+    }
+    let letter = json_lines(&sandbox.run("chunk letter.docx --words 3").ok());
+    assert_eq!(letter[1]["rewritten"], "Ana Marr's kayak.");
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! How many of OntoGUM's chunks name the entities that they refer to, and how many get a wrong name.
-//!
-//! `cargo run -p triad-resolver --example chunk_quality -- [dev|test] [MODEL] [WORDS]...`
+//! With `--nocapture`, the tests print the rows of the table in `docs/guide/chunking.md`.
 
-use std::error::Error;
 use std::ops::Range;
 
 use triad_data::{Corpus, Document, Locations, MentionKind, Split};
-use triad_resolver::{Chunk, ChunkOptions, Edit, ModelSource, Options, Resolution};
+use triad_resolver::{
+    Chunk, ChunkOptions, DEFAULT_CHUNK_WORDS, DEFAULT_MIN_SCORE, Edit, Resolution, Resolver,
+    RewriteOptions,
+};
 
 struct GoldEntity {
     mentions: Vec<Range<usize>>,
@@ -26,43 +27,49 @@ struct Counts {
     wrong_edits: usize,
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let mut arguments = std::env::args().skip(1);
-    let split = match arguments.next().as_deref() {
-        None | Some("dev") => Split::Dev,
-        Some("test") => Split::Test,
-        Some(other) => return Err(format!("`{other}` is neither dev nor test").into()),
-    };
-    let model = (arguments.next()).map_or(ModelSource::Fast, ModelSource::named);
-    let mut sizes: Vec<usize> = arguments
-        .map(|words| words.parse())
-        .collect::<Result<_, _>>()?;
-    if sizes.is_empty() {
-        sizes = vec![50, 100, 200];
-    }
+#[test]
+#[ignore = "needs OntoGUM, and the encoder from the hub"]
+fn on_dev_more_chunks_name_their_entities_and_few_get_a_wrong_name() {
+    measure(Split::Dev);
+}
 
-    let corpus = Corpus::load(&"ontogum".into(), &Locations::from_env())?;
+#[test]
+#[ignore = "needs OntoGUM, and the encoder from the hub"]
+fn on_test_more_chunks_name_their_entities_and_few_get_a_wrong_name() {
+    measure(Split::Test);
+}
+
+fn measure(split: Split) {
+    let corpus = Corpus::load(&"ontogum".into(), &Locations::from_env()).unwrap();
     let documents = corpus.split(split);
     // The model gets raw text, without the corpus's words, tags or speakers.
     let texts = Vec::from_iter(documents.iter().map(|one| one.layout().text().to_owned()));
-    let resolver = Options::default().model(model).open()?;
-    let predicted = resolver.resolve_batch(&texts)?;
+    let predicted = Resolver::new().unwrap().resolve_batch(&texts).unwrap();
     let given = Vec::from_iter(documents.iter().cloned().map(Resolution::of_annotation));
 
-    println!("| Entities | Words | Chunks | Before | After | A wrong name | Wrong edits |");
-    for (name, resolutions) in [("model's", predicted), ("gold", given)] {
-        for &words in &sizes {
-            let mut counts = Counts::default();
-            for (document, resolution) in documents.iter().zip(&resolutions) {
-                let gold = gold_entities(document);
-                for chunk in resolution.chunks_with(&ChunkOptions::new(words, 0)?) {
-                    counts.add(&chunk, resolution, &gold);
-                }
+    let row = |name: &str, resolutions: &[Resolution], words: usize, min_score: f64| {
+        let rewriting = RewriteOptions::default().min_score(min_score).unwrap();
+        let options = ChunkOptions::new(words, 0).unwrap().rewriting(rewriting);
+        let mut counts = Counts::default();
+        for (document, resolution) in documents.iter().zip(resolutions) {
+            let gold = gold_entities(document);
+            for chunk in resolution.chunks_with(&options) {
+                counts.add(&chunk, resolution, &gold);
             }
-            println!("| {name} | {words} | {} |", counts.cells());
         }
+        println!("| {words} | {name} | {min_score} | {} |", counts.cells());
+        counts
+    };
+    let rows = [DEFAULT_CHUNK_WORDS, 50].map(|words| {
+        let scores = [DEFAULT_MIN_SCORE, 0.5, 0.0];
+        let [default, _, all] = scores.map(|score| row("`fast`", &predicted, words, score));
+        [default, all, row("Gold", &given, words, DEFAULT_MIN_SCORE)]
+    });
+    for [default, all, gold] in rows {
+        assert!(default.edits > 0 && 20 * default.wrong_chunks <= default.all_chunks);
+        assert!(10 * (all.after - all.before) >= all.chunks);
+        assert!(100 * gold.after >= 85 * gold.chunks && gold.wrong_edits == 0);
     }
-    Ok(())
 }
 
 fn gold_entities(document: &Document) -> Vec<GoldEntity> {
@@ -103,13 +110,13 @@ impl Counts {
     }
 
     fn cells(&self) -> String {
-        let share = |part: usize, all: usize| format!("{:.1}%", 100.0 * part as f64 / all as f64);
+        let share = |part: usize, all: usize| format!("{:.0}%", 100.0 * part as f64 / all as f64);
         let cells = [
-            format!("{} of {}", self.chunks, self.all_chunks),
             share(self.before, self.chunks),
             share(self.after, self.chunks),
             share(self.wrong_chunks, self.all_chunks),
             format!("{} of {}", self.wrong_edits, self.edits),
+            format!("{} of {}", self.chunks, self.all_chunks),
         ];
         cells.join(" | ")
     }
@@ -122,13 +129,16 @@ fn has_word(text: &str, word: &str) -> bool {
     })
 }
 
-/// Whether the mention that got the name, and the one that it came from, are of one gold entity.
+/// Whether the gold entity of the mention that got the name has that name, or the mention that it
+/// came from.
 fn is_right(edit: &Edit, resolution: &Resolution, gold: &[GoldEntity]) -> bool {
     let mentions = &resolution.entities()[edit.entity - 1].mentions;
     let target = mentions.iter().rfind(|one| one.start <= edit.start);
     let source = (mentions.iter()).find(|one| Some(one.start..one.end) == edit.source);
     let [target, source] = [target, source].map(|mention| owner(&mention?.bytes, gold));
-    target.is_some() && target == source
+    let has_name =
+        |index: usize| (gold[index].names.iter()).any(|name| has_word(&edit.replacement, name));
+    target.is_some_and(|index| source == target || has_name(index))
 }
 
 /// The gold entity with the mention that is most like these bytes, if they share over half of both.
