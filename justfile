@@ -12,9 +12,9 @@ reproduce-table2 *flags:
 dist:
     scripts/dist
 
-# Build the Python package's wheel in dist/.
-wheel:
-    scripts/wheel
+# Build the Python package's wheel in dist/. Takes the flags of maturin, such as `--features wgpu`.
+wheel *flags:
+    scripts/wheel "$@"
 
 # Build with some back ends, as in `just backends wgpu,torch`, and list the devices that they find.
 backends names="cpu":

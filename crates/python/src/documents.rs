@@ -2,12 +2,16 @@
 
 use pyo3::prelude::*;
 use triad_data::Document;
+use triad_resolver::{EntityType, Resolution};
 
 use crate::errors::of_data;
 use crate::files::{Record, byte_offsets, format_named};
 
 /// In English prose, with punctuation marks counted as words.
 const BYTES_PER_WORD: usize = 5;
+
+/// An entity's type, and the start, end and score of each mention.
+pub(crate) type StoredEntity = (Option<String>, Vec<(usize, usize, f32)>);
 
 /// It becomes a document only on a worker, since splitting a book takes a while.
 #[pyclass(frozen, from_py_object)]
@@ -51,6 +55,22 @@ impl Input {
             Self::Sentences { sentences } => sentences.iter().map(|(_, words)| words.len()).sum(),
             Self::Split { words, .. } => words.len(),
         }
+    }
+
+    pub fn record(&self) -> Option<&Record> {
+        match self {
+            Self::Read { record } => Some(record),
+            _ => None,
+        }
+    }
+
+    /// Its earlier resolution, from what Python has kept of it.
+    pub fn restore(self, entities: Vec<StoredEntity>) -> PyResult<Resolution> {
+        let typed = |(label, mentions): StoredEntity| {
+            (label.as_deref().and_then(EntityType::named), mentions)
+        };
+        let entities = Vec::from_iter(entities.into_iter().map(typed));
+        Ok(Resolution::restored(self.document()?, &entities))
     }
 
     pub fn document(self) -> PyResult<Document> {

@@ -3,7 +3,9 @@
 use std::io;
 
 use pyo3::PyErr;
-use pyo3::exceptions::{PyConnectionError, PyFileNotFoundError, PyOSError, PyValueError};
+use pyo3::exceptions::{
+    PyConnectionError, PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError,
+};
 use triad_resolver::Error;
 
 pub(crate) fn of_data(error: triad_data::Error) -> PyErr {
@@ -26,6 +28,12 @@ pub(crate) fn of_resolver(error: Error) -> PyErr {
         )),
         Error::Damaged { .. } | Error::Model(triad_models::Error::Fetch(_)) => {
             PyOSError::new_err(message)
+        }
+        Error::Model(triad_models::Error::NotCompiled(_)) => PyRuntimeError::new_err(format!(
+            "{message}. For a wheel, give that flag to `maturin build`"
+        )),
+        Error::Model(triad_models::Error::NoDevice(_) | triad_models::Error::Device { .. }) => {
+            PyRuntimeError::new_err(message)
         }
         _ => PyValueError::new_err(message),
     }

@@ -3,20 +3,23 @@
 //! A fork waits for the documents in progress, whose locks would stay held in the child. The wait
 //! uses no lock of its own, for the same reason. The child then starts new threads.
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 use std::thread::sleep;
 use std::time::Duration;
 use std::{io, mem, process};
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::ThreadPoolBuilder;
-use triad_resolver::Pool;
+use triad_resolver::{Backend, Pool};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 static WORKING: AtomicUsize = AtomicUsize::new(0);
 static FORKING: AtomicUsize = AtomicUsize::new(0);
+/// The process that first used another back end than `cpu`, or 0.
+static DRIVER_PROCESS: AtomicU32 = AtomicU32::new(0);
 
 /// A pool with its own rayon threads. Rayon's global ones would be dead in a forked child, and
 /// could not be replaced there.
@@ -24,16 +27,22 @@ pub(crate) struct ForkSafePool {
     /// `None` only while this is dropped.
     pool: Option<Pool>,
     threads: usize,
+    backend: Backend,
     process: u32,
 }
 
 impl ForkSafePool {
     /// With 0 `threads` there is one for each core.
-    pub fn start(threads: usize) -> io::Result<Self> {
+    pub fn start(threads: usize, backend: Backend) -> PyResult<Self> {
+        claim_driver(backend)?;
         let rayon = ThreadPoolBuilder::new().num_threads(threads).build();
         let rayon = rayon.map_err(io::Error::other)?;
         let threads = rayon.current_num_threads();
-        let pool = Pool::new(threads, move |job| {
+        let documents = match backend.is_parallel_over_documents() {
+            true => threads,
+            false => 1,
+        };
+        let pool = Pool::new(documents, move |job| {
             // Not within rayon: a thread that waited there could hold up a document that the fork
             // is waiting for.
             let busy = Busy::begin();
@@ -45,6 +54,7 @@ impl ForkSafePool {
         Ok(Self {
             pool: Some(pool),
             threads,
+            backend,
             process: process::id(),
         })
     }
@@ -54,9 +64,9 @@ impl ForkSafePool {
     }
 
     /// In a forked child, this first starts the threads anew.
-    pub fn get(&mut self) -> io::Result<&Pool> {
+    pub fn get(&mut self) -> PyResult<&Pool> {
         if self.process != process::id() {
-            *self = Self::start(self.threads)?;
+            *self = Self::start(self.threads, self.backend)?;
         }
         Ok(self.pool.as_ref().expect("only dropping takes the pool"))
     }
@@ -68,6 +78,20 @@ impl Drop for ForkSafePool {
         if self.process != process::id() {
             mem::forget(self.pool.take());
         }
+    }
+}
+
+/// A driver's threads and handles do not survive a fork, and a child that used them could hang.
+fn claim_driver(backend: Backend) -> PyResult<()> {
+    if backend == Backend::Cpu {
+        return Ok(());
+    }
+    match DRIVER_PROCESS.compare_exchange(0, process::id(), SeqCst, SeqCst) {
+        Err(owner) if owner != process::id() => Err(PyRuntimeError::new_err(format!(
+            "the back end `{backend}` cannot run in the fork of a process that has used one: \
+             start processes with the method \"spawn\""
+        ))),
+        _ => Ok(()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Work on another thread, which Python waits for without the GIL and can interrupt.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -39,7 +40,7 @@ impl<T: Send + 'static> Job<T> {
         let run = move || {
             if !worker.stop.load(Ordering::Relaxed) {
                 let outcome = catch_unwind(AssertUnwindSafe(|| work(&worker.stop)))
-                    .unwrap_or_else(|_| Err(PyRuntimeError::new_err("Triad has hit a bug")));
+                    .unwrap_or_else(|cause| Err(of_panic(&*cause)));
                 *worker.outcome.lock().expect(NOT_POISONED) = Some(outcome);
                 worker.finished.notify_all();
             }
@@ -81,6 +82,14 @@ impl<T: Send + 'static> Job<T> {
             }
         }
     }
+}
+
+/// Burn reports a device that fails, or runs out of memory, by panicking.
+fn of_panic(cause: &(dyn Any + Send)) -> PyErr {
+    let formatted = cause.downcast_ref::<String>().map(String::as_str);
+    let cause = formatted.or_else(|| cause.downcast_ref::<&str>().copied());
+    let cause = cause.unwrap_or("no cause was given");
+    PyRuntimeError::new_err(format!("Triad or its back end has failed: {cause}"))
 }
 
 impl<T> Drop for Job<T> {

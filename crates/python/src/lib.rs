@@ -6,6 +6,7 @@
 
 mod answer;
 mod cast;
+mod chunking;
 mod documents;
 mod errors;
 mod files;
@@ -20,13 +21,15 @@ mod _native {
     #[pymodule_export]
     use crate::cast::join_casts;
     #[pymodule_export]
+    use crate::chunking::Chunking;
+    #[pymodule_export]
     use crate::documents::Input;
     #[pymodule_export]
     use crate::files::{File, Record, write_file};
     #[pymodule_export]
     use crate::forks::{after_fork_in_child, after_fork_in_parent, before_fork};
     #[pymodule_export]
-    use crate::model::{Model, Task};
+    use crate::model::{Model, Task, check_backend, copy_model};
     #[pymodule_export]
     use crate::rewriting::Rewriting;
     #[pymodule_export]
@@ -36,4 +39,6 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const DEFAULT_MIN_SCORE: f64 = triad_resolver::DEFAULT_MIN_SCORE;
+    #[pymodule_export]
+    const DEFAULT_CHUNK_WORDS: usize = triad_resolver::DEFAULT_CHUNK_WORDS;
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use triad_resolver::{Error, Fetcher, ModelSource, Options, Resolver, Scheme};
+use triad_resolver::{Backend, Error, Fetcher, ModelSource, Options, Resolver, Scheme};
 
 use crate::answer::{Answer, answer};
 use crate::documents::Input;
@@ -33,27 +33,36 @@ pub(crate) struct Task(Option<Job<Answer>>);
 #[pymethods]
 impl Model {
     #[new]
-    #[pyo3(signature = (model, *, scheme, keep_singletons, rules, threads, offline))]
+    #[pyo3(signature = (
+        model, *, scheme, keep_singletons, rules, exact, threads, backend, device, offline
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "Python gives them by name")]
     fn new(
         py: Python<'_>,
         model: PathBuf,
         scheme: Option<&str>,
         keep_singletons: bool,
         rules: bool,
+        exact: bool,
         threads: Option<usize>,
+        backend: &str,
+        device: usize,
         offline: bool,
     ) -> PyResult<Self> {
+        let backend = backend_named(backend)?;
         let fetcher = Fetcher::from_env().map_err(|cause| of_resolver(cause.into()))?;
         let mut options = Options::default()
             .model(ModelSource::named(model))
             .keep_singletons(keep_singletons)
             .rules(rules)
+            .exact(exact)
+            .device(backend, device)
             .fetcher(fetcher.offline(offline));
         if let Some(name) = scheme {
             let scheme = name.parse::<Scheme>().map_err(Error::from);
             options = options.scheme(scheme.map_err(of_resolver)?);
         }
-        let mut pool = ForkSafePool::start(threads.unwrap_or(0))?;
+        let mut pool = ForkSafePool::start(threads.unwrap_or(0), backend)?;
         let (job, open) = Job::new(|_| options.open().map_err(of_resolver));
         pool.get()?.submit(0, open);
         let resolver = job.wait(py)?;
@@ -76,6 +85,23 @@ impl Model {
         pool.get()?.submit(words, resolve);
         Ok(Task(Some(job)))
     }
+}
+
+fn backend_named(name: &str) -> PyResult<Backend> {
+    name.parse().map_err(Error::from).map_err(of_resolver)
+}
+
+/// Refuses an unknown name. The back end need not be in this build.
+#[pyfunction]
+pub(crate) fn check_backend(name: &str) -> PyResult<()> {
+    backend_named(name).map(drop)
+}
+
+/// Checks a model's files, and writes them to another folder without its checkpoints.
+#[pyfunction]
+pub(crate) fn copy_model(py: Python<'_>, model: PathBuf, folder: PathBuf) -> PyResult<()> {
+    let copy = || Ok(ModelSource::named(model).files()?.write(&folder)?);
+    py.detach(copy).map_err(of_resolver)
 }
 
 #[pymethods]

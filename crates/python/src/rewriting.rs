@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use triad_resolver::{Edit, Resolution, RewriteOptions};
 
-use crate::documents::Input;
+use crate::documents::{Input, StoredEntity};
 use crate::errors::of_resolver;
 use crate::job::Job;
 
@@ -12,7 +12,7 @@ pub(crate) type EditFields = (usize, usize, String, f64, usize, Option<(usize, u
 
 #[pyclass(frozen, from_py_object)]
 #[derive(Clone)]
-pub(crate) struct Rewriting(RewriteOptions);
+pub(crate) struct Rewriting(pub RewriteOptions);
 
 #[pymethods]
 impl Rewriting {
@@ -27,12 +27,10 @@ impl Rewriting {
         &self,
         py: Python<'_>,
         input: Input,
-        entities: Vec<Vec<(usize, usize, f32)>>,
+        entities: Vec<StoredEntity>,
     ) -> PyResult<Vec<EditFields>> {
         let rewriting = self.clone();
-        Job::run(py, move || {
-            Ok(rewriting.edits(&Resolution::restored(input.document()?, &entities)))
-        })
+        Job::run(py, move || Ok(rewriting.edits(&input.restore(entities)?)))
     }
 }
 

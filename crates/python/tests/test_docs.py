@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[3]
 PAGES = [
     "README.md",
     "crates/python/README.md",
+    "docs/guide/chunking.md",
     "docs/guide/migrating.md",
     "docs/guide/python.md",
     "docs/guide/spacy.md",

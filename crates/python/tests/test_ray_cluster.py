@@ -99,6 +99,17 @@ def test_the_rules_are_turned_off_by_the_stage_or_by_its_resolver(cluster, chat)
     assert entities(rules=False) == entities(resolver=without_rules) == expected != entities()
 
 
+def test_a_worker_takes_a_gpu_and_the_drivers_choice_of_device(cluster, documents, command):
+    # To Ray a GPU is only a number, so the model can stay on the CPU.
+    cluster.add_node(**NODE, num_gpus=1)
+    dataset = ray.data.from_items(documents[:5])
+    on_gpu = resolve(dataset, gpus=1, rows_per_task=2).materialize()
+    assert by_id(on_gpu.take_all()) == by_id(command("resolve", lines=documents[:5]))
+    assert "MapBatches(AddEntities)" in on_gpu.stats()
+    with pytest.raises(Exception, match="cannot open device 1 of the back end `cpu`"):
+        resolve(dataset, device=1).take_all()
+
+
 def test_parquet_comes_out_once_though_a_node_is_lost(cluster, documents, command, tmp_path):
     source, out = tmp_path / "in.parquet", tmp_path / "out"
     pq.write_table(pa.Table.from_pylist([*documents, {"id": "none"}]), source)

@@ -43,6 +43,18 @@ def test_each_setting_is_the_commands_flag(command):
     assert "a welder" in sum(groups(resolver.resolve(text)), [])
 
 
+def test_exact_is_the_commands_flag(resolver, texts, command):
+    expected = [
+        line["entities"]
+        for line in command("resolve", "--exact", lines=[{"text": text} for text in texts[:8]])
+    ]
+    exact, default = (
+        [resolution.to_dict()["entities"] for resolution in one.resolve_batch(texts[:8])]
+        for one in (Resolver(exact=True), resolver)
+    )
+    assert exact == expected != default
+
+
 def test_the_rules_can_be_turned_off(resolver, chat):
     assert [group.count("I") for group in groups(resolver.resolve(chat))] == [1, 1]
     assert 2 in [group.count("I") for group in groups(Resolver(rules=False).resolve(chat))]

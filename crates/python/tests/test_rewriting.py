@@ -89,6 +89,13 @@ def test_a_file_gives_the_commands_results(resolver, command, tmp_path, name):
     assert (tmp_path / "new").read_bytes() == (tmp_path / "out" / name).read_bytes()
 
 
+def test_other_settings_still_spare_the_code_in_a_files_chat(resolver, tmp_path):
+    path, said = tmp_path / "chat.jsonl", "Ilse sold her kayak. Run ` ask her now ` to see."
+    path.write_text(json.dumps({"messages": [{"role": "user", "content": said}]}))
+    (resolution,) = resolver.resolve_file(path)
+    assert resolution.rewrite(min_score=0) == said.replace("her kayak", "Ilse's kayak")
+
+
 def test_a_file_takes_a_format_a_field_and_an_encoding(resolver, tmp_path):
     table, new = tmp_path / "notes", tmp_path / "new"
     table.write_bytes("id,text,note\r\nn7,her,Zoë sold her kayak.\r\n".encode("mac_roman"))

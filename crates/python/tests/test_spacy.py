@@ -1,4 +1,6 @@
 import pickle
+import shutil
+from pathlib import Path
 
 import pytest
 import spacy
@@ -89,6 +91,66 @@ def test_a_saved_pipeline_keeps_its_config(tmp_path):
     assert "who_2" in expected
     for again in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         assert groups(again(STORY)) == expected
+
+
+@pytest.fixture
+def own(tmp_path):
+    """A pipeline with a model in a folder. It is `accurate`, so that `fast` cannot stand in."""
+    folder = shutil.copytree(Path(__file__).parents[2] / "model-accurate/model", tmp_path / "own")
+    (folder / "a.checkpoint").write_text("large")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("triad", config={"model": str(folder)})
+    return nlp, folder
+
+
+def scores(nlp):
+    return [group.attrs["scores"] for group in nlp(STORY).spans.values()]
+
+
+def test_a_saved_pipeline_takes_its_own_model_along(own, nlp, tmp_path):
+    (pipeline, folder), first, second = own, tmp_path / "first", tmp_path / "second"
+    expected, data = scores(pipeline), pipeline.to_bytes()
+    assert expected != scores(nlp)
+    pipeline.to_disk(first)
+    assert not list(first.rglob("*.checkpoint"))
+    shutil.rmtree(folder)
+    from_bytes = spacy.util.load_model_from_config(pipeline.config).from_bytes(data)
+    assert scores(spacy.load(first)) == scores(from_bytes) == expected
+    spacy.load(first).to_disk(first)
+    spacy.load(first).to_disk(second)
+    shutil.rmtree(first)
+    assert scores(spacy.load(second)) == expected
+    assert scores(spacy.load(second, config={"components.triad.model": "fast"})) == scores(nlp)
+    nlp.to_disk(second)
+    assert scores(spacy.load(second)) == scores(nlp)
+
+
+def test_a_pipeline_that_was_saved_without_its_model_uses_the_path(own, tmp_path):
+    (pipeline, folder), saved = own, tmp_path / "saved"
+    pipeline.to_disk(saved, exclude=["triad"])
+    assert scores(spacy.load(saved)) == scores(pipeline)
+    shutil.rmtree(folder)
+    with pytest.raises(FileNotFoundError, match="there is no model"):
+        spacy.load(saved)
+
+
+def test_a_damaged_or_later_copy_is_refused(own, tmp_path):
+    saved = tmp_path / "saved"
+    own[0].to_disk(saved)
+    (saved / "triad/weights.safetensors").write_bytes(b"cut")
+    with pytest.raises(ValueError, match="weights.safetensors: the file is cut short"):
+        spacy.load(saved)
+    (saved / "triad/source.json").write_text('{"format": 2}')
+    with pytest.raises(ValueError, match="has format 2"):
+        spacy.load(saved)
+
+
+def test_a_missing_model_is_not_for_the_error_handler():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("triad", config={"model": "fastest"})
+    nlp.set_error_handler(lambda *_: None)
+    with pytest.raises(FileNotFoundError, match="no model `fastest`"):
+        list(nlp.pipe([STORY]))
 
 
 def test_the_error_handler_gets_only_the_document_that_fails(monkeypatch):

@@ -9,16 +9,20 @@
 """
 
 from ._cast import cast
+from ._chunks import Chunk, ChunkEntity
 from ._documents import Dialogue, Document, Markup, Tokens
-from ._native import DEFAULT_MIN_SCORE
+from ._native import DEFAULT_CHUNK_WORDS, DEFAULT_MIN_SCORE
 from ._native import VERSION as __version__
 from ._resolution import CastMember, Edit, Entity, Mention, Quotation, Resolution
 from ._resolver import Resolver
 from ._scoring import Score, Scores, score
 
 __all__ = [
+    "DEFAULT_CHUNK_WORDS",
     "DEFAULT_MIN_SCORE",
     "CastMember",
+    "Chunk",
+    "ChunkEntity",
     "Dialogue",
     "Document",
     "Edit",

@@ -97,6 +97,7 @@ class Prepared:
     document: Document | None = None
     """What it can be prepared from again, if not from its text."""
     id: str | None = None
+    record: Record | None = None
 
 
 def prepare(document: Document) -> Prepared:
@@ -126,7 +127,7 @@ def prepare_record(record: Record) -> Prepared:
     if record.format in get_args(MarkupFormat):
         markup = Markup(text, cast(MarkupFormat, record.format))
     is_tokenised = record.format in ("conll", "conllu", "e2e")
-    return Prepared(text, Input.Read(record), is_tokenised, markup, record.id)
+    return Prepared(text, Input.Read(record), is_tokenised, markup, record.id, record)
 
 
 def within_limit(text: str) -> str:

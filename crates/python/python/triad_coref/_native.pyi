@@ -15,10 +15,12 @@ _EditFields: TypeAlias = tuple[int, int, str, float, int, tuple[int, int] | None
 _Answer: TypeAlias = tuple[
     list[_EntityFields], list[_EditFields], list[_QuotationFields] | None, list[_MemberFields]
 ]
+_StoredEntity: TypeAlias = tuple[EntityType | None, Sequence[tuple[int, int, float]]]
 _Clusters: TypeAlias = Sequence[Sequence[tuple[int, int]]]
 
 VERSION: str
 DEFAULT_MIN_SCORE: float
+DEFAULT_CHUNK_WORDS: int
 
 @final
 class Record:
@@ -58,9 +60,12 @@ class Input:
 @final
 class Rewriting:
     def __new__(cls, min_score: float, style: str) -> Rewriting: ...
-    def edits_of(
-        self, input: Input, entities: Sequence[Sequence[tuple[int, int, float]]]
-    ) -> list[_EditFields]: ...
+    def edits_of(self, input: Input, entities: Sequence[_StoredEntity]) -> list[_EditFields]: ...
+
+@final
+class Chunking:
+    def __new__(cls, words: int, overlap: int, rewriting: Rewriting) -> Chunking: ...
+    def lines_of(self, input: Input, entities: Sequence[_StoredEntity], id: str) -> list[str]: ...
 
 @final
 class Task:
@@ -77,7 +82,10 @@ class Model:
         scheme: str | None,
         keep_singletons: bool,
         rules: bool,
+        exact: bool,
         threads: int | None,
+        backend: str,
+        device: int,
         offline: bool,
     ) -> Model: ...
     @property
@@ -86,6 +94,8 @@ class Model:
     def read_ahead(self) -> int: ...
     def start(self, input: Input, rewriting: Rewriting) -> Task: ...
 
+def check_backend(name: str) -> None: ...
+def copy_model(model: str, folder: str) -> None: ...
 def join_casts(casts: Sequence[Sequence[_MemberFields]]) -> list[_MemberFields]: ...
 def write_file(path: str, content: bytes) -> None: ...
 def before_fork() -> None: ...

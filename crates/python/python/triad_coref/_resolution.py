@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._chunks import Chunk, chunk_of, chunking
 from ._display import html
-from ._documents import Document, prepare
-from ._native import DEFAULT_MIN_SCORE, Rewriting
+from ._documents import Document, encodable, prepare
+from ._native import DEFAULT_CHUNK_WORDS, DEFAULT_MIN_SCORE, Input, Record, Rewriting
 
 if TYPE_CHECKING:
-    from ._native import _EditFields
+    from ._native import _EditFields, _StoredEntity
 
 Style: TypeAlias = Literal["replace", "annotate"]
 EntityType: TypeAlias = Literal["PER", "ORG", "LOC", "GPE", "FAC", "VEH", "OTHER"]
@@ -119,6 +120,11 @@ class Resolution:
     """The people and organisations, the most mentioned first, as `triad cast` lists them."""
     _document: ClassVar[Document | None] = None
     """The input, if it was more than `text`. It is no field, so `asdict` leaves it out."""
+    _record: ClassVar[Record | None] = None
+    """The input, if it came from a file. A pickle has only its text, or its `_document`."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_record"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"cast": [], **state})
@@ -152,9 +158,31 @@ class Resolution:
         """What `rewrite` changes with these settings. The model does not run again."""
         if (min_score, style) == (DEFAULT_MIN_SCORE, "replace"):
             return self.edits
-        rewriting, document = Rewriting(min_score, style), prepare(self._document or self.text)
-        entities = [[(at.start, at.end, at.score) for at in one.mentions] for one in self.entities]
-        return edits_in(self.text, rewriting.edits_of(document.native, entities))
+        return edits_in(self.text, Rewriting(min_score, style).edits_of(*self._stored()))
+
+    def chunks(
+        self,
+        *,
+        words: int = DEFAULT_CHUNK_WORDS,
+        overlap: int = 0,
+        min_score: float = DEFAULT_MIN_SCORE,
+        style: Style = "replace",
+        id: str | None = None,
+    ) -> list[Chunk]:
+        """Cuts the text for retrieval, as `triad chunk` does. The model does not run again.
+
+        Args:
+            words: The most words in a chunk, counted between white space.
+            overlap: Repeat whole sentences of up to this many words from the chunk before.
+            min_score: A mention stays unless its name is right with at least this probability.
+            style: "annotate" keeps the mention, and adds the name in brackets.
+            id: The document's id, by default "1". One that came from a file has its own.
+        """
+        if id is not None and self.id is not None:
+            raise ValueError(f"the document came from a file, and has the id `{self.id}`")
+        name = encodable(next(name for name in (id, self.id, "1") if name is not None))
+        lines = chunking(words, overlap, min_score, style).lines_of(*self._stored(), name)
+        return [chunk_of(line, self.text) for line in lines]
 
     def to_dict(self) -> dict[str, Any]:
         """`text`, `entities` and `quotations`, as `triad resolve` writes them in JSON."""
@@ -168,6 +196,16 @@ class Resolution:
 
     def _repr_html_(self) -> str:
         return html(self.text, [entity.name for entity in self.entities], self.clusters)
+
+    def _stored(self) -> tuple[Input, list["_StoredEntity"]]:
+        """What the native part makes its own resolution from again."""
+        entities: list[_StoredEntity] = [
+            (entity.type, [(at.start, at.end, at.score) for at in entity.mentions])
+            for entity in self.entities
+        ]
+        if self._record is not None:
+            return Input.Read(self._record), entities
+        return prepare(self._document or self.text).native, entities
 
 
 def edits_in(text: str, edits: Iterable["_EditFields"]) -> list[Edit]:

@@ -1,30 +1,21 @@
 """An open model, and the ways to give it documents."""
 
-import functools
 import os
-import uuid
 from collections import deque
 from collections.abc import Generator, Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from functools import cached_property
 from itertools import tee
 from typing import Any, Literal
 
 from . import _native
+from ._answer import finish
+from ._chunks import Chunk, chunking
 from ._documents import Document, Prepared, kind, prepare, prepare_record
-from ._native import DEFAULT_MIN_SCORE, Rewriting
-from ._resolution import (
-    CastMember,
-    Entity,
-    Mention,
-    MentionKind,
-    Quotation,
-    Resolution,
-    Style,
-    edits_in,
-)
+from ._native import DEFAULT_CHUNK_WORDS, DEFAULT_MIN_SCORE, Rewriting
+from ._resolution import Resolution, Style
+from ._settings import Backend, Settings, model_name, open_model, reopen_model
 
-SHIPPED = ("fast", "accurate")
-MAX_THREADS = 1024
 PICKLE_FORMAT = 1
 DEFAULT_REWRITING = Rewriting(DEFAULT_MIN_SCORE, "replace")
 
@@ -34,19 +25,6 @@ if hasattr(os, "register_at_fork"):
         after_in_parent=_native.after_fork_in_parent,
         after_in_child=_native.after_fork_in_child,
     )
-
-
-@dataclass(frozen=True)
-class Settings:
-    model: str
-    scheme: str | None
-    keep_singletons: bool
-    threads: int | None
-    offline: bool
-    origin: str
-    """Tells apart two resolvers of one folder, whose model may have changed between them."""
-    rules: bool = True
-    """It has a default because earlier pickles lack it."""
 
 
 class Resolver:
@@ -61,14 +39,19 @@ class Resolver:
             quotation is always kept.
         rules: Whether the English rules correct the model's links. They cover names, agreement,
             contrasting modifiers, defined terms, quotations, and the speakers of a chat.
-        threads: The number of threads, by default one for each core. The entities do not depend
-            on it.
+        exact: Turn off int8 quantisation, a GPU's half precision and antecedent pruning: several
+            times slower, and about as accurate.
+        threads: The number of threads, by default one for each core. On the CPU the entities do
+            not depend on it.
+        backend: Where the model runs. All but "cpu" need a wheel that was built with them.
+        device: The number of the back end's device, from 0.
         offline: Never download.
 
     Raises:
         FileNotFoundError: There is no such model.
         ConnectionError: The encoder is not in the cache, and cannot be downloaded.
         OSError: The encoder's files are damaged.
+        RuntimeError: The back end is not in this wheel, or lacks the device.
         ValueError: A setting is wrong, or the model is damaged.
     """
 
@@ -79,23 +62,34 @@ class Resolver:
         scheme: Literal["ontonotes", "litbank"] | None = None,
         keep_singletons: bool = False,
         rules: bool = True,
+        exact: bool = False,
         threads: int | None = None,
+        backend: Backend = "cpu",
+        device: int = 0,
         offline: bool = False,
     ) -> None:
-        if threads is not None and not 1 <= threads <= MAX_THREADS:
-            raise ValueError(f"`threads` must be from 1 to {MAX_THREADS}, or None for every core")
-        name = os.fspath(model)
-        if model not in SHIPPED and os.path.exists(name):
-            # A pickle may be opened in another working directory.
-            name = os.path.abspath(name)
-        origin = uuid.uuid4().hex
-        self._settings = Settings(name, scheme, keep_singletons, threads, offline, origin, rules)
-        self._model = _open(self._settings)
+        self._settings = Settings(
+            model_name(model),
+            scheme=scheme,
+            keep_singletons=keep_singletons,
+            rules=rules,
+            exact=exact,
+            threads=threads,
+            backend=backend,
+            device=device,
+            offline=offline,
+        )
+        self._model = open_model(self._settings)
+
+    @cached_property
+    def _model(self) -> _native.Model:
+        """Only an `unopened` resolver gets here."""
+        return open_model(self._settings)
 
     def resolve(self, document: Document) -> Resolution:
         """The entities of a text, a `Dialogue`, `Tokens` or `Markup`."""
         prepared = prepare(document)
-        return _finish(prepared, self._model.start(prepared.native, DEFAULT_REWRITING))
+        return finish(prepared, self._model.start(prepared.native, DEFAULT_REWRITING))
 
     def resolve_batch(self, documents: Iterable[Document]) -> list[Resolution]:
         """The entities of each document, in order. The documents are resolved in parallel."""
@@ -140,7 +134,7 @@ class Resolver:
         """Resolves a document, and gives its `Resolution.rewrite`."""
         prepared = prepare(document)
         task = self._model.start(prepared.native, Rewriting(min_score, style))
-        return _finish(prepared, task).rewrite()
+        return finish(prepared, task).rewrite()
 
     def rewrite_file(
         self,
@@ -169,8 +163,28 @@ class Resolver:
         ]
         _native.write_file(os.fspath(out), b"".join([*parts, file.ending()]))
 
+    def chunk(
+        self,
+        document: Document,
+        *,
+        words: int = DEFAULT_CHUNK_WORDS,
+        overlap: int = 0,
+        min_score: float = DEFAULT_MIN_SCORE,
+        style: Style = "replace",
+        id: str | None = None,
+    ) -> list[Chunk]:
+        """Resolves a document, and gives its `Resolution.chunks`."""
+        # A wrong setting is refused before the model reads a book.
+        chunking(words, overlap, min_score, style)
+        return self.resolve(document).chunks(
+            words=words, overlap=overlap, min_score=min_score, style=style, id=id
+        )
+
     def __repr__(self) -> str:
-        return f"<Resolver {self._settings.model!r} on {self._model.threads} thread(s)>"
+        settings, place = self._settings, f"{self._model.threads} thread(s)"
+        if settings.backend != "cpu":
+            place = f"device {settings.device} of {settings.backend}"
+        return f"<Resolver {settings.model!r} on {place}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {"format": PICKLE_FORMAT, **asdict(self._settings)}
@@ -180,22 +194,14 @@ class Resolver:
         if (found := settings.pop("format")) != PICKLE_FORMAT:
             raise ValueError(f"the pickle has format {found}: install a newer triad-coref")
         self._settings = Settings(**settings)
-        self._model = _reopen(self._settings)
+        self._model = reopen_model(self._settings)
 
 
-def _open(settings: Settings) -> _native.Model:
-    return _native.Model(
-        settings.model,
-        scheme=settings.scheme,
-        keep_singletons=settings.keep_singletons,
-        rules=settings.rules,
-        threads=settings.threads,
-        offline=settings.offline,
-    )
-
-
-# A pool of processes sends its worker the same resolver with every chunk.
-_reopen = functools.lru_cache(maxsize=2)(_open)
+def unopened(settings: Settings) -> Resolver:
+    """One that loads its model at its first use, and may be pickled without ever doing so."""
+    resolver = Resolver.__new__(Resolver)
+    resolver._settings = settings
+    return resolver
 
 
 def resolve_prepared(
@@ -219,39 +225,12 @@ def resolve_prepared(
                 failure = error
                 break
             while started and (len(started) > room or started[0][1].is_done()):
-                yield _finish(*started.popleft())
+                yield finish(*started.popleft())
         while started:
-            yield _finish(*started.popleft())
+            yield finish(*started.popleft())
     finally:
         # A traceback would keep them alive, and at work.
         for _, task in started:
             task.cancel()
     if failure is not None:
         raise failure
-
-
-def _finish(document: Prepared, task: _native.Task) -> Resolution:
-    entities, edits, quoted, members = task.wait()
-    text, ids = document.text, [] if document.id is None else [document.id]
-
-    def words(first: int, past: int) -> tuple[int | None, int | None]:
-        return (first, past) if document.is_tokenised else (None, None)
-
-    def mention(
-        start: int, end: int, score: float, first: int, past: int, label: MentionKind
-    ) -> Mention:
-        # Rounded as the command rounds it.
-        score = int(score * 100 + 0.5) / 100
-        return Mention(start, end, text[start:end], score, *words(first, past), label)
-
-    found = [
-        Entity(name, [mention(*fields) for fields in mentions], number, label, aliases, pronouns)
-        for number, (name, mentions, label, aliases, pronouns) in enumerate(entities, 1)
-    ]
-    quotations = None
-    if quoted is not None:
-        quotations = [Quotation(*fields[:3], *words(*fields[3:])) for fields in quoted]
-    cast = [CastMember(*fields[:-1], list(ids)) for fields in members]
-    resolution = Resolution(text, found, edits_in(text, edits), document.id, quotations, cast)
-    object.__setattr__(resolution, "_document", document.document)
-    return resolution

@@ -1,6 +1,10 @@
 """The spaCy component `triad`. spaCy finds it by itself: `nlp.add_pipe("triad")`."""
 
+import os
 import re
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, cast
@@ -9,10 +13,12 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from . import _saved_model
 from ._documents import Prepared, encodable, within_limit
 from ._native import Input
 from ._resolution import Mention, Quotation, Resolution
-from ._resolver import Resolver, resolve_prepared
+from ._resolver import Resolver, resolve_prepared, unopened
+from ._settings import SHIPPED, Backend, Settings, model_name
 
 __all__ = ["TriadComponent", "make_component"]
 
@@ -25,10 +31,13 @@ class TriadComponent(Pipe):
     A group's `attrs` has the entity's `id`, `name`, `type`, `aliases` and `pronouns`, and the
     `scores` and `kinds` of its mentions. A document with quotations also gets the group
     `coref_quotations`, whose `speakers` are the keys of the entities' groups, or `None`.
+
+    A saved pipeline has a copy of the model, unless that is a shipped one.
     """
 
-    # Earlier pickles lack it.
+    # Earlier pickles lack these.
     quotations_key: str | None = QUOTATIONS_KEY
+    _configured_model: str | None = None
 
     def __init__(
         self,
@@ -47,6 +56,8 @@ class TriadComponent(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """The documents of a batch are resolved in parallel."""
+        # A missing model is no document's fault, so it is not for the error handler.
+        _ = self.resolver._model
         rest = iter(stream)
         while docs := list(islice(rest, batch_size)):
             try:
@@ -55,6 +66,29 @@ class TriadComponent(Pipe):
                 # So that the handler gets only the documents that fail.
                 annotated = list(super().pipe(docs))
             yield from annotated
+
+    def to_disk(self, path: str | os.PathLike[str], *, exclude: Iterable[str] = ()) -> None:
+        if "model" not in exclude:
+            _saved_model.save(self.resolver, self._configured_model, path)
+
+    def from_disk(
+        self, path: str | os.PathLike[str], *, exclude: Iterable[str] = ()
+    ) -> "TriadComponent":
+        if "model" not in exclude:
+            self.resolver = _saved_model.load(self.resolver, self._configured_model, path)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.to_disk(folder, exclude=exclude)
+            return _saved_model.pack(folder)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "TriadComponent":
+        # It lasts as long as the component, which may be saved again or sent to another process.
+        folder = tempfile.mkdtemp()
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        _saved_model.unpack(data, folder)
+        return self.from_disk(folder, exclude=exclude)
 
     def _annotate(self, docs: list[Doc]) -> list[Doc]:
         resolutions = resolve_prepared(self.resolver, map(_prepare, docs))
@@ -100,7 +134,10 @@ class TriadComponent(Pipe):
         "scheme": None,
         "keep_singletons": False,
         "rules": True,
+        "exact": False,
         "threads": None,
+        "backend": "cpu",
+        "device": 0,
         "offline": False,
         "span_cluster_prefix": "coref_clusters",
         "quotations_key": QUOTATIONS_KEY,
@@ -117,17 +154,28 @@ def make_component(
     span_cluster_prefix: str,
     rules: bool = True,
     quotations_key: str | None = QUOTATIONS_KEY,
+    exact: bool = False,
+    backend: Backend = "cpu",
+    device: int = 0,
 ) -> TriadComponent:
     """The config has the arguments of `Resolver`, and the keys to use in `doc.spans`."""
-    resolver = Resolver(
-        model,
+    settings = Settings(
+        model_name(model),
         scheme=scheme,
         keep_singletons=keep_singletons,
         rules=rules,
+        exact=exact,
         threads=threads,
+        backend=backend,
+        device=device,
         offline=offline,
     )
-    return TriadComponent(resolver, name, span_cluster_prefix, quotations_key)
+    component = TriadComponent(unopened(settings), name, span_cluster_prefix, quotations_key)
+    component._configured_model = model
+    # A folder waits for its first use, since `from_disk` may yet give a copy in its place.
+    if model in SHIPPED:
+        _ = component.resolver._model
+    return component
 
 
 def _span(words: list[Token], place: Mention | Quotation) -> Span:

@@ -1,12 +1,15 @@
 """The stage that adds entities to a dataset."""
 
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 import ray.data
 
-from .._documents import Dialogue, kind
-from .._resolver import MAX_THREADS, Resolver
+from .._answer import finish
+from .._documents import Dialogue, kind, prepare
+from .._resolver import DEFAULT_REWRITING, Resolver, unopened
+from .._settings import MAX_THREADS, Backend
 
 # In it `read_json_lines` says why a line has no document.
 UNREADABLE = "_triad_unreadable"
@@ -26,6 +29,7 @@ ENTITY = pa.struct(
 )
 QUOTATIONS = pa.list_(pa.struct([*PLACE, ("speaker", pa.int64())]))
 ENTITIES = pa.list_(ENTITY)
+GPU_BACKENDS = ("wgpu", "cuda", "torch-cuda")
 
 
 def resolve(
@@ -37,6 +41,9 @@ def resolve(
     rows_per_task: int = 32,
     threads: int = 1,
     rules: bool | None = None,
+    backend: Backend | None = None,
+    device: int | None = None,
+    gpus: float | None = None,
 ) -> ray.data.Dataset:
     """Adds the columns `entities` and `error`, of which each row has one, and `quotations`.
 
@@ -50,22 +57,43 @@ def resolve(
         rows_per_task: What a worker takes at a time, and what is done again if it dies.
         threads: The cores that a worker takes. More of them share one copy of the model.
         rules: Whether the English rules correct the model's links. By default as in `resolver`.
+        backend: Where the workers run the model, by default as in `resolver`. The driver needs no
+            such device.
+        device: Its number among the devices that a worker sees, by default as in `resolver`.
+        gpus: The GPUs that a worker takes: by default 1 for a GPU's back end, and otherwise 0.
     """
     if rows_per_task < 1:
         raise ValueError("`rows_per_task` must be 1 or more")
     if not 1 <= threads <= MAX_THREADS:
         raise ValueError(f"`threads` must be from 1 to {MAX_THREADS}")
-    settings = (resolver or Resolver()).__getstate__() | {"threads": threads}
-    if rules is not None:
-        settings["rules"] = rules
-    # Tasks, not actors: a pool of actors on every core would leave none to read and write with.
-    return dataset.repartition(target_num_rows_per_block=rows_per_task).map_batches(
-        add_entities,
-        fn_kwargs={"settings": settings, "column": column, "prefix": prefix},
-        batch_format="pyarrow",
-        batch_size=None,
-        num_cpus=threads,
+    given: dict[str, Any] = {"rules": rules, "backend": backend, "device": device}
+    changes = {name: value for name, value in given.items() if value is not None}
+    settings = replace((resolver or Resolver())._settings, threads=threads, **changes)
+    if gpus is None:
+        gpus = int(settings.backend in GPU_BACKENDS)
+    if not 0 <= gpus <= 1:
+        raise ValueError("`gpus` must be from 0 to 1, since a worker uses one device")
+    state = unopened(settings).__getstate__()
+    options = {
+        "fn_kwargs": {"settings": state, "column": column, "prefix": prefix},
+        "batch_format": "pyarrow",
+        "num_cpus": threads,
+    }
+    blocks = dataset.repartition(target_num_rows_per_block=rows_per_task)
+    if gpus == 0:
+        # Tasks, not actors: a pool of actors on every core would leave none to read and write with.
+        return blocks.map_batches(add_entities, batch_size=None, **options)
+    actors = ray.data.ActorPoolStrategy(min_size=1)
+    return blocks.map_batches(
+        AddEntities, batch_size=rows_per_task, compute=actors, num_gpus=gpus, **options
     )
+
+
+class AddEntities:
+    """An actor keeps its GPU, whereas a worker's next task may be given another."""
+
+    def __call__(self, table: pa.Table, **arguments: Any) -> pa.Table:
+        return add_entities(table, **arguments)
 
 
 def add_entities(table: pa.Table, settings: dict[str, Any], column: str, prefix: str) -> pa.Table:
@@ -82,12 +110,19 @@ def add_entities(table: pa.Table, settings: dict[str, Any], column: str, prefix:
     entities: list[Any] = [None] * len(table)
     quotations: list[Any] = [None] * len(table)
     errors: list[str | None] = [None] * len(table)
+    # All start at once, so that a worker's threads each have one, and a GPU's batches fill.
+    started = {}
     for row in range(len(table)):
         try:
-            document = _document(table, row, column)
-            line = resolver.resolve(document).to_dict()
+            document = prepare(_document(table, row, column))
+            started[row] = document, resolver._model.start(document.native, DEFAULT_REWRITING)
+        except (TypeError, ValueError) as error:
+            errors[row] = str(error)
+    for row, (document, task) in started.items():
+        try:
+            line = finish(document, task).to_dict()
             entities[row], quotations[row] = line["entities"], line.get("quotations")
-        except (TypeError, ValueError, RuntimeError) as error:
+        except (ValueError, RuntimeError) as error:
             errors[row] = str(error)
     if UNREADABLE in names:
         table = table.drop_columns([UNREADABLE])
