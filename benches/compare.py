@@ -10,7 +10,7 @@ from statistics import median
 
 import bindings
 import speed
-from programs import PYTHON, WHEEL, Run, build, launch, run, table
+from programs import PYTHON, WHEEL, Run, build, launch, model_argument, run, table
 
 MODELS = ["dyad", "triad", "span-ranking"]
 ON_CPU = ["cpu", "torch"]
@@ -23,6 +23,7 @@ MEASUREMENTS = {
     "All test triads": ("triad", "score", 6),
     "Span ranking, an epoch": ("span-ranking", "train", 2),
     "Span ranking, the test split": ("span-ranking", "score", 4),
+    "A transformer, an epoch": ("transformer", "train", 2),
 }
 # How many copies of a document are joined, and how often that is timed.
 COPIES = {1: 61, 10: 12, 100: 4}
@@ -42,7 +43,7 @@ class Comparison:
         self.twins = ["packed", "bucketed"] if self.twin_device == "cpu" else ["packed"]
 
     def ours(self, backend: str, model: str, repeats: int, *task: str) -> Run:
-        flags = {"backend": backend, "model": model, "repeats": repeats}
+        flags = {"backend": backend, "model": model_argument(model), "repeats": repeats}
         for key in ("corpus", "vectors", "device", "batch"):
             flags[key] = getattr(self.arguments, key)
         return run([self.programs[backend], "bench", *as_flags(flags), *task])
@@ -73,7 +74,7 @@ class Comparison:
         for number in range(self.arguments.rounds):
             print(f"Round {number + 1} of {self.arguments.rounds}.", file=sys.stderr)
             for name, (model, task, repeats) in wanted.items():
-                family = "span ranking" if model == "span-ranking" else "dyad and triad"
+                family = "dyad and triad" if model in ("dyad", "triad") else model.replace("-", " ")
                 for side in self.twins + self.backends:
                     measure = self.twin if side in self.twins else self.ours
                     result = measure(side, model, repeats, task)
@@ -134,7 +135,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="just bench", description=__doc__)
     backends = [*ON_CPU, "wgpu", "cuda", "torch-cuda"]
     parser.add_argument("--backend", action="append", choices=backends, help="default: cpu, torch")
-    parser.add_argument("--model", action="append", choices=MODELS, help="default: all")
+    models = [*MODELS, "transformer"]
+    parser.add_argument(
+        "--model", action="append", choices=models, help="default: all but the last"
+    )
     parser.add_argument("--device", type=int, default=0, help="its number in `backends`")
     parser.add_argument("--twin-device", help="PyTorch's name; default: cuda beside an NVIDIA GPU")
     parser.add_argument("--corpus", default="ontogum", help="it must have tags")

@@ -14,6 +14,7 @@ BENCHES = Path(__file__).resolve().parent
 CARGO = str(BENCHES.parent / "scripts" / "cargo")
 PYTHON = str(BENCHES.parent / "scripts" / "python")
 WHEEL = str(BENCHES.parent / "scripts" / "wheel")
+TRANSFORMER = BENCHES / "transformer.toml"
 
 
 @dataclass
@@ -35,6 +36,11 @@ def build(backend: str, package: str = "experiments", *flags: str) -> str:
     messages = subprocess.check_output(command, cwd=BENCHES.parent, text=True).splitlines()
     paths: list[str] = [json.loads(message).get("executable") for message in messages]
     return [path for path in paths if path][-1]
+
+
+def model_argument(model: str) -> str:
+    """What `experiments bench` calls a model."""
+    return str(TRANSFORMER) if model == "transformer" else model
 
 
 def run(command: list[str], quiet: bool = False) -> Run:

@@ -110,4 +110,6 @@ class Twin(ABC, Generic[Step]):
 
 
 def difference(theirs: Tensor, ours: Tensor) -> float:
-    return ((theirs - ours.cpu()).abs().max() / ours.abs().max().cpu()).item()
+    # LoRA's first gradients include tensors of zeros.
+    largest = ours.abs().max().cpu().clamp(min=torch.finfo().tiny)
+    return ((theirs - ours.cpu()).abs().max() / largest).item()

@@ -32,13 +32,19 @@ class SpanBatch:
     genres: Tensor
     spans: Tensor  # start and end
     entities: Tensor
-    # These two stay on the host, where packing and pruning read them.
+    # A transformer reads these, segment after segment. They are empty for an LSTM.
+    subwords: Tensor
+    features: Tensor  # of a subword's word, and 0 for a special token
+    subword_counts: Tensor  # of the words
+    # These stay on the host, where packing and pruning read them.
     lengths: Tensor  # of the sentences
     chunks: Tensor  # the words and the spans of each
+    segments: Tensor  # their lengths
 
     def to(self, device: torch.device) -> "SpanBatch":
         moved = {f.name: getattr(self, f.name).to(device) for f in fields(self)}
-        return SpanBatch(**moved | {"lengths": self.lengths, "chunks": self.chunks})
+        kept = {name: getattr(self, name) for name in ("lengths", "chunks", "segments")}
+        return SpanBatch(**moved | kept)
 
 
 def join(batches: list[SpanBatch]) -> SpanBatch:
@@ -69,25 +75,30 @@ class Corpus:
         self.test: list[Json] = content["test"]
         # Row 0 of a table, and genre 0, are for the unknown.
         self.rows = [numbered(content[key], 1) for key in ("words", "second_words")]
-        self.genres = numbered(sorted({d["genre"] for d in self.train} - {None}), 1)
+        self.genres: dict[str, int] = numbered(sorted({d["genre"] for d in self.train} - {None}), 1)
         counts = Counter("".join(word for document in self.train for word in document["words"]))
         common = sorted(character for character, n in counts.items() if n >= MIN_CHARACTER_COUNT)
         self.characters = numbered(common, UNKNOWN_CHARACTER + 1)
         tables = load_file(folder / "vectors.safetensors")
         self.tables = [normalised(tables[key]) for key in ("vectors", "second_vectors")]
 
-    def chunks(self, document: Json) -> list[SpanBatch]:
-        sentences = document["sentences"]
+    def chunks(self, number: int) -> list[SpanBatch]:
+        """What each step of a training document reads."""
+        return [self.batch(self.train[number], sentences) for sentences in self.cut(number)]
+
+    def cut(self, number: int) -> list[list[list[int]]]:
+        sentences = self.train[number]["sentences"]
         parts = math.ceil(len(sentences) / self.config["training_sentences"])
         cuts = [part * len(sentences) // parts for part in range(parts + 1)]
-        return [self.batch(document, sentences[start:end]) for start, end in pairwise(cuts)]
+        return [sentences[start:end] for start, end in pairwise(cuts)]
 
     def batch(self, document: Json, sentences: list[list[int]]) -> SpanBatch:
         first, last, widest = sentences[0][0], sentences[-1][1], self.config["spans"]["max_width"]
         words = document["words"][first:last]
         forms = numbered(list(dict.fromkeys(words)), 0)
         spellings = [self._spelling(word) for word in forms]
-        longest = max(*map(len, spellings), *self.config["encoder"]["lstm"]["filter_widths"])
+        filters = self.config["encoder"].get("lstm", {}).get("filter_widths", [])
+        longest, nothing = max([*map(len, spellings), *filters]), torch.empty(0)
         speakers = (document["speakers"] or [None] * last)[first:last]
         spans = [
             (start, end)
@@ -108,6 +119,10 @@ class Corpus:
             entities=torch.tensor([entity.get(span, NO_ENTITY) for span in spans]),
             lengths=torch.tensor([end - start for start, end in sentences]),
             chunks=torch.tensor([[len(words), len(spans)]]),
+            subwords=nothing,
+            features=nothing,
+            subword_counts=nothing,
+            segments=nothing,
         )
 
     def _spelling(self, word: str) -> list[int]:

@@ -1,98 +1,34 @@
 """The span ranker, with the same sizes as Triad's, and its factorisation of first layers."""
 
 import math
-from itertools import pairwise
-from pathlib import Path
+from abc import ABC, abstractmethod
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
-from twin.model import LSTM_NAMES
 from twin.spans.data import NO_ENTITY, Corpus, SpanBatch, prune
 
 DISTANCE_BUCKET_STARTS = [2, 3, 4, 5, 8, 16, 32, 64]
 LSTM = "encoder.Lstm.lstm."
 
 
-class Packed(nn.Module):
-    """A BiLSTM over sentences, the usual way. It gives both states of each word."""
-
-    NAMES = ("lstm.{}_l0", "lstm.{}_l0_reverse")
-
-    def __init__(self, inputs: int, width: int) -> None:
-        super().__init__()
-        self.lstm = nn.LSTM(inputs, width, bidirectional=True)
-
-    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        positions = torch.arange(len(vectors), device=vectors.device).split(lengths.tolist())  # type: ignore[no-untyped-call]
-        packed = pack_padded_sequence(pad_sequence(positions), lengths, enforce_sorted=False)
-        states, _ = self.lstm(packed._replace(data=vectors.index_select(0, packed.data)))
-        ordered: Tensor = states.data.index_select(0, packed.data.argsort())
-        return ordered
-
-
-class Bucketed(nn.Module):
-    """The same, padded in three groups by length, for oneDNN's fused LSTM."""
-
-    NAMES = ("rightward.{}_l0", "leftward.{}_l0")
-
-    def __init__(self, inputs: int, width: int) -> None:
-        super().__init__()
-        self.rightward = nn.LSTM(inputs, width)
-        self.leftward = nn.LSTM(inputs, width)
-
-    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        order, count, starts = (
-            lengths.argsort(descending=True),
-            len(lengths),
-            lengths.cumsum(0) - lengths,
-        )
-        directions = []
-        for lstm in (self.rightward, self.leftward):
-            states, positions = [], []
-            for start, end in pairwise(sorted({0, count // 8, count // 3, count})):
-                first, last = starts[order[start:end]], lengths[order[start:end]] - 1
-                steps = torch.arange(int(last[0]) + 1)[:, None]
-                read = (
-                    steps.minimum(last) if lstm is self.rightward else (last - steps).clamp(min=0)
-                )
-                real = (steps <= last).flatten().nonzero()[:, 0]
-                outputs, _ = lstm(functional.embedding(first + read, vectors))
-                states.append(outputs.flatten(0, 1).index_select(0, real))
-                positions.append((first + read).flatten()[real])
-            directions.append(torch.cat(states).index_select(0, torch.cat(positions).argsort()))
-        return torch.cat(directions, 1)
-
-
-class SpanRanker(nn.Module):
+class SpanRanker(nn.Module, ABC):
     """Its weights have Triad's names and shapes, but for the LSTM's."""
 
-    first: Tensor
-    second: Tensor
-
-    def __init__(self, corpus: Corpus, folder: Path, lstm: str) -> None:
+    def __init__(self, corpus: Corpus, weights: dict[str, Tensor]) -> None:
         super().__init__()
-        self.config, weights = corpus.config, load_file(folder / "first.safetensors")
-        self.register_buffer("first", corpus.tables[0], persistent=False)
-        self.register_buffer("second", corpus.tables[1], persistent=False)
-        inputs, gates = weights[f"{LSTM}rightward.input.weight"].shape
-        self.reader = (
-            Packed(inputs, gates // 4) if lstm == "packed" else Bucketed(inputs, gates // 4)
-        )
+        self.config = corpus.config
         named = {name.replace(".", "/"): w for name, w in weights.items() if LSTM not in name}
         self.weights = nn.ParameterDict(named)
-        self.input_dropout = nn.Dropout(self.config["encoder"]["lstm"]["input_dropout"])
         self.dropout = nn.Dropout(self.config["dropout"])
 
+    @abstractmethod
+    def encode(self, batch: SpanBatch) -> tuple[Tensor, Tensor, Tensor]:
+        """The fixed vector of each distinct word, and each word's vector and state."""
+
     def counterpart(self, name: str) -> tuple[nn.Parameter, bool]:
-        if not name.startswith(LSTM):
-            return self.weights[name.replace(".", "/")], False
-        direction, part = name.removeprefix(LSTM).split(".", 1)
-        torch_name = self.reader.NAMES[direction == "leftward"].format(LSTM_NAMES[part])
-        return self.reader.get_parameter(torch_name), "weight" in torch_name
+        return self.weights[name.replace(".", "/")], False
 
     def layer(self, name: str, inputs: Tensor) -> Tensor:
         """A linear layer, or one part of a layer over a concatenation."""
@@ -109,31 +45,13 @@ class SpanRanker(nn.Module):
             hidden = self.layer(f"{name}/scorer/layers/{at}", self.dropout(hidden.relu_()))
         return hidden[:, 0]
 
-    def spell(self, batch: SpanBatch) -> list[Tensor]:
-        name, blocks = "encoder/Lstm/characters", []
-        characters = functional.embedding(batch.spellings, self.weights[f"{name}/embeddings"])
-        for at, width in enumerate(self.config["encoder"]["lstm"]["filter_widths"]):
-            windows = characters.unfold(1, width, 1).transpose(2, 3).flatten(2)
-            responses = self.layer(f"{name}/filters/{at}", windows.flatten(0, 1))
-            places = torch.arange(windows.shape[1], device=windows.device)
-            beyond = places > (batch.spelled[:, None] - width).clamp(min=0)
-            responses = responses.view(*beyond.shape, -1).masked_fill(beyond[..., None], 0)
-            blocks.append(responses.max(1).values.relu())
-        return blocks
-
     def forward(self, batch: SpanBatch) -> tuple[Tensor, Tensor, Tensor]:
         """Every span's mention score, the spans that are kept, and their links by span and gap."""
-        rows = batch.vector_rows
-        fixed = torch.cat([self.first[rows[:, 0]], self.second[rows[:, 1]]], 1)
-        vectors = self.input_dropout(torch.cat([fixed, *self.spell(batch)], 1))
-        vectors = vectors.index_select(0, batch.forms)
-        states = self.dropout(self.reader(vectors, batch.lengths))
+        (fixed, vectors, states), device = self.encode(batch), batch.spans.device
         claims = self.score("spans/head", self.layer("spans/head/first", states), "spans")
 
         starts, ends = batch.spans[:, 0], batch.spans[:, 1] - 1
-        words = starts[:, None] + torch.arange(
-            self.config["spans"]["max_width"], device=rows.device
-        )
+        words = starts[:, None] + torch.arange(self.config["spans"]["max_width"], device=device)
         is_outside, words = words > ends[:, None], words.minimum(ends[:, None])
         attention = claims.index_select(0, words.flatten()).view_as(words)
         attention = attention.masked_fill(is_outside, -math.inf).softmax(1)
@@ -144,14 +62,14 @@ class SpanRanker(nn.Module):
         scores = self.score("spans", hidden, "spans")
 
         chunks = prune(batch, scores, self.config["spans"]["per_word"])
-        kept = torch.tensor([at for chunk in chunks for at in chunk], device=rows.device)
+        kept = torch.tensor([at for chunk in chunks for at in chunk], device=device)
         starts, ends, words, attention = starts[kept], ends[kept], words[kept], attention[kept]
         widths = self.weights["spans/width/embeddings"][ends - starts]
         spans = torch.cat(
             [states[starts], states[ends], attend(vectors, words, attention), widths], 1
         )
         heads = attend(fixed[batch.forms], words, attention)
-        places = torch.cat([torch.arange(len(chunk), device=rows.device) for chunk in chunks])
+        places = torch.cat([torch.arange(len(chunk), device=device) for chunk in chunks])
         return scores, kept, self.links(batch, (spans, heads, scores[kept]), starts, places)
 
     def links(

@@ -27,7 +27,8 @@ pub(super) fn write(bench: &Bench<'_>, folder: &Path) -> Result<()> {
     stop_dropout(&mut config);
     let first = inputs.new_model(&serde_json::from_value(config)?, 1)?;
     let (loss, gradients) = gradients(&first, few)?;
-    let answers = json!({ "documents": few.len(), "loss": loss });
+    let first_segments = first_segments(bench, few.len());
+    let answers = json!({ "documents": few.len(), "loss": loss, "first_segments": first_segments });
     fs_err::write(folder.join("answers.json"), answers.to_string())?;
     save_parameters(&folder.join("first.safetensors"), first.weights())?;
     save_parameters(&folder.join("gradients.safetensors"), gradients)?;
@@ -92,6 +93,16 @@ fn stop_dropout(config: &mut Value) {
         }
         stop_dropout(value);
     }
+}
+
+/// The lengths that a transformer draws for its first segments in [`gradients`], which makes no other
+/// draws.
+fn first_segments(bench: &Bench<'_>, documents: usize) -> Option<Vec<usize>> {
+    let segment = bench
+        .config
+        .setting(&["encoder", "transformer", "segment"])?;
+    let (subwords, mut rng) = (segment.as_integer()? as usize - 2, SeededRng::new(&[]));
+    Some((0..documents).map(|_| rng.below(subwords)).collect())
 }
 
 /// The loss of the documents' first step together, and its gradient.

@@ -26,6 +26,7 @@ const WINDOW: Option<NonZeroUsize> = NonZeroUsize::new(40);
 pub(crate) struct Request {
     #[command(flatten)]
     setup: Setup,
+    /// A model of `runs.toml`, or a TOML file that holds one
     #[arg(long)]
     model: String,
     #[arg(long, default_value = "2")]
@@ -52,7 +53,10 @@ enum Task {
 
 pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
     let catalogue = Catalogue::load(request.setup.profile)?.with_batch(request.setup.batch);
-    let config = (catalogue.models.get(&request.model)).context("there is no such model")?;
+    let config = &match catalogue.models.get(&request.model) {
+        Some(config) => config.clone(),
+        None => read_model(request).context("there is no such model")?,
+    };
     let mut inputs = Inputs::load(&request.setup, console)?;
     if let Task::Texts = request.task {
         let documents = [Split::Dev, Split::Test].map(|split| inputs.corpus.split(split));
@@ -69,7 +73,7 @@ pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
         config,
         system: System {
             window: WINDOW,
-            ..catalogue.choosers[&request.model].clone()
+            ..catalogue.system(&config.choose_epoch_by)?.clone()
         },
         inputs: &inputs,
         repeats: request.repeats,
@@ -82,6 +86,13 @@ pub(crate) fn answer(request: &Request, console: &Console) -> Result<()> {
         Task::Grow { copies } => bench.grow(*copies),
     })?;
     Ok(console.print(&format!("{}\n", serde_json::to_string(&times)?))?)
+}
+
+fn read_model(request: &Request) -> Result<RunConfig> {
+    let mut config: RunConfig = toml::from_str(&fs_err::read_to_string(&request.model)?)?;
+    let batch = request.setup.batch.unwrap_or(1);
+    config.schedule.documents_per_step = NonZeroUsize::new(batch.into());
+    Ok(config)
 }
 
 struct Bench<'a> {
