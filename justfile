@@ -36,9 +36,13 @@ bench-serve *flags:
 fuzz seconds="60" *targets:
     fuzz/run "$@"
 
-# Run the parity tests, a smoke table and the benchmark on every GPU.
+# Test every back end on this machine's GPU, and time it against fastcoref and PyTorch. See `just gpu-check --help`.
 gpu-check *flags:
     python3 benches/gpu_check.py "$@"
+
+# Build that check in dist/gpu-check, for a machine that has a GPU but no network or no Rust.
+gpu-pack *flags:
+    python3 benches/gpu_pack.py "$@"
 
 # Run the tests that need nothing but Rust.
 test:
@@ -64,13 +68,13 @@ release-check:
     scripts/test-wheel
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    scripts/cargo wgpu,torch build -p experiments
+    scripts/cargo wgpu,torch,cuda build --workspace --bins
     for backend in wgpu torch; do
         XDG_CACHE_HOME="$scratch" "$CARGO_TARGET_DIR/backends/debug/experiments" table2 --backend $backend \
             --corpus sample --vectors learned --profile smoke --out "$scratch/out"
+        echo "Ilse sold her kayak." | "$CARGO_TARGET_DIR/backends/debug/triad" resolve --backend $backend | grep '"her"'
     done
-    # With DOCS_RS set, CubeCL does not download the LLVM that it would link with.
-    DOCS_RS=1 CARGO_TARGET_DIR="$CARGO_TARGET_DIR/cuda" scripts/cargo cuda clippy --workspace --all-targets -- -D warnings
+    python3 benches/compare.py --backend cpu --model transformer --corpus sample --vectors learned --only check
     cargo package --workspace --exclude triad-compatibility --locked
     tar -xzf "$(scripts/dist)" -C "$scratch" --strip-components 1
     echo "Ilse sold her kayak." | "$scratch/triad" resolve

@@ -1,4 +1,4 @@
-"""Usage: jobs.py iter|ray TEXTS REPORT
+"""Usage: jobs.py iter|ray TEXTS REPORT [MODEL BACKEND DEVICE]
 
 Resolves a file of JSON lines with the Python package, after a first small job. The report has the
 seconds that the file took, and how many of its texts were answered.
@@ -20,9 +20,7 @@ Job = Callable[[Path, Path], None]
 FIRST_LINES = 100
 
 
-def in_process() -> Job:
-    resolver = Resolver()
-
+def in_process(resolver: Resolver) -> Job:
     def job(source: Path, out: Path) -> None:
         with source.open() as lines, (out / "out.json").open("w") as file:
             for answer in resolver.resolve_iter(json.loads(line)["text"] for line in lines):
@@ -31,7 +29,7 @@ def in_process() -> Job:
     return job
 
 
-def on_ray() -> Job:
+def on_ray(resolver: Resolver) -> Job:
     # A cluster that stays on loopback and reports to nobody.
     os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
     import ray
@@ -40,12 +38,13 @@ def on_ray() -> Job:
     # That server asks the clouds' metadata addresses where it runs, even with the stats off.
     with mock.patch("ray._private.node.Node.start_api_server"):
         ray.init(address="local", include_dashboard=False)
-    resolver = Resolver()
     return lambda source, out: resolve(read_json_lines(source), resolver).write_json(str(out))
 
 
-def main(kind: str, texts: str, report: str) -> None:
-    job = {"iter": in_process, "ray": on_ray}[kind]()
+def main(kind: str, texts: str, report: str, *choices: str) -> None:
+    model, backend, device = choices or ("fast", "cpu", "0")
+    resolver = Resolver(model, backend=backend, device=int(device))
+    job = {"iter": in_process, "ray": on_ray}[kind](resolver)
     with tempfile.TemporaryDirectory() as warm, tempfile.TemporaryDirectory() as out:
         first = Path(warm, "first.jsonl")
         first.write_text("".join(Path(texts).read_text().splitlines(True)[:FIRST_LINES]))
