@@ -43,8 +43,8 @@ impl Resolver {
         self.resolve_document(Document::from_text("", text))
     }
 
-    /// The entities of each text, in order. The texts are resolved in parallel, so on a GPU they
-    /// share the encoder's batches.
+    /// The entities of each text, in order. With a transformer, or on the CPU, the texts are
+    /// resolved in parallel. On a GPU they then share the encoder's batches.
     pub fn resolve_batch(
         &self,
         texts: &[impl AsRef<str> + Sync],

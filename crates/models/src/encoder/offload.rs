@@ -17,6 +17,7 @@ use crate::kernels::padded;
 
 /// A batch takes no further job once it has this many subwords, which bounds the device's memory.
 const SUBWORDS_PER_BATCH: usize = 8192;
+const OVERFLOW: &str = "this encoder overflows half precision, so ask for exact inference";
 
 /// The queue of the thread that runs an encoder's layers.
 #[derive(Debug)]
@@ -54,6 +55,10 @@ impl AdaptedEncoder {
         }));
         Ok(())
     }
+
+    pub(crate) fn is_offloaded(&self) -> bool {
+        self.offloaded.is_some()
+    }
 }
 
 impl Offloaded {
@@ -74,6 +79,11 @@ impl Offloaded {
             .unwrap_or_else(|cause| resume_unwind(Box::new(cause)));
         let bytes = batch.as_bytes()[own].to_vec();
         let states = TensorData::from_bytes_vec(bytes, shape, self.precision);
+        let states = states.convert_dtype(DType::F32);
+        let values: &[f32] = bytemuck::cast_slice(states.as_bytes());
+        if self.precision != DType::F32 && !values.iter().all(|value| value.is_finite()) {
+            resume_unwind(Box::new(String::from(OVERFLOW)));
+        }
         Tensor::from_data(states, &host)
     }
 }
@@ -130,7 +140,10 @@ fn run(encoder: &AdaptedEncoder, batch: &[Job], device: &Device) -> TensorData {
     bytes.resize(length, 0);
     let states = TensorData::from_bytes_vec(bytes, [rows, width], precision);
     let states = Tensor::from_data(states, (device, precision));
-    encoder.contextualise(states, &segments).into_data()
+    let states = encoder.contextualise(states, &segments).into_data();
+    // CubeCL reads back lazily. Waiting here lets the next batch fill while the device works.
+    std::hint::black_box(states.as_bytes());
+    states
 }
 
 #[cfg(test)]
@@ -208,6 +221,18 @@ mod tests {
             let found = bytemuck::cast_slice(&batch.as_bytes()[own]);
             assert_close(found, &values(encoder.forward(segments)), 1e-4);
         }
+    }
+
+    #[test]
+    fn an_overflow_of_half_precision_is_named() {
+        let _alone = crate::device::PANICS.lock();
+        let (mut encoder, segments) = (trained(Tuning::Frozen), segments(&[5]));
+        let width = encoder.pretrained.width();
+        encoder.offload(&Device::flex(), DType::F16).unwrap();
+        let states = Tensor::full([5, width], 1e6, &Device::flex());
+        let offloaded = encoder.offloaded.as_ref().unwrap();
+        let cause = catch_failure(|| offloaded.forward(states, &segments)).unwrap_err();
+        assert_eq!(cause, OVERFLOW);
     }
 
     #[test]

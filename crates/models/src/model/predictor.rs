@@ -27,8 +27,9 @@ use crate::{
 /// Finds the entities of tokenised documents. It can be shared between threads, and a document's
 /// entities depend on nothing but the document, except for a GPU's rounding.
 ///
-/// On any back end but `cpu`, only a transformer's layers run on the device. They take the segments
-/// of all the documents that other threads are predicting meanwhile as one batch.
+/// On any back end but `cpu`, a network on a transformer runs only the transformer's layers on the
+/// device. They take the segments of all the documents that other threads are predicting meanwhile
+/// as one batch. Other networks run on the device whole.
 #[derive(Debug)]
 pub struct Predictor {
     model: Model,
@@ -68,7 +69,7 @@ impl Default for InferenceOptions {
 
 impl Predictor {
     /// Changes whenever the same model would give other entities.
-    pub const VERSION: u32 = 3;
+    pub const VERSION: u32 = 4;
 
     /// Opens a model, and downloads its encoder or its word vectors if need be.
     pub fn open(files: &ModelFiles, fetcher: &Fetcher, device: &Device) -> Result<Self, Error> {
@@ -253,7 +254,7 @@ impl Predictor {
         self.on_device(|| ranker.link_in_windows(input, options, stop))
     }
 
-    /// A device that fails is an error. A panic on the CPU is a bug, and is left to show.
+    /// A failure that the device reports is an error. A panic on the CPU is a bug, and is left to show.
     fn on_device<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         match self.backend {
             Backend::Cpu => work(),

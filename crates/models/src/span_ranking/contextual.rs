@@ -126,7 +126,7 @@ impl ContextualEncoder {
         mode: &mut Mode<'_>,
     ) -> Vec<SegmentBatch> {
         let most = match Engine::of(device) {
-            Engine::Cpu => SUBWORDS_PER_PASS,
+            Engine::Cpu if !self.transformer.is_offloaded() => SUBWORDS_PER_PASS,
             _ => SUBWORDS_PER_GPU_PASS,
         };
         let tokenizer = &self.transformer.pretrained.tokenizer;
