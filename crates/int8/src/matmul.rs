@@ -5,9 +5,9 @@ use std::ops::Range;
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use crate::instructions::{CHUNK_STEPS, Instructions, PANEL, Panel, Sums, vectorised};
+use crate::instructions::{CHUNK_STEPS, Instructions, PANEL, Panel, RUN, Sums, vectorised};
 use crate::lanes::{LANES, Lanes, Line};
-use crate::quantisation::{BLOCK, Operand, Quantised, RUN, UNSIGNED_ZERO};
+use crate::quantisation::{BLOCK, Operand, Quantised, UNSIGNED_ZERO};
 use crate::strips;
 
 /// A panel starts with its outputs' scales, biases, and the offsets that take [`UNSIGNED_ZERO`] out

@@ -6,14 +6,11 @@
 
 use pulp::Simd;
 
-use crate::instructions::{Instructions, vectorised};
+use crate::instructions::{Instructions, RUN, vectorised};
 use crate::lanes::{Lanes, Line, ROUNDER};
 
 /// The number of features that are rotated together. A row is padded to whole blocks.
 pub(crate) const BLOCK: usize = 128;
-/// The features whose products are summed in 16 bits, in two halves that take turns by pairs.
-/// That doubles the speed of AVX2, at the price of coarser quantisation: see [`unit`].
-pub(crate) const RUN: usize = 32;
 const LARGEST: f32 = 127.0;
 /// What an unsigned byte adds to a signed number.
 pub(crate) const UNSIGNED_ZERO: u8 = 128;

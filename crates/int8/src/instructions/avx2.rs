@@ -7,9 +7,8 @@ use bytemuck::cast;
 use pulp::x86::V3;
 
 use super::portable::PORTABLE;
-use super::{Kernels, PANEL, Panel, Strided, Sums, Vectors, strips, tiles};
+use super::{Kernels, PANEL, Panel, RUN, Strided, Sums, Vectors, strips, tiles};
 use crate::lanes::{LANES, Line};
-use crate::quantisation::RUN;
 
 const OUTPUTS: usize = 6;
 

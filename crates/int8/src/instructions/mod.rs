@@ -26,6 +26,9 @@ const VARIABLE: &str = "TRIAD_INSTRUCTIONS";
 pub(crate) const PANEL: usize = 96;
 /// A step is four features, and a chunk is the steps whose weights fill a line.
 pub(crate) const CHUNK_STEPS: usize = LANES;
+/// The features whose products AVX2 sums in 16 bits, in two halves that take turns by pairs. That
+/// doubles its speed, at the price of coarser quantisation.
+pub(crate) const RUN: usize = 32;
 
 /// A strip's sums for each output of a panel.
 pub(crate) type Sums = [Line; PANEL];
