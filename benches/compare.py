@@ -111,7 +111,7 @@ class Comparison:
         table(["Time, memory", "The median test document", "Ten copies", "Ten times that"], rows)
 
     def resolve(self) -> None:
-        speed.compare(self.texts(), self.folder, self.arguments.rounds)
+        speed.compare(self.texts(), self.folder, self.arguments.rounds, self.arguments.resolver)
 
     def bind(self) -> None:
         triad, python = build("cpu", "triad-cli", "--release"), run([WHEEL]).printed.strip()
@@ -147,6 +147,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=positive, default=2)
     parts = ["check", "growth", "fastcoref", "python"]
     parser.add_argument("--only", choices=parts, help="do just this part")
+    parser.add_argument(
+        "--resolver",
+        action="append",
+        default=[],
+        type=Path,
+        help="a model's folder, to time against fastcoref too",
+    )
     parser.add_argument("--book", type=Path, help="only time this long text, and long streams")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -32,13 +32,14 @@ def rival(folder: Path, texts: list[str]) -> list[str]:
     return commands[best]
 
 
-def compare(texts: list[str], folder: Path, rounds: int) -> None:
+def compare(texts: list[str], folder: Path, rounds: int, models: list[Path]) -> None:
     triad = build("cpu", "triad-cli", "--release")
     sides = {
         RIVAL: rival(folder, texts),
         "`fast`": [triad, "resolve"],
         "`accurate`": [triad, "resolve", "--model", "accurate"],
         "`fast --exact`": [triad, "resolve", "--exact"],
+        **{f"`{model.name}`": [triad, "resolve", "--model", str(model)] for model in models},
     }
     first, whole = write(folder / "first.jsonl", [FIRST_TEXT]), write(folder / "all.jsonl", texts)
     firsts: dict[str, list[float]] = defaultdict(list)
