@@ -64,6 +64,7 @@ pub fn chunk(
         match name.as_str() {
             "id" => document = value.to_owned(),
             _ if is_text => {}
+            "quotations" if input.document().quotations().is_some() => {}
             name if CHUNK_FIELDS.contains(&name) => input.check_fields(&[name])?,
             _ if value.len() > MAX_REPEATED_BYTES => {}
             name => repeated += &format!(",{}:{value}", json!(name)),

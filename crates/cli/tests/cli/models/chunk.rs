@@ -35,6 +35,18 @@ fn a_line_has_its_place_its_names_and_its_records_fields_as_they_were_written() 
 }
 
 #[test]
+fn a_documents_quotations_are_not_repeated_but_a_users_field_of_that_name_is() {
+    let sandbox = Sandbox::new();
+    let quotations = |value: &str| {
+        sandbox.write("in", record(&format!(r#", "quotations": {value}"#)));
+        sandbox.run("chunk in --given-entities").json()["quotations"].clone()
+    };
+    let ours = r#"[{"start": 0, "end": 19, "speaker": null}]"#;
+    assert_eq!(quotations(ours), Value::Null);
+    assert_eq!(quotations(r#"["Q-17"]"#), json!(["Q-17"]));
+}
+
+#[test]
 fn the_style_and_the_overlap_reach_the_chunks() {
     let sandbox = Sandbox::new();
     sandbox.write("in", record(""));
