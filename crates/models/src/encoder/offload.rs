@@ -225,14 +225,22 @@ mod tests {
 
     #[test]
     fn an_overflow_of_half_precision_is_named() {
-        let _alone = crate::device::PANICS.lock();
-        let (mut encoder, segments) = (trained(Tuning::Frozen), segments(&[5]));
-        let width = encoder.pretrained.width();
-        encoder.offload(&Device::flex(), DType::F16).unwrap();
-        let states = Tensor::full([5, width], 1e6, &Device::flex());
-        let offloaded = encoder.offloaded.as_ref().unwrap();
-        let cause = catch_failure(|| offloaded.forward(states, &segments)).unwrap_err();
-        assert_eq!(cause, OVERFLOW);
+        let (queue, jobs) = mpsc::channel::<Job>();
+        let echo = |job: Job| {
+            let own = 0..job.states.as_bytes().len();
+            job.reply.send(Ok((Arc::new(job.states), own))).unwrap();
+        };
+        let offloaded = Offloaded {
+            queue: Some(queue),
+            thread: Some(thread::spawn(move || jobs.into_iter().for_each(echo))),
+            precision: DType::F16,
+        };
+        let forward = |value: f32| {
+            let states = Tensor::full([2, 3], value, &Device::flex());
+            catch_failure(|| values(offloaded.forward(states, &segments(&[2]))))
+        };
+        assert_eq!(forward(0.5), Ok(vec![0.5; 6]));
+        assert_eq!(forward(1e6), Err(OVERFLOW.into()));
     }
 
     #[test]
