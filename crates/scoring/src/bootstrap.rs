@@ -1,4 +1,4 @@
-//! The paired bootstrap over documents.
+//! The paired bootstrap over documents, and over training seeds.
 
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,9 @@ pub enum BootstrapError {
     /// The statistic was NaN or infinite on the documents or on a resample.
     #[error("the statistic is not a finite number on some draw of the documents")]
     NotFinite,
+    /// The number of training seeds is 0.
+    #[error("there are no seeds to resample")]
+    NoSeeds,
 }
 
 impl Default for Bootstrap {
@@ -126,20 +129,57 @@ impl Bootstrap {
         b: &[Counts],
         statistic: impl Fn(&Counts) -> f64,
     ) -> Result<Difference, BootstrapError> {
-        self.check(a.len(), b.len())?;
-        let difference_on = |draw: &[usize]| {
+        if a.len() != b.len() {
+            let (a, b) = (a.len(), b.len());
+            return Err(BootstrapError::Unpaired { a, b });
+        }
+        self.over_seeds(a.len(), 1, |_, draw| {
             let on = |system: &[Counts]| statistic(&draw.iter().map(|&i| &system[i]).sum());
-            Some(on(a) - on(b))
-                .filter(|difference| difference.is_finite())
+            on(a) - on(b)
+        })
+    }
+
+    /// The mean of a `difference` over training seeds, with an interval over documents and seeds.
+    ///
+    /// `difference` takes the index of a seed and those of some documents. Each resample draws the
+    /// documents, and then seeds with replacement. It draws one seed fewer than there are, since
+    /// with so few a full draw would understate their variance. One seed adds no variance.
+    ///
+    /// ```
+    /// // The documents agree, but the seeds do not.
+    /// let by_seed = [2.0, -1.0, 5.0];
+    /// let difference = triad_scoring::Bootstrap::default().over_seeds(30, 3, |seed, _| by_seed[seed])?;
+    /// assert!(difference.estimate == 2.0 && difference.spans_zero());
+    /// # Ok::<(), triad_scoring::BootstrapError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no document or no seed, a setting is out of range, or a difference is not finite.
+    pub fn over_seeds(
+        &self,
+        documents: usize,
+        seeds: usize,
+        difference: impl Fn(usize, &[usize]) -> f64,
+    ) -> Result<Difference, BootstrapError> {
+        self.check(documents, seeds)?;
+        let mean_on = |seeds: &[usize], draw: &[usize]| {
+            let total: f64 = seeds.iter().map(|&seed| difference(seed, draw)).sum();
+            Some(total / seeds.len() as f64)
+                .filter(|mean| mean.is_finite())
                 .ok_or(BootstrapError::NotFinite)
         };
-        let mut draw: Vec<usize> = (0..a.len()).collect();
-        let estimate = difference_on(&draw)?;
+        let mut draw: Vec<usize> = (0..documents).collect();
+        let estimate = mean_on(&Vec::from_iter(0..seeds), &draw)?;
+        let mut drawn_seeds = vec![0; (seeds - 1).max(1)];
         let mut random = SplitMix64(self.seed);
         let mut differences = Vec::new();
         for _ in 0..self.resamples {
-            draw.fill_with(|| random.below(a.len()));
-            differences.push(difference_on(&draw)?);
+            draw.fill_with(|| random.below(documents));
+            if seeds > 1 {
+                drawn_seeds.fill_with(|| random.below(seeds));
+            }
+            differences.push(mean_on(&drawn_seeds, &draw)?);
         }
         differences.sort_by(f64::total_cmp);
         let tail = (1.0 - self.confidence) / 2.0;
@@ -150,11 +190,11 @@ impl Bootstrap {
         })
     }
 
-    fn check(&self, a: usize, b: usize) -> Result<(), BootstrapError> {
-        if a != b {
-            Err(BootstrapError::Unpaired { a, b })
-        } else if a == 0 {
+    fn check(&self, documents: usize, seeds: usize) -> Result<(), BootstrapError> {
+        if documents == 0 {
             Err(BootstrapError::NoDocuments)
+        } else if seeds == 0 {
+            Err(BootstrapError::NoSeeds)
         } else if self.resamples == 0 {
             Err(BootstrapError::NoResamples)
         } else if self.confidence > 0.0 && self.confidence < 1.0 {

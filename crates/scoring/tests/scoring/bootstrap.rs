@@ -93,3 +93,27 @@ fn bad_input_is_an_error() {
     let undefined = quick().difference_by(&documents, &documents, |_| f64::NAN);
     assert_eq!(undefined, Err(BootstrapError::NotFinite));
 }
+
+/// Five seeds differ by 0, 1, 1, 1 and 1, so a draw of four has a binomial number of ones. Its
+/// 0.5% quantile is one, and its 10% quantile two.
+#[test]
+fn seeds_are_drawn_one_fewer_than_there_are() {
+    for (confidence, low) in [(0.99, 0.25), (0.8, 0.5)] {
+        let bootstrap = Bootstrap::default().confidence(confidence);
+        let found = bootstrap
+            .over_seeds(3, 5, |seed, _| f64::from(seed > 0))
+            .unwrap();
+        assert_eq!([found.estimate, found.low, found.high], [0.8, low, 1.0]);
+    }
+    assert_eq!(
+        quick().over_seeds(3, 0, |_, _| 0.0),
+        Err(BootstrapError::NoSeeds)
+    );
+}
+
+#[test]
+fn seeds_that_agree_leave_the_interval_of_the_documents() {
+    let wins = |_, draw: &[usize]| draw.iter().filter(|&&document| document < 8).count() as f64;
+    let found = Bootstrap::default().over_seeds(16, 3, wins).unwrap();
+    assert_eq!([found.estimate, found.low, found.high], [8.0, 4.0, 12.0]);
+}
