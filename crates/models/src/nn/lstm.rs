@@ -57,16 +57,25 @@ impl BiLstm {
     /// Both states at every position of every sequence in turn. The sequences list rows of `table`.
     pub(crate) fn read_all(&self, table: Tensor<2>, sequences: &[Vec<usize>]) -> Tensor<2> {
         let unread = Tensor::zeros([1, table.dims()[1]], &table.device());
-        let (mut shifted, mut places) = (Vec::new(), Vec::new());
+        let shift = |sequence: &Vec<usize>| sequence.iter().map(|row| row + 1).collect();
+        self.read_all_of(
+            [unread, table],
+            &Vec::from_iter(sequences.iter().map(shift)),
+        )
+    }
+
+    /// Like [`read_all`](Self::read_all), from two tables laid end to end. A frozen one then takes
+    /// no gradient.
+    pub(crate) fn read_all_of(
+        &self,
+        tables: [Tensor<2>; 2],
+        sequences: &[Vec<usize>],
+    ) -> Tensor<2> {
+        let mut places = Vec::new();
         for (index, sequence) in sequences.iter().enumerate() {
-            shifted.push(sequence.iter().map(|row| row + 1).collect());
             places.extend((0..sequence.len()).map(|position| (index, position)));
         }
-        self.states(
-            [unread, table],
-            &shifted,
-            [vec![places.clone()], vec![places]],
-        )
+        self.states(tables, sequences, [vec![places.clone()], vec![places]])
     }
 
     fn states(

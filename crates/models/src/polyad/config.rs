@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,12 @@ pub struct PolyadConfig {
     pub(crate) ranking: Option<RankingConfig>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) without: BTreeSet<Component>,
+    /// If set, a dyad's training step keeps at most this many negative pairs for each link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) negatives_per_link: Option<NonZeroUsize>,
+    /// If set, a training step resolves at most this many mentions of a document.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mentions_per_step: Option<NonZeroUsize>,
 }
 
 /// What an ablation can take out of the paper's networks.
@@ -54,6 +61,9 @@ pub(crate) struct MentionConfig {
     pub(crate) tag_lstm: usize,
     pub(crate) input_dropout: f32,
     pub(crate) tune_vectors: bool,
+    /// Whether a BiLSTM's output is the maximum over all its states, and not its final states.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) max_pooling: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +71,12 @@ pub(crate) struct MentionConfig {
 pub(crate) struct PairConfig {
     pub(crate) layers: [usize; 2],
     pub(crate) dropout: f32,
+    /// Whether the second layer has tanh, and not ReLU.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) tanh: bool,
+    /// Whether the distance is given as it is, and not as its logarithm.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) raw_distance: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,6 +183,15 @@ impl PolyadConfig {
             ("triad.size", "3 in a network that ranks")
         } else if self.ranks() && !self.without.is_empty() {
             ("without", "empty in a network that ranks")
+        } else if self.ranks() && mention.max_pooling {
+            ("mention.max_pooling", "false in a network that ranks")
+        } else if self.ranks() && pair.raw_distance {
+            ("pair.raw_distance", "false in a network that ranks")
+        } else if self.negatives_per_link.is_some() && (self.ranks() || self.triad.is_some()) {
+            (
+                "negatives_per_link",
+                "set only in a dyad that does not rank",
+            )
         } else if self.triad.is_none() && !self.has(Component::SharedContext) {
             (
                 "without",

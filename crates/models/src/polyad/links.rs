@@ -10,6 +10,7 @@ use super::polyads::{TETRAD, TRIAD, polyads};
 use crate::kernels::Activation;
 use crate::nn::layers::{Init, apply, rows};
 use crate::nn::losses::binary_loss;
+use crate::nn::rng::SeededRng;
 use crate::nn::triad::TriadHead;
 
 /// Turns pair vectors into logits: alone in a dyad, and three at a time in a triad.
@@ -74,12 +75,37 @@ impl Links {
         })
     }
 
+    /// A dyad's logits for every link, and for at most `per_link` other pairs for each, drawn at
+    /// random. `None` if there is no link.
+    pub(crate) fn sample_negatives(
+        self,
+        batch: &Batch<'_>,
+        per_link: usize,
+        rng: &mut SeededRng,
+    ) -> Option<Self> {
+        let (labels, order) = (labels(batch), rng.permutation(self.pairs.len()));
+        let (mut kept, negatives): (Vec<usize>, Vec<usize>) =
+            order.into_iter().partition(|&at| labels[self.pairs[at]]);
+        let most = kept.len().saturating_mul(per_link);
+        kept.extend(negatives.into_iter().take(most));
+        (!kept.is_empty()).then(|| Self {
+            pairs: kept.iter().map(|&at| self.pairs[at]).collect(),
+            logits: rows(self.logits, kept),
+        })
+    }
+
     /// The mean binary cross-entropy.
     pub(crate) fn loss(self, batch: &Batch<'_>) -> Tensor<1> {
-        let mut links = Vec::with_capacity(batch.pairs);
-        for Part { input, chunk, .. } in &batch.parts {
-            links.extend((chunk.pairs.iter()).map(|&[one, other]| input.corefer(one, other)));
-        }
-        binary_loss(self.logits, self.pairs.iter().map(|&pair| links[pair]))
+        let labels = labels(batch);
+        binary_loss(self.logits, self.pairs.iter().map(|&pair| labels[pair]))
     }
+}
+
+/// Whether each pair of the batch is a link.
+fn labels(batch: &Batch<'_>) -> Vec<bool> {
+    let mut labels = Vec::with_capacity(batch.pairs);
+    for Part { input, chunk, .. } in &batch.parts {
+        labels.extend((chunk.pairs.iter()).map(|&[one, other]| input.corefer(one, other)));
+    }
+    labels
 }

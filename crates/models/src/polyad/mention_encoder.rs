@@ -9,7 +9,7 @@ use super::config::{Component, PolyadConfig};
 use super::features::Vocabulary;
 use super::features::values::Features;
 use super::windows::{Windows, WordAt};
-use crate::kernels::{Activation, Rows, padded, sum};
+use crate::kernels::{Activation, Rows, largest, padded, sum};
 use crate::nn::layers::{Init, apply, matrix, rows};
 use crate::nn::lstm::BiLstm;
 use crate::nn::rng::Mode;
@@ -92,11 +92,16 @@ impl MentionEncoder {
         };
         let mut read = |reader: &SequenceEncoder, tokens| {
             let tokens = mode.dropout(tokens, windows.words.len(), rate);
-            (reader.lstm).read(
-                [reader.markers.val(), tokens],
-                &windows.sequences,
-                &positions,
-            )
+            let tables = [reader.markers.val(), tokens];
+            if config.mention.max_pooling {
+                let states = reader.lstm.read_all_of(tables, &windows.sequences);
+                return largest(mean_of_directions(states), &windows.ranges());
+            }
+            let states = reader.lstm.read(tables, &windows.sequences, &positions);
+            match self.summary {
+                Some(_) => states,
+                None => mean_of_directions(states),
+            }
         };
         let mut states = vec![read(&self.words, self.vectors(&windows.words))];
         if let Some(TagEncoder { embeddings, reader }) = &self.tags {
@@ -104,7 +109,7 @@ impl MentionEncoder {
             states.push(read(reader, rows(embeddings.val(), tags)));
         }
         let Some(summary) = &self.summary else {
-            return Tensor::cat(states.into_iter().map(mean_of_directions).collect(), 1);
+            return Tensor::cat(states, 1);
         };
 
         let (mut heads, mut firsts, mut features) = (Vec::new(), Vec::new(), Features::default());
@@ -137,7 +142,7 @@ impl MentionEncoder {
     }
 }
 
-/// The paper's pooling: the mean of the two directions' final states.
+/// The paper's output of a BiLSTM: the mean of its two directions' states.
 fn mean_of_directions(states: Tensor<2>) -> Tensor<2> {
     let width = states.dims()[1] / 2;
     (states.clone().narrow(1, 0, width) + states.narrow(1, width, width)) * 0.5

@@ -29,7 +29,7 @@ use self::chunk::Chunk;
 pub use self::config::PolyadConfig;
 pub(crate) use self::features::StoredVocabulary;
 pub use self::features::{PolyadInput, Vocabulary};
-use self::member::EnsembleMember;
+use self::member::{EnsembleMember, Scores};
 use self::pair_encoder::pair_features;
 use crate::nn::even_ranges;
 use crate::nn::layers::Init;
@@ -83,7 +83,7 @@ impl PolyadNetwork {
     /// The number of training steps that a document takes: one for each member of the network,
     /// and more if it is long.
     pub fn steps(&self, input: &PolyadInput<'_>) -> usize {
-        self.members.len() * even_ranges(input.spans.len(), TARGETS_PER_PASS).count()
+        self.members.len() * self.step_targets(input).count()
     }
 
     /// The loss, with dropout, on one of the [`steps`](Self::steps) of `input`, or `None` if
@@ -110,7 +110,7 @@ impl PolyadNetwork {
             .try_for_each(|input| self.check_vocabulary(input))?;
         let (chunk_index, member) = (step / self.members.len(), step % self.members.len());
         let batch = Batch::new(inputs.iter().filter_map(|&input| {
-            let targets = even_ranges(input.spans.len(), TARGETS_PER_PASS).nth(chunk_index)?;
+            let targets = self.step_targets(input).nth(chunk_index)?;
             Some((input, self.chunk(input, targets, self.config.window.get())))
         }));
         if batch.parts.is_empty() {
@@ -119,7 +119,12 @@ impl PolyadNetwork {
         let member = &self.members[member];
         let features = pair_features(&self.config, &batch, &member.pairs.cues.device());
         let scores = member.forward(&self.config, &batch, features, &mut Mode::Training(rng));
-        Ok(scores.map(|scores| scores.loss(&batch)))
+        Ok(match (scores, self.config.negatives_per_link) {
+            (Some(Scores::Links(links)), Some(per_link)) => links
+                .sample_negatives(&batch, per_link.get(), rng)
+                .map(|links| links.loss(&batch)),
+            (scores, _) => scores.map(|scores| scores.loss(&batch)),
+        })
     }
 
     /// Scores every pair of mentions that are at most `window` apart.
@@ -177,6 +182,15 @@ impl PolyadNetwork {
     /// The gradient of a [`loss`](Self::loss), for the weights that it depends on.
     pub fn gradients(&self, loss: Tensor<1>) -> Vec<Parameter> {
         parameters::gradients(self, loss)
+    }
+
+    /// The mentions that each of a member's training steps resolves.
+    fn step_targets(&self, input: &PolyadInput<'_>) -> impl Iterator<Item = Range<usize>> + use<> {
+        let most = self
+            .config
+            .mentions_per_step
+            .map_or(usize::MAX, usize::from);
+        even_ranges(input.spans.len(), most.min(TARGETS_PER_PASS))
     }
 
     fn check_vocabulary(&self, input: &PolyadInput<'_>) -> Result<(), Error> {

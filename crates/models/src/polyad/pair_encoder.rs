@@ -69,7 +69,10 @@ impl PairEncoder {
             }
             None => sum([features, earlier, later], Activation::Relu, mask),
         };
-        apply(&self.second, hidden, Activation::Relu)
+        match config.pair.tanh {
+            true => apply(&self.second, hidden, Activation::Identity).tanh(),
+            false => apply(&self.second, hidden, Activation::Relu),
+        }
     }
 }
 
@@ -97,7 +100,7 @@ pub(crate) fn pair_features(
             for &pair in pairs {
                 match &unit_vectors {
                     Some(unit_vectors) => features.pair(input, unit_vectors, pair),
-                    None => features.paper_pair(input, pair),
+                    None => features.paper_pair(input, pair, &config.pair),
                 }
             }
             block.copy_from_slice(&features.0);

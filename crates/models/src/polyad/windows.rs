@@ -1,5 +1,7 @@
 //! The tokens that the LSTMs read for each mention.
 
+use std::ops::Range;
+
 use triad_data::Span;
 
 use super::batch::Batch;
@@ -53,6 +55,16 @@ impl<'a> Windows<'a> {
         positions
     }
 
+    /// Where each sequence lies when all are laid end to end.
+    pub(crate) fn ranges(&self) -> Vec<Range<usize>> {
+        let mut end = 0;
+        let range = |sequence: &Vec<usize>| {
+            end += sequence.len();
+            end - sequence.len()..end
+        };
+        self.sequences.iter().map(range).collect()
+    }
+
     /// Each direction's final state.
     pub(crate) fn at_ends(&self) -> StatePositions {
         let last = self.sequences.iter().map(|sequence| sequence.len() - 1);
@@ -94,5 +106,6 @@ mod tests {
         let shown: Vec<String> = windows.sequences.iter().map(shown).collect();
         assert_eq!(shown, ["0 [ 1 ] 2 3", "4 5 [ 6 7 8 ] 11"]);
         assert_eq!(windows.markers, [[1, 3], [2, 6]]);
+        assert_eq!(windows.ranges(), [0..6, 6..14]);
     }
 }

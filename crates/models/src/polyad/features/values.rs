@@ -6,6 +6,7 @@ use super::PolyadInput;
 use super::attributes::{MentionAttributes, Recurrence};
 use super::lexical::LexicalForms;
 use super::vectors::{MentionVectors, UnitVectors};
+use crate::polyad::config::PairConfig;
 
 const DISTANCES: [usize; 11] = [1, 2, 3, 4, 5, 7, 10, 16, 25, 40, 70];
 const FEW: [usize; 4] = [0, 1, 2, 4];
@@ -29,10 +30,19 @@ impl Features {
     }
 
     /// The paper's two joint features.
-    pub(crate) fn paper_pair(&mut self, input: &PolyadInput<'_>, [earlier, later]: [usize; 2]) {
+    pub(crate) fn paper_pair(
+        &mut self,
+        input: &PolyadInput<'_>,
+        [earlier, later]: [usize; 2],
+        config: &PairConfig,
+    ) {
         self.flag(input.attributes[earlier].shares_speaker(&input.attributes[later]));
         // The last mention of a document with only two stands in as its own neighbour.
-        self.0.push(((later - earlier).max(1) as f32).ln());
+        let distance = (later - earlier).max(1) as f32;
+        self.0.push(match config.raw_distance {
+            true => distance,
+            false => distance.ln(),
+        });
     }
 
     pub(crate) fn mention(&mut self, input: &PolyadInput<'_>, index: usize) {

@@ -28,7 +28,11 @@ fn naive_pair(network: &PolyadNetwork, input: &PolyadInput<'_>, i: usize, j: usi
     } else {
         1
     };
-    let joint = vec![f32::from(u8::from(same_speaker)), (apart as f32).ln()];
+    let distance = match network.config.pair.raw_distance {
+        true => apart as f32,
+        false => (apart as f32).ln(),
+    };
+    let joint = vec![f32::from(u8::from(same_speaker)), distance];
     let joined = Tensor::cat(
         vec![matrix(joint, 2, &Device::flex()), encode(i), encode(j)],
         1,
@@ -43,7 +47,11 @@ fn naive_pair(network: &PolyadNetwork, input: &PolyadInput<'_>, i: usize, j: usi
         0,
     );
     let bias = layer.earlier.bias.as_ref().map(|bias| bias.val());
-    relu(layer.second.forward(relu(linear(joined, weight, bias))))
+    let second = layer.second.forward(relu(linear(joined, weight, bias)));
+    match network.config.pair.tanh {
+        true => second.tanh(),
+        false => relu(second),
+    }
 }
 
 /// Every score of every pair, from one triad or pair at a time.
@@ -113,8 +121,15 @@ fn the_factorised_dyad_triad_and_tetrad_equal_the_papers_equations() {
     let fixture = Fixture::sample();
     let input = fixture.input();
     let ablated = "without = ['shared-context', 'distance']";
-    for parts in [&[][..], &[TRIAD], &[TETRAD], &[TRIAD, ablated]] {
-        let network = fixture.network(parts);
+    let parts = [&[][..], &[TRIAD], &[TETRAD], &[TRIAD, ablated]];
+    let mut authors = fixture.network(&[]);
+    (authors.config.pair.tanh, authors.config.pair.raw_distance) = (true, true);
+    authors.config.mention.max_pooling = true;
+    for network in parts
+        .map(|parts| fixture.network(parts))
+        .into_iter()
+        .chain([authors])
+    {
         let fast = network.affinities(&input, 9, Pooling::Mean).unwrap();
         let naive = naive_scores(&network, &input, 9);
         assert_eq!(fast.pairs().count(), naive.len());

@@ -1,6 +1,7 @@
 //! Whole dyads and triads.
 
 mod equations;
+mod options;
 
 use triad_clustering::{Affinities, Pooling};
 use triad_data::vectors::{WordVectors, learn};
@@ -329,6 +330,7 @@ fn a_setting_out_of_range_is_named() {
         (&[TETRAD, RANKING], "triad.size"),
         (&[RANKING, "without = ['tags']"], "without"),
         (&["without = ['shared-context']"], "without"),
+        (&[TRIAD, "negatives_per_link = 4"], "negatives_per_link"),
     ] {
         let error = config(parts).validate().unwrap_err();
         assert!(
