@@ -43,6 +43,10 @@ pub(crate) struct Arguments {
     /// Let a record in the output folder or in results stand in for its run, if its key matches
     #[arg(long)]
     pub(crate) keep: bool,
+
+    /// Train nothing, and report as much of the study as the kept records allow
+    #[arg(long, requires = "keep")]
+    pub(crate) partial: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -74,6 +78,8 @@ pub(crate) enum Command {
 impl Arguments {
     pub(crate) fn wants(&self, target: Target) -> bool {
         let has = |target| self.targets.contains(&target);
-        has(target) || has(Target::All) || (target == Target::Figures && has(Target::Ablation))
+        has(target)
+            || (target != Target::Study && has(Target::All))
+            || (target == Target::Figures && has(Target::Ablation))
     }
 }

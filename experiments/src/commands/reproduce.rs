@@ -7,12 +7,19 @@ use triad_data::Split;
 
 use super::cli::Arguments;
 use super::pages::Pages;
+use crate::config::study::Study;
 use crate::config::{Catalogue, Target};
 use crate::console::Console;
+use crate::report::figures::Sources;
 use crate::report::output::{COMMITTED, IGNORED, Output};
-use crate::run::{Inputs, guarded, run_all, shipped};
+use crate::report::study::StudyReport;
+use crate::run::{Inputs, Storage, guarded, run_all, run_study, shipped};
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    ensure!(
+        !arguments.partial || arguments.targets == [Target::Study],
+        "--partial is only for the target `study`, alone"
+    );
     let setup = &arguments.setup;
     let shows_test = arguments.wants(Target::Table2) || arguments.wants(Target::Table3);
     let last_split = if shows_test { Split::Test } else { Split::Dev };
@@ -28,18 +35,48 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         false => Vec::new(),
     };
     let pages = Pages::new(arguments, &catalogue, &inputs)?;
-    let needs = pages.needs();
+    let load_study = || Study::load(setup.profile, setup.batch);
+    let mut study = arguments
+        .wants(Target::Study)
+        .then(load_study)
+        .transpose()?;
+    let shared = study.iter().flat_map(|study| study.shared.0.clone());
+    let needs = pages.needs().0.into_iter().chain(shared).collect();
     if catalogue.any_span_ranker(&needs) {
         inputs.load_second_vectors(setup, console)?;
     }
     let output = open_output(arguments, &inputs)?;
     let kept = output.record_folders();
-    let kept = if arguments.keep { &kept[..] } else { &[] };
-    let train = || run_all(&needs, shipped, kept, &catalogue, &inputs, console);
+    let storage = Storage {
+        kept: if arguments.keep { &kept } else { &[] },
+        // A study takes hours, and may have to go on from its records on another machine.
+        output: study.is_some().then_some(&output.folder),
+        is_partial: arguments.partial,
+    };
+    let train = || run_all(&needs, shipped, storage, &catalogue, &inputs, console);
     let runs = guarded(inputs.backend, train)?;
+    let train = |study| {
+        guarded(inputs.backend, || {
+            run_study(study, storage, &inputs, console)
+        })
+    };
+    let study_runs = study.as_mut().map(train).transpose()?;
 
     let lock = output.lock(|| console.say("Waiting for another process to write its results."))?;
-    let made = pages.make(&runs, &inputs, &output)?;
+    let mut made = pages.make(&runs, &inputs, &output)?;
+    if let Some((study, own)) = study.as_ref().zip(study_runs.as_ref()) {
+        let report = StudyReport {
+            study,
+            own,
+            sources: Sources {
+                runs: &runs,
+                inputs: &inputs,
+                setup: &inputs.describe(&catalogue, false),
+            },
+        };
+        made.printed.push(report.add_files(&mut made.files)?);
+        made.notes.extend(report.note().map(String::from));
+    }
     output.write(&made.files, lock)?;
 
     console.print(&made.printed.join("\n"))?;

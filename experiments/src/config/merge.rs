@@ -3,10 +3,12 @@
 use toml::{Table, Value};
 
 /// The settings that a model can do without.
-const OPTIONAL: [&str; 10] = [
+const OPTIONAL: [&str; 12] = [
     "decay_per_hundred_steps",
     "documents_per_step",
     "max_gradient_norm",
+    "mentions_per_step",
+    "negatives_per_link",
     "projection",
     "ranking",
     "shortlist",

@@ -1,7 +1,7 @@
 //! What a run trains, and how. It is part of a run's key, so a new field is left out of its
 //! serialised form while it has its default.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
@@ -17,8 +17,21 @@ pub(crate) struct RunConfig {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) encoder: Option<EncoderSource>,
     pub(crate) schedule: Schedule,
+    /// Without it the run trains on the corpus's training split.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) data: Option<TrainingData>,
     /// The system whose dev score chooses the epoch.
     pub(crate) choose_epoch_by: String,
+}
+
+/// Fewer or more documents than the corpus's training split.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TrainingData {
+    /// This share of the training documents.
+    Fraction(f64),
+    /// All of them, and documents of `--silver` up to this many words.
+    SilverWords(usize),
 }
 
 /// Through TOML, whose errors end with the key at fault, by which a variant's line is found.
@@ -37,6 +50,12 @@ impl RunConfig {
         let config: Self = settings.try_into()?;
         config.model()?;
         config.schedule.validate()?;
+        if let Some(TrainingData::Fraction(share)) = config.data {
+            ensure!(
+                share > 0.0 && share <= 1.0,
+                "`fraction` must be above 0 and at most 1"
+            );
+        }
         Ok(config)
     }
 
@@ -51,6 +70,10 @@ impl RunConfig {
         path.iter()
             .try_fold(&all, |value, key| value.get(key))
             .cloned()
+    }
+
+    pub(crate) fn reads_silver(&self) -> bool {
+        matches!(self.data, Some(TrainingData::SilverWords(_)))
     }
 
     pub(crate) fn reads_tags(&self) -> bool {

@@ -42,6 +42,11 @@ pub(crate) struct Setup {
     #[arg(long, value_name = "NAME|PATH")]
     pub(crate) second_vectors: Option<PathBuf>,
 
+    /// Model-labelled text for the largest point of the study's size curve: a CoNLL, CoNLL-U or
+    /// JSON lines file, such as `triad resolve --to e2e` writes
+    #[arg(long, value_name = "FILE")]
+    pub(crate) silver: Option<PathBuf>,
+
     /// Do not touch the network
     #[arg(long)]
     pub(crate) offline: bool,
@@ -57,8 +62,11 @@ pub(crate) enum Target {
     Ablation,
     /// Mention recall, head attention, cuts, dendrograms, entity sizes and learning curves
     Figures,
-    /// All of these
+    /// All of the above
     All,
+    /// Why the triad's gain does not show: seeds, a search, training size, the authors' baseline
+    /// and transitivity
+    Study,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -73,7 +81,7 @@ pub(crate) enum Profile {
 }
 
 impl Target {
-    /// Those that have a page in a corpus's folder, in the order of the index.
+    /// Those of `all`, in the order of the index.
     pub(crate) const PAGES: [Self; 4] = [Self::Table2, Self::Table3, Self::Ablation, Self::Figures];
 }
 

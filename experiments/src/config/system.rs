@@ -26,6 +26,9 @@ pub(crate) struct System {
     /// Whether the networks of all seeds decide together.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) ensemble: bool,
+    /// Whether a mention that is linked to nothing is always left out of the response.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) drop_singletons: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) dev_only: bool,
 }

@@ -27,10 +27,12 @@ pub(super) struct Variant {
     network: Option<Table>,
     pub(super) encoder: Option<EncoderSource>,
     schedule: Option<Table>,
+    data: Option<Table>,
     window: Option<NonZeroUsize>,
     pooling: Option<Pooling>,
     decoding: Option<Search>,
     mentions: Option<String>,
+    drop_singletons: Option<bool>,
 }
 
 impl Catalogue {
@@ -95,6 +97,7 @@ impl Catalogue {
             pooling: variant.pooling.unwrap_or(base.pooling),
             mentions: variant.mentions.clone().or_else(|| base.mentions.clone()),
             ensemble: base.ensemble,
+            drop_singletons: variant.drop_singletons.unwrap_or(base.drop_singletons),
             dev_only: false,
         };
         let mut model = variant.model(base_model)?;
@@ -129,6 +132,9 @@ impl Variant {
         TrainingConfig::normalise_keys(&mut wrapped);
         let mut settings = Table::try_from(base)?;
         merge(&mut settings, &wrapped["model"].clone().try_into()?);
+        if let Some(data) = &self.data {
+            settings.insert("data".into(), data.clone().into());
+        }
         if let Some(encoder) = &self.encoder {
             settings.insert("encoder".into(), Table::try_from(encoder)?.into());
         }

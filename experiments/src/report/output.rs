@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use triad_fetch::{FileLock, write_atomically};
 
 use super::index;
+pub(crate) use super::index::COMMITTED;
 use crate::config::Target;
 use crate::store::Files;
 
-pub(crate) const COMMITTED: &str = "results";
 pub(crate) const IGNORED: &str = "out";
 
 pub(crate) struct Output {
@@ -46,7 +46,7 @@ impl Output {
     }
 
     pub(crate) fn index(&self) -> PathBuf {
-        self.root.join("README.md")
+        self.root.join(index::PAGE)
     }
 
     /// Where `--keep` looks.
@@ -71,9 +71,9 @@ impl Output {
         for (path, content) in files {
             write_atomically(self.folder.join(path), content)?;
         }
-        Ok(write_atomically(
-            self.index(),
-            index::page(&self.root)?.as_bytes(),
-        )?)
+        for (name, page) in index::pages(&self.root)? {
+            write_atomically(self.root.join(name), page.as_bytes())?;
+        }
+        Ok(())
     }
 }

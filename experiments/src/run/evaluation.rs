@@ -10,6 +10,7 @@ use triad_training::{DecodingChoice, select_decoding};
 
 use super::figure_data::add_figure_data;
 use super::inputs::Inputs;
+use super::training_data::text_of;
 use crate::config::System;
 use crate::store::Outcome;
 use crate::store::predictions::Prediction;
@@ -108,19 +109,9 @@ fn decode(
     Ok((outcome, choice))
 }
 
-/// A document's words, speakers and genre, with each found mention as an entity of its own. It has
-/// no tags or trees.
+/// The [`text_of`] a document, with each found mention as an entity of its own.
 fn with_mentions(document: &Document, found: &Prediction) -> Result<Document> {
-    let mut builder = Document::builder(document.id());
-    for sentence in document.sentences() {
-        builder = builder.sentence(&document.words()[sentence.range()]);
-    }
-    if let Some(speakers) = document.speakers() {
-        builder = builder.speakers(speakers.iter().map(Option::as_deref));
-    }
-    if let Some(genre) = document.genre() {
-        builder = builder.genre(genre);
-    }
+    let mut builder = text_of(document);
     for &[first, last] in found.predicted_clusters.iter().flatten() {
         ensure!(first <= last, "a mention ends before it starts");
         builder = builder.entity([Span::inclusive(first, last)]);

@@ -11,6 +11,7 @@ use triad_data::{Corpus, CorpusSource, Document, Locations, Split};
 use triad_fetch::Fetcher;
 use triad_models::{Backend, Device, Error};
 
+use super::training_data::Silver;
 use crate::config::{Catalogue, Profile, Setup};
 use crate::console::Console;
 
@@ -23,6 +24,7 @@ pub(crate) struct Inputs {
     pub(crate) vectors: Arc<WordVectors>,
     /// Loaded only for a span ranker.
     pub(crate) second_vectors: Option<Arc<WordVectors>>,
+    pub(crate) silver: Option<Silver>,
     pub(crate) backend: Backend,
     pub(crate) profile: Profile,
     batch: u16,
@@ -70,17 +72,24 @@ impl Inputs {
             .as_deref()
             .map(vector_source)
             .unwrap_or_default();
-        let vectors = match load_vectors(&vector_source, &corpus, &fetcher) {
+        let mut loaded_source = &vector_source;
+        let vectors = match load_vectors(&vector_source, &corpus, &[], &fetcher) {
             Err(error) if setup.vectors.is_none() && error.is_unavailable() => {
                 let instead = "The default word vectors are unavailable, so this run learns them \
                                from the training text.";
                 let cause = format!("{error}. To supply word vectors, give --vectors a file.");
                 fall_back(cause, instead, console, &mut fallbacks);
-                load_vectors(&VectorSource::Learned, &corpus, &fetcher)?
+                loaded_source = &VectorSource::Learned;
+                load_vectors(loaded_source, &corpus, &[], &fetcher)?
             }
             loaded => loaded.context("cannot load the word vectors")?,
         };
+        let read_silver = |path| {
+            let vectors = |more: &[Document]| load_vectors(loaded_source, &corpus, more, &fetcher);
+            Silver::read(path, &corpus, vectors)
+        };
         Ok(Self {
+            silver: setup.silver.as_deref().map(read_silver).transpose()?,
             corpus,
             vectors: vectors.into(),
             second_vectors: None,
@@ -103,7 +112,7 @@ impl Inputs {
             _ => DEFAULT_SECOND_VECTORS,
         };
         self.has_default_vectors &= source == DEFAULT_SECOND_VECTORS;
-        let load = |source| load_vectors(source, &self.corpus, &self.fetcher).map(Arc::new);
+        let load = |source| load_vectors(source, &self.corpus, &[], &self.fetcher).map(Arc::new);
         self.second_vectors = Some(match load(&source) {
             Err(error) if second.is_none() && error.is_unavailable() => {
                 let instead = "Span ranking's second word vectors are unavailable, so this run \
@@ -190,9 +199,11 @@ fn vector_source(argument: &Path) -> VectorSource {
     (argument.to_str()).map_or_else(|| VectorSource::File(argument.into()), VectorSource::from)
 }
 
+/// The vectors of the words in the corpus and in `more` documents.
 fn load_vectors(
     source: &VectorSource,
     corpus: &Corpus,
+    more: &[Document],
     fetcher: &Fetcher,
 ) -> Result<WordVectors, vectors::Error> {
     if *source == VectorSource::Learned {
@@ -203,6 +214,6 @@ fn load_vectors(
         return Ok(vectors::learn(sentences));
     }
     let documents = Split::ALL.iter().flat_map(|&split| corpus.split(split));
-    let wanted: BTreeSet<&String> = documents.flat_map(Document::words).collect();
+    let wanted: BTreeSet<&String> = documents.chain(more).flat_map(Document::words).collect();
     vectors::load(source, &wanted.into_iter().cloned().collect(), fetcher)
 }

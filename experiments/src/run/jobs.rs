@@ -21,6 +21,10 @@ pub(super) struct Job {
     /// Those that a kept record must have.
     pub(super) needed: BTreeMap<String, System>,
     pub(super) checkpoint: PathBuf,
+    /// Whether its record gets the study's diagnostics.
+    pub(super) is_diagnosed: bool,
+    /// Where its record is written as soon as it is finished, before any page is made.
+    pub(super) record_folder: Option<PathBuf>,
 }
 
 /// The jobs by model and seed, and the systems that are made from several.
@@ -67,6 +71,8 @@ pub(super) fn list(
                 spec,
                 systems,
                 needed,
+                is_diagnosed: false,
+                record_folder: None,
             });
         }
     }
@@ -106,6 +112,7 @@ struct Fingerprints {
     corpus: String,
     vectors: String,
     second_vectors: Option<String>,
+    silver: Option<String>,
     backend: String,
 }
 
@@ -115,6 +122,7 @@ impl Fingerprints {
             corpus: inputs.corpus.fingerprint(),
             vectors: inputs.vectors.fingerprint(),
             second_vectors: inputs.second_vectors.as_ref().map(|v| v.fingerprint()),
+            silver: (inputs.silver.as_ref()).map(|silver| silver.fingerprint.clone()),
             backend: inputs.backend.to_string(),
         }
     }
@@ -138,6 +146,7 @@ impl Fingerprints {
                 .network
                 .span_ranker()
                 .and(self.second_vectors.clone()),
+            silver: self.silver.clone().filter(|_| config.reads_silver()),
             backend: self.backend.clone(),
             model_version: config.network.version(),
             evaluation_version: evaluation::VERSION,

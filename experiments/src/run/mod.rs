@@ -3,6 +3,7 @@
 mod benchmarks;
 mod calibration;
 mod corpora;
+mod diagnostics;
 mod evaluation;
 mod figure_data;
 mod guard;
@@ -15,7 +16,10 @@ mod scheduler;
 mod search;
 pub(crate) mod shipped;
 pub(crate) mod speakers;
+mod storage;
+mod study;
 mod training;
+mod training_data;
 mod types;
 
 pub(crate) use self::benchmarks::{Benchmarks, Evaluator};
@@ -26,4 +30,6 @@ pub(crate) use self::models::encode;
 pub(crate) use self::rewriting::OperatingPoint;
 pub(crate) use self::runner::run_all;
 pub(crate) use self::search::SearchRunner;
+pub(crate) use self::storage::Storage;
+pub(crate) use self::study::run_study;
 pub(crate) use self::types::TYPED_CORPORA;

@@ -16,11 +16,22 @@ use crate::store::RunSpec;
 impl Inputs {
     /// An untrained model, ready for training.
     pub(crate) fn new_model(&self, config: &RunConfig, seed: u64) -> Result<Model, Error> {
-        let vectors = [&self.vectors].into_iter().chain(&self.second_vectors);
+        self.new_model_for(self.corpus.split(Split::Train), config, seed)
+    }
+
+    fn new_model_for(
+        &self,
+        train: &[Document],
+        config: &RunConfig,
+        seed: u64,
+    ) -> Result<Model, Error> {
+        let silver = self.silver.as_ref().filter(|_| config.reads_silver());
+        let first = silver.map_or(&self.vectors, |silver| &silver.vectors);
+        let vectors = [first].into_iter().chain(&self.second_vectors);
         Model::with_vectors(
             &config.model()?,
             &Vec::from_iter(vectors.cloned()),
-            self.corpus.split(Split::Train),
+            train,
             seed,
             &self.fetcher,
             &self.device()?.autodiff(),
@@ -34,10 +45,18 @@ impl Inputs {
         checkpoint: &Path,
         work: impl FnOnce(Trainer<'_, CorefTask<'_>>) -> Result<T, triad_training::Error>,
     ) -> Result<T> {
-        let (model, system) = (self.new_model(&spec.config, spec.seed)?, &spec.chooser);
-        let [train, dev] = [Split::Train, Split::Dev].map(|split| self.corpus.split(split));
+        let (train, dev) = (
+            &*self.training_documents(spec)?,
+            self.corpus.split(Split::Dev),
+        );
+        let (model, system) = (
+            self.new_model_for(train, &spec.config, spec.seed)?,
+            &spec.chooser,
+        );
         let tables = model.tables(train)?;
-        let encoded = encode(&model, train, &tables)?;
+        // A share of the corpus is repeated, so that its epochs have as many steps as the whole's.
+        let count = train.len().max(self.corpus.split(Split::Train).len());
+        let encoded = encode(&model, train.iter().cycle().take(count), &tables)?;
         let task = CorefTask::new(&encoded, |model| {
             let scores = self.score(std::slice::from_ref(model), dev, system)?;
             let keep_singletons = self.keeps_singletons(model, system);
@@ -78,15 +97,15 @@ impl Inputs {
     /// one stands alone only if the corpus marks singletons.
     pub(super) fn keeps_singletons(&self, model: &Model, system: &System) -> bool {
         let has_gold_mentions = !model.finds_mentions() && system.mentions.is_none();
-        has_gold_mentions || self.corpus.marks_singletons()
+        !system.drop_singletons && (has_gold_mentions || self.corpus.marks_singletons())
     }
 }
 
-pub(crate) fn encode<'a>(
+pub(crate) fn encode<'a, 'd>(
     model: &Model,
-    documents: &[Document],
+    documents: impl IntoIterator<Item = &'d Document>,
     tables: &'a EmbeddingTables<'_>,
 ) -> Result<Vec<EncodedDocument<'a>>, Error> {
     let encode = |document| model.encode(document, tables);
-    documents.iter().map(encode).collect()
+    documents.into_iter().map(encode).collect()
 }

@@ -1,7 +1,7 @@
 //! Gets a record for every run: from `--keep`, from the cache, or by training.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use triad_models::Model;
@@ -10,23 +10,23 @@ use super::evaluation::{evaluate_joint, evaluate_string_match};
 use super::inputs::Inputs;
 use super::jobs::{self, Job};
 use super::shipped::Shipped;
+use super::storage::Storage;
 use super::training;
 use crate::config::{Catalogue, Needs};
 use crate::console::Console;
 use crate::store::{Joint, JointRecord, Record, RunCache, Runs, ShippedRecord};
 
-/// A record in one of the `kept` folders stands in for its run.
 pub(crate) fn run_all(
     needs: &Needs,
     shipped: Vec<Shipped>,
-    kept: &[PathBuf],
+    storage: Storage<'_>,
     catalogue: &Catalogue,
     inputs: &Inputs,
     console: &Console,
 ) -> Result<Runs> {
     let (mut jobs, mut joints) = jobs::list(needs, catalogue, inputs)?;
     let cache = RunCache {
-        folders: kept,
+        folders: storage.kept,
         console,
     };
     let corpus = &inputs.corpus;
@@ -56,7 +56,10 @@ pub(crate) fn run_all(
         let find = || cache.find(&job.name, &Record::path(&job.spec), read);
         is_member(job) || find().map(|record| runs.records.push(record)).is_none()
     });
-    if !jobs.is_empty() {
+    for job in jobs.iter_mut().filter(|job| job.spec.seed > 1) {
+        job.record_folder = storage.output.map(Path::to_owned);
+    }
+    if !jobs.is_empty() && !storage.is_partial {
         let mut models = BTreeMap::new();
         for (record, model) in training::train_all(jobs, inputs, console, is_member)? {
             models.extend(model.map(|model| (record.key.clone(), model)));

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use triad_models::Model;
 use triad_training::Trained;
 
+use super::diagnostics::diagnose;
 use super::evaluation::evaluate;
 use super::inputs::Inputs;
 use super::jobs::Job;
@@ -95,7 +96,13 @@ impl Runner<'_> {
         let Trained { model, curve, .. } =
             (self.inputs).with_trainer(&job.spec, &job.checkpoint, |run| run.train(report))?;
         let outcomes = evaluate(self.inputs, &model, &job.systems)?;
-        let record = Record::new(job.spec.clone(), curve, job.systems.clone(), outcomes)?;
+        let mut record = Record::new(job.spec.clone(), curve, job.systems.clone(), outcomes)?;
+        if job.is_diagnosed {
+            record.diagnostics = Some(diagnose(self.inputs, &model, &job.spec)?);
+        }
+        if let Some(folder) = &job.record_folder {
+            record.write(folder)?;
+        }
         Ok((record, model))
     }
 }

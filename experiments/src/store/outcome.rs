@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use triad_clustering::Decoding;
 use triad_data::{Corpus, Split};
-use triad_scoring::Counts;
+use triad_scoring::{Bootstrap, Counts, Difference};
 
 use super::figure_data::{Drawn, Inspection};
 use super::files::Files;
@@ -111,6 +111,41 @@ impl Outcome {
         self.predictions = rescored.predictions;
         Ok(())
     }
+}
+
+/// The sum of some systems' CoNLL scores minus that of others, as the mean over the first `seeds`.
+/// Each system is its outcome with every seed.
+pub(crate) fn contrast(
+    plus: &[Vec<&Outcome>],
+    minus: &[Vec<&Outcome>],
+    split: Split,
+    seeds: usize,
+) -> Result<Difference> {
+    let mut by_seed: Vec<Vec<(f64, Vec<&Counts>)>> = vec![Vec::new(); seeds];
+    for (sign, systems) in [(1.0, plus), (-1.0, minus)] {
+        for outcomes in systems {
+            ensure!(outcomes.len() >= seeds, "a system has too few seeds");
+            for (terms, outcome) in by_seed.iter_mut().zip(outcomes) {
+                terms.push((sign, outcome.by_document(split).values().collect()));
+            }
+        }
+    }
+    let mut sizes = by_seed.iter().flatten().map(|(_, counts)| counts.len());
+    let documents = sizes.next().unwrap_or(1);
+    ensure!(
+        sizes.all(|size| size == documents),
+        "two records have different documents"
+    );
+    let difference = |seed: usize, draw: &[usize]| {
+        let term = |(sign, counts): &(f64, Vec<&Counts>)| {
+            sign * draw.iter().map(|&at| counts[at]).sum::<Counts>().conll()
+        };
+        by_seed[seed]
+            .iter()
+            .map(term)
+            .fold(0.0, |total, term| total + term)
+    };
+    Ok(Bootstrap::default().over_seeds(documents, seeds, difference)?)
 }
 
 fn predictions_path(split: Split, system: &str) -> PathBuf {

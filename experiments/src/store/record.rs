@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use triad_data::Corpus;
+use triad_fetch::write_atomically;
 use triad_training::LearningCurve;
 
-use super::files::{VERSION, read_json};
+use super::diagnostics::Diagnostics;
+use super::files::{VERSION, read_json, to_json};
 use super::outcome::Outcome;
 use crate::config::{RunConfig, System, digest};
 
@@ -25,6 +27,8 @@ pub(crate) struct RunSpec {
     pub(crate) vectors: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) second_vectors: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) silver: Option<String>,
     pub(crate) backend: String,
     pub(crate) model_version: u32,
     pub(crate) evaluation_version: u32,
@@ -47,6 +51,8 @@ pub(crate) struct Record {
     pub(crate) curve: LearningCurve,
     systems: BTreeMap<String, System>,
     pub(crate) outcomes: BTreeMap<String, Outcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) diagnostics: Option<Diagnostics>,
 }
 
 /// The outcome of a system that takes several runs.
@@ -114,6 +120,7 @@ impl Record {
             curve,
             systems,
             outcomes,
+            diagnostics: None,
         })
     }
 
@@ -121,13 +128,34 @@ impl Record {
         format!("runs/{}-seed{}.json", spec.chooser.model, spec.seed).into()
     }
 
-    /// The record in a corpus's `folder`, or the reason why it cannot stand in for this run
-    /// and its `needed` systems. Of its other outcomes, those of `known` systems are read too.
+    /// Writes the record into a `folder`, without its predictions.
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(Self::path(&self.spec));
+        Ok(write_atomically(path, to_json(self)?.as_bytes())?)
+    }
+
+    /// What [`read_counts`](Self::read_counts) gives, with the first seed's predictions.
     pub(crate) fn read(
         folder: &Path,
         spec: &RunSpec,
-        [needed, known]: [&BTreeMap<String, System>; 2],
+        systems: [&BTreeMap<String, System>; 2],
         corpus: &Corpus,
+    ) -> Result<Self> {
+        let mut record = Self::read_counts(folder, spec, systems)?;
+        if spec.seed == 1 {
+            for (system, outcome) in &mut record.outcomes {
+                outcome.restore_predictions(system, folder, corpus)?;
+            }
+        }
+        Ok(record)
+    }
+
+    /// The record in a `folder`, or the reason why it cannot stand in for this run and its
+    /// `needed` systems. Of its other outcomes, those of `known` systems are read too.
+    pub(crate) fn read_counts(
+        folder: &Path,
+        spec: &RunSpec,
+        [needed, known]: [&BTreeMap<String, System>; 2],
     ) -> Result<Self> {
         let mut record: Self = read_json(&folder.join(Self::path(spec)))?;
         ensure!(
@@ -147,12 +175,23 @@ impl Record {
         // A name becomes a path, and a row of that name may since have become another system.
         (record.systems).retain(|name, system| known.get(name) == Some(system));
         (record.outcomes).retain(|name, _| record.systems.contains_key(name));
-        if spec.seed == 1 {
-            for (system, outcome) in &mut record.outcomes {
-                outcome.restore_predictions(system, folder, corpus)?;
-            }
-        }
         Ok(record)
+    }
+
+    /// The fingerprint of the silver labels in the record that a `folder` has in this run's place.
+    pub(crate) fn stored_silver(folder: &Path, spec: &RunSpec) -> Result<Option<String>> {
+        Ok(read_json::<Self>(&folder.join(Self::path(spec)))?
+            .spec
+            .silver)
+    }
+
+    /// Its diagnostics, if they cover so many dev `documents`.
+    pub(crate) fn diagnostics(&self, documents: usize) -> Result<&Diagnostics> {
+        let diagnostics = self
+            .diagnostics
+            .as_ref()
+            .filter(|all| all.dev.len() == documents);
+        diagnostics.context("its diagnostics are damaged")
     }
 
     /// Whether a corpus's `folder` has a record of another run in this one's place.

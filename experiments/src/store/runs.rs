@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use triad_data::Split;
-use triad_scoring::{Bootstrap, Difference};
+use triad_scoring::Difference;
 
 use super::files::{Files, to_json};
-use super::outcome::Outcome;
+use super::outcome::{Outcome, contrast};
 use super::record::{JointRecord, Record};
 use super::shipped::ShippedRecord;
 use crate::config::{Needs, STRING_MATCH};
@@ -52,6 +52,14 @@ impl Runs {
         })
     }
 
+    /// The records that scored a system, in the order of their seeds.
+    pub(crate) fn records_of(&self, system: &str) -> Vec<&Record> {
+        let records = self.records.iter();
+        records
+            .filter(|record| record.outcomes.contains_key(system))
+            .collect()
+    }
+
     /// How many networks decide together in an ensemble over seeds.
     pub(crate) fn members(&self, system: &str) -> Option<usize> {
         let record = self
@@ -83,18 +91,15 @@ impl Runs {
         single.any(|record| record.replaces(folder)) || joint.any(|record| record.replaces(folder))
     }
 
-    /// The system's CoNLL score less the baseline's.
+    /// The system's CoNLL score less the baseline's, with the first seed.
     pub(crate) fn difference(
         &self,
         system: &str,
         baseline: &str,
         split: Split,
     ) -> Result<Difference> {
-        let by_document = |system| {
-            let counts = self.outcome(system)?.by_document(split);
-            anyhow::Ok(Vec::from_iter(counts.values().cloned()))
-        };
-        Ok(Bootstrap::default().difference(&by_document(system)?, &by_document(baseline)?)?)
+        let [system, baseline] = [self.outcome(system)?, self.outcome(baseline)?];
+        contrast(&[vec![system]], &[vec![baseline]], split, 1)
     }
 
     fn first_seeds(&self) -> impl Iterator<Item = &Record> {

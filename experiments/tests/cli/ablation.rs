@@ -18,7 +18,14 @@ fn every_row_is_its_dev_predictions_beside_its_baseline_and_the_slides() {
         if !row["baseline"].is_empty() {
             let [low, difference, high] = ["difference_low", "difference", "difference_high"]
                 .map(|column| number(&rows, system, column));
-            assert!((difference - (conll(system) - conll(&row["baseline"]))).abs() < 0.006);
+            // A row with several seeds is compared by their means.
+            let has_seeds = !row["conll_mean"].is_empty();
+            let score = |system: &str| match has_seeds {
+                true => number(&rows, system, "conll_mean"),
+                false => conll(system),
+            };
+            let rounding = if has_seeds { 0.016 } else { 0.006 };
+            assert!((difference - (score(system) - score(&row["baseline"]))).abs() < rounding);
             assert!(low <= high);
         }
     }

@@ -136,6 +136,7 @@ fn bad_usage_exits_with_2() {
     for (arguments, part) in [
         ("table9", "table2"),
         ("table2 --seeds 0", "--seeds"),
+        ("study --partial", "--keep"),
         ("table2 --batch 0", "--batch"),
         ("backends table2", "table2"),
         ("table2 --profile huge", "smoke"),

@@ -10,5 +10,6 @@ mod released_flags;
 mod sandbox;
 mod shipping;
 mod stored;
+mod study;
 mod tables;
 mod variants;

@@ -50,6 +50,20 @@ impl Axis {
         }
     }
 
+    /// A logarithmic axis with a tick at each of `values`, which are positive.
+    pub fn logarithmic(name: &'static str, values: impl Iterator<Item = f64>) -> Self {
+        const SLACK: f64 = 1.25;
+        let ticks = Vec::from_iter(values.map(|value| (value, tick_label(value, value.min(1.0)))));
+        let places = || ticks.iter().map(|tick| tick.0);
+        Self {
+            name,
+            low: places().reduce(f64::min).unwrap_or(1.0) / SLACK,
+            high: places().reduce(f64::max).unwrap_or(1.0) * SLACK,
+            logarithmic: true,
+            ticks,
+        }
+    }
+
     /// For an axis that counts.
     pub fn keep_whole_ticks(&mut self) {
         (self.ticks).retain(|(value, _)| (value - value.round()).abs() < 1e-9);

@@ -30,6 +30,7 @@ pub(crate) struct DifferenceRow {
 /// Each group is a heading and its rows. One without rows is left out.
 pub(crate) fn differences(
     title: &str,
+    axis: &'static str,
     caption: &str,
     groups: &[(&str, Vec<DifferenceRow>)],
 ) -> Result<Image> {
@@ -39,11 +40,18 @@ pub(crate) fn differences(
         "published, on OntoNotes",
         "as far as two of the baseline's seeds differ",
     ];
-    page.legend(&names, |canvas, index, at| match index {
-        MEASURED => draw_swatch(canvas, index, at),
-        PUBLISHED => marker(canvas, index, at),
-        _ => canvas.rect(Rect::around(at, 20.0, SEEDS_HEIGHT), SEEDS),
-    });
+    let has_seeds = groups
+        .iter()
+        .flat_map(|(_, rows)| rows)
+        .any(|row| row.seeds.is_some());
+    page.legend(
+        &names[..2 + usize::from(has_seeds)],
+        |canvas, index, at| match index {
+            MEASURED => draw_swatch(canvas, index, at),
+            PUBLISHED => marker(canvas, index, at),
+            _ => canvas.rect(Rect::around(at, 20.0, SEEDS_HEIGHT), SEEDS),
+        },
+    );
     let groups = Vec::from_iter(groups.iter().filter(|(_, rows)| !rows.is_empty()));
     let lines: usize = groups.iter().map(|(_, rows)| rows.len() + 1).sum();
     let height = ROW * (lines as f64 + 0.5 * groups.len() as f64);
@@ -56,10 +64,7 @@ pub(crate) fn differences(
             right: WIDTH - MARGIN,
             bottom: top + height,
         },
-        x: Axis::covering(
-            "Difference from the baseline in CoNLL F1 on dev",
-            values.chain([0.0]),
-        ),
+        x: Axis::covering(axis, values.chain([0.0])),
         y: Axis::covering("", [].into_iter()),
     };
     let canvas = &mut page.canvas;

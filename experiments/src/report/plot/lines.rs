@@ -38,7 +38,32 @@ pub(crate) fn lines(title: &str, caption: &str, panels: &[LinePanel]) -> Result<
     page.finish(caption)
 }
 
+/// The horizontal axis is logarithmic, with a tick at each point of the first line.
+pub(crate) fn lines_on_log_scale(title: &str, caption: &str, panel: &LinePanel) -> Result<Image> {
+    let mut page = Page::new(WIDTH, title);
+    draw_on_axis(&mut page, std::slice::from_ref(panel), |panel| {
+        let places = panel.lines.iter().take(1).flat_map(|line| &line.points);
+        Axis::logarithmic(panel.x, places.map(|point| point.0))
+    })?;
+    page.finish(caption)
+}
+
 pub(super) fn draw_panels(page: &mut Page, panels: &[LinePanel]) -> Result<()> {
+    draw_on_axis(page, panels, |panel| {
+        let marked = panel.mark.iter().map(|&(x, _)| x);
+        let mut across = Axis::covering(panel.x, panel.points().map(|point| point.0).chain(marked));
+        if panel.points().all(|point| point.0.fract() == 0.0) {
+            across.keep_whole_ticks();
+        }
+        across
+    })
+}
+
+fn draw_on_axis(
+    page: &mut Page,
+    panels: &[LinePanel],
+    across: impl Fn(&LinePanel) -> Axis,
+) -> Result<()> {
     let Some(first) = panels.first() else {
         return Ok(());
     };
@@ -65,11 +90,6 @@ pub(super) fn draw_panels(page: &mut Page, panels: &[LinePanel]) -> Result<()> {
     let width = (WIDTH - 2.0 * MARGIN) / panels.len() as f64;
     for (index, panel) in panels.iter().enumerate() {
         let left = MARGIN + index as f64 * width;
-        let marked = panel.mark.iter().map(|&(x, _)| x);
-        let mut across = Axis::covering(panel.x, panel.points().map(|point| point.0).chain(marked));
-        if panel.points().all(|point| point.0.fract() == 0.0) {
-            across.keep_whole_ticks();
-        }
         let frame = Frame {
             area: Rect {
                 left: left + Y_AXIS_WIDTH,
@@ -77,7 +97,7 @@ pub(super) fn draw_panels(page: &mut Page, panels: &[LinePanel]) -> Result<()> {
                 right: left + width,
                 bottom: top + PLOT_HEIGHT,
             },
-            x: across,
+            x: across(panel),
             y: Axis::covering(
                 panel.y,
                 panels.iter().flat_map(LinePanel::points).map(|p| p.1),

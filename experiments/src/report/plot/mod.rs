@@ -23,7 +23,7 @@ pub(crate) use dendrograms::{DendrogramFigure, DendrogramPanel, dendrograms};
 pub(crate) use differences::{DifferenceRow, differences};
 pub(crate) use entity_sizes::entity_sizes;
 pub(crate) use learning_curves::{Curve, learning_curves};
-pub(crate) use lines::{Line, LinePanel, lines};
+pub(crate) use lines::{Line, LinePanel, lines, lines_on_log_scale};
 
 /// One figure in both formats.
 #[derive(Clone, Debug, PartialEq, Eq)]

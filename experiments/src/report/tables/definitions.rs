@@ -8,8 +8,10 @@ use crate::config::{Catalogue, Needs, STRING_MATCH, Target};
 use crate::run::Inputs;
 use crate::run::shipped::{self, ACCURATE, ACCURATE_NO_RULES, FAST, FAST_NO_RULES};
 
-/// The ablations' two base models are trained with at least so many seeds.
-const BASE_SEEDS: u64 = 3;
+/// A difference is called clear only with at least so many seeds.
+pub(crate) const LEAST_SEEDS: u64 = 3;
+/// The ablations' bases, whose models always have that many.
+const REPEATED: [&str; 2] = [SPAN_RANKING, TRIAD];
 pub(super) const SPAN_RANKING: &str = "span-ranking";
 pub(super) const TRIAD: &str = "triad-40";
 pub(super) const TETRADS_BASELINE: &str = "triad-15";
@@ -130,7 +132,7 @@ impl Definition {
                 Split::Dev,
                 listed(ABLATION),
             ),
-            Target::Figures | Target::All => return Ok(None),
+            Target::Figures | Target::All | Target::Study => return Ok(None),
         };
         let has_trees = inputs.documents().all(|d| rule_mentions(d).is_some());
         let lacks_trees = |system: &str| {
@@ -146,11 +148,11 @@ impl Definition {
         let is_ensemble = |system: &str| catalogue.systems.get(system).is_some_and(|s| s.ensemble);
         let seeds_of = |system: &str| {
             let model = |system| catalogue.systems.get(system).map(|system| &system.model);
-            let is_base = [SPAN_RANKING, TRIAD]
+            let is_repeated = REPEATED
                 .into_iter()
-                .any(|base| model(base) == model(system));
-            if target == Target::Ablation && (is_base || is_ensemble(system)) {
-                seeds.max(BASE_SEEDS)
+                .any(|other| model(other) == model(system));
+            if target == Target::Ablation && (is_repeated || is_ensemble(system)) {
+                seeds.max(LEAST_SEEDS)
             } else {
                 seeds
             }

@@ -146,7 +146,7 @@ impl Table<'_> {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Finding {
+pub(crate) enum Finding {
     Better,
     Unclear,
     Worse,
@@ -155,7 +155,7 @@ pub(super) enum Finding {
 
 impl Finding {
     /// Judged on the bounds as they are printed, to two places.
-    fn of(low: f64, high: f64, documents: usize) -> Self {
+    pub(crate) fn of(low: f64, high: f64, documents: usize) -> Self {
         if documents < MIN_DOCUMENTS {
             Self::TooFewDocuments
         } else if low >= 0.005 {

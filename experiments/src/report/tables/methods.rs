@@ -10,19 +10,20 @@ use super::Table;
 use super::definitions::{Group, SPAN_RANKING};
 use crate::config::{Catalogue, Mentions, Profile};
 use crate::report::page::Block;
+use crate::run::Inputs;
+
+/// How the runs were made, and any reason to doubt them.
+pub(crate) fn opening(setup: &str, inputs: &Inputs) -> Vec<Block> {
+    let mut caveats = inputs.fallbacks.clone();
+    if inputs.is_sample() {
+        caveats.push("Scores on the sample corpus say nothing about real text.".into());
+    }
+    let caveats = (!caveats.is_empty()).then(|| caveats.join(" "));
+    let paragraphs = [setup.to_owned()].into_iter().chain(caveats);
+    paragraphs.map(Block::Paragraph).collect()
+}
 
 impl Table<'_> {
-    /// The inputs, and any reason to doubt them.
-    pub(super) fn opening(&self) -> Vec<Block> {
-        let mut caveats = self.inputs.fallbacks.clone();
-        if self.inputs.is_sample() {
-            caveats.push("Scores on the sample corpus say nothing about real text.".into());
-        }
-        let caveats = (!caveats.is_empty()).then(|| caveats.join(" "));
-        let paragraphs = [self.setup.to_owned()].into_iter().chain(caveats);
-        paragraphs.map(Block::Paragraph).collect()
-    }
-
     pub(super) fn conditions(&self) -> String {
         let corpus = &self.inputs.corpus;
         let test = corpus.split(Split::Test);

@@ -6,21 +6,22 @@ mod definitions;
 mod findings;
 mod methods;
 mod prose;
-mod published;
+pub(super) mod published;
 
 use anyhow::Result;
 use triad_clustering::Decoding;
 use triad_data::Split;
 use triad_scoring::{Counts, Difference};
 
-pub(crate) use self::definitions::Definition;
+pub(crate) use self::definitions::{Definition, LEAST_SEEDS};
 use self::definitions::{Group, Row};
-pub(crate) use self::findings::{interval, signed};
+pub(crate) use self::findings::{Finding, interval, signed};
+pub(super) use self::methods::opening;
 use self::published::Published;
 use super::figures::Sources;
 use crate::config::{Catalogue, Mentions, Target};
 use crate::run::Inputs;
-use crate::store::{Files, Runs};
+use crate::store::{Files, Runs, contrast};
 
 pub(crate) struct Table<'a> {
     definition: &'a Definition,
@@ -46,6 +47,8 @@ struct Measured<'a> {
     /// The CoNLL score with each seed.
     by_seed: Vec<f64>,
     versus: Option<(&'a str, Difference)>,
+    /// The number of seeds that the difference covers.
+    compared_seeds: usize,
 }
 
 impl<'a> Table<'a> {
@@ -97,7 +100,21 @@ impl<'a> Measured<'a> {
     fn new(row: &'a Row, split: Split, catalogue: &Catalogue, runs: &Runs) -> Result<Self> {
         let system = row.system.as_str();
         let outcome = runs.outcome(system)?;
-        let compare = |baseline| anyhow::Ok((baseline, runs.difference(system, baseline, split)?));
+        let compare = |baseline| {
+            let [system, other] = [system, baseline].map(|system| runs.outcomes(system));
+            // The tables on test show the first seed, and the study has the others.
+            let most = if split == Split::Dev {
+                row.seeds as usize
+            } else {
+                1
+            };
+            let seeds = most.min(system.len()).min(other.len());
+            anyhow::Ok((
+                (baseline, contrast(&[system], &[other], split, seeds)?),
+                seeds,
+            ))
+        };
+        let (versus, compared_seeds) = row.baseline.as_deref().map(compare).transpose()?.unzip();
         let by_seed = runs.outcomes(system).into_iter().take(row.seeds as usize);
         let record = runs
             .record(system)
@@ -117,7 +134,8 @@ impl<'a> Measured<'a> {
             by_seed: by_seed
                 .map(|outcome| outcome.total(split).conll())
                 .collect(),
-            versus: row.baseline.as_deref().map(compare).transpose()?,
+            versus,
+            compared_seeds: compared_seeds.unwrap_or(0),
         })
     }
 
@@ -131,7 +149,7 @@ impl<'a> Measured<'a> {
     }
 }
 
-fn mean_and_deviation(values: &[f64]) -> Option<(f64, f64)> {
+pub(super) fn mean_and_deviation(values: &[f64]) -> Option<(f64, f64)> {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();

@@ -4,7 +4,7 @@ use anyhow::Result;
 use triad_scoring::Metric;
 
 use super::published::{self, Scores};
-use super::{Measured, Table};
+use super::{Measured, Table, opening};
 use crate::config::Mentions;
 use crate::report::page::Align::{Left, Right};
 use crate::report::page::Block::{self, Heading, Paragraph};
@@ -16,7 +16,7 @@ const SCORE_COLUMNS: [&str; 11] = [
 
 impl Table<'_> {
     pub(super) fn page(&self) -> Result<Page> {
-        let mut blocks = self.opening();
+        let mut blocks = opening(self.setup, self.inputs);
         blocks.push(Block::List(self.findings()?));
         blocks.extend(self.scores(Mentions::Gold));
         blocks.extend([self.systems(), self.conditions()].map(Paragraph));
@@ -30,7 +30,8 @@ impl Table<'_> {
             self.differences(),
             Paragraph(
                 "Intervals are 95% paired bootstraps over the test documents, for the first \
-                 seed. They leave out the variation between seeds."
+                 seed. They leave out the variation between seeds, which the target study \
+                 measures for the dyad and the triad."
                     .into(),
             ),
             Heading("Chosen on dev".into()),

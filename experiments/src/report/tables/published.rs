@@ -6,64 +6,64 @@ use serde::Deserialize;
 use crate::config::{Mentions, Target};
 
 /// The corpus of every published figure.
-pub(super) const CORPUS: &str = "OntoNotes";
+pub(crate) const CORPUS: &str = "OntoNotes";
 
 /// Those that belong in one table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Published {
+pub(crate) struct Published {
     #[serde(rename = "row")]
-    pub(super) rows: Vec<Scores>,
+    pub(crate) rows: Vec<Scores>,
     #[serde(rename = "ablation")]
-    pub(super) ablations: Vec<Ablation>,
+    pub(crate) ablations: Vec<Ablation>,
 }
 
 /// On test.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Scores {
+pub(crate) struct Scores {
     tables: Vec<String>,
-    pub(super) system: String,
-    pub(super) mentions: Mentions,
+    pub(crate) system: String,
+    pub(crate) mentions: Mentions,
     /// Precision, recall and F1.
-    pub(super) muc: [f64; 3],
-    pub(super) b3: [f64; 3],
-    pub(super) ceafe: [f64; 3],
-    pub(super) conll: f64,
-    pub(super) entities: Option<usize>,
-    pub(super) citation: String,
+    pub(crate) muc: [f64; 3],
+    pub(crate) b3: [f64; 3],
+    pub(crate) ceafe: [f64; 3],
+    pub(crate) conll: f64,
+    pub(crate) entities: Option<usize>,
+    pub(crate) citation: String,
 }
 
 /// On dev.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Ablation {
-    pub(super) system: String,
+pub(crate) struct Ablation {
+    pub(crate) system: String,
     /// Our row that stands for it.
-    pub(super) beside: String,
-    pub(super) mentions: Mentions,
-    pub(super) conll: f64,
+    pub(crate) beside: String,
+    pub(crate) mentions: Mentions,
+    pub(crate) conll: f64,
     /// From the single model.
-    pub(super) difference: Option<f64>,
-    pub(super) citation: String,
+    pub(crate) difference: Option<f64>,
+    pub(crate) citation: String,
 }
 
 impl Published {
-    pub(super) fn of(table: Target) -> Result<Self> {
+    pub(crate) fn of(table: Target) -> Result<Self> {
         let mut all: Self = toml::from_str(include_str!("../../../published.toml"))?;
         (all.rows).retain(|row| row.tables.contains(&table.to_string()));
         all.ablations.retain(|_| table == Target::Ablation);
         Ok(all)
     }
 
-    pub(super) fn difference(&self, beside: &str) -> Option<f64> {
+    pub(crate) fn difference(&self, beside: &str) -> Option<f64> {
         let row = self.ablations.iter().find(|row| row.beside == beside);
         row?.difference
     }
 }
 
 /// By how much the paper's triad beat its dyad at window 40.
-pub(super) fn triad_gain() -> Result<f64> {
+pub(crate) fn triad_gain() -> Result<f64> {
     let rows = Published::of(Target::Table3)?.rows;
     let conll = |system: &str| {
         let row = rows.iter().find(|row| row.system == system);

@@ -1,20 +1,26 @@
 //! Which differences stand out from the noise of documents, seeds and epochs.
 
 use super::GROUPS;
-use crate::report::tables::definitions::{Group, TETRADS_BASELINE};
+use crate::report::tables::definitions::{Group, LEAST_SEEDS, TETRADS_BASELINE};
 use crate::report::tables::findings::{Finding, signed};
 use crate::report::tables::{Measured, Table};
 
+const UNCONFIRMED: &str = "unconfirmed: too few seeds";
+/// Each finding that the summary lists, and how its sentence opens.
+const LISTS: [(&str, &str); 3] = [
+    ("worse", "Clearly worse"),
+    ("better", "Clearly better"),
+    (UNCONFIRMED, "Unconfirmed, with too few seeds"),
+];
+
 impl Table<'_> {
-    /// The gap between the baseline's best seed and its worst, if the row has other weights and so
-    /// could differ as much by chance.
+    /// The gap between the baseline's best seed and its worst, if the row has too few seeds for
+    /// its interval to cover that.
     pub(super) fn seed_gap(&self, row: &Measured<'_>) -> Option<f64> {
         let baseline = self.row(row.versus.as_ref()?.0)?;
-        let model = |row: &Measured<'_>| Some(&self.catalogue.systems.get(row.system)?.model);
-        let is_retrained = model(row) != model(baseline) || self.runs.members(row.system).is_some();
         let scores = || baseline.by_seed.iter().copied();
         let gap = scores().reduce(f64::max)? - scores().reduce(f64::min)?;
-        (is_retrained && baseline.by_seed.len() > 1).then_some(gap)
+        (has_few_seeds(row) && baseline.by_seed.len() > 1).then_some(gap)
     }
 
     pub(super) fn judge(&self, row: &Measured<'_>) -> Option<&'static str> {
@@ -26,12 +32,13 @@ impl Table<'_> {
             Finding::TooFewDocuments => "too few documents to tell",
             Finding::Unclear => "unclear: the interval spans zero",
             _ if self.seed_gap(row).is_some_and(is_within) => "unclear: seeds differ as much",
+            _ if has_few_seeds(row) => UNCONFIRMED,
             Finding::Better => "better",
             Finding::Worse => "worse",
         })
     }
 
-    /// The clear differences, from the largest.
+    /// The differences that stand out, from the largest.
     pub(super) fn summary(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         for (group, heading) in GROUPS {
@@ -39,7 +46,7 @@ impl Table<'_> {
             if changed().next().is_none() {
                 continue;
             }
-            let clear = |finding: &str| {
+            let list = |(finding, opening): (&str, &str)| {
                 let rows = changed().filter(|row| self.judge(row) == Some(finding));
                 let mut rows = Vec::from_iter(
                     rows.filter_map(|row| Some((row, row.versus.as_ref()?.1.estimate))),
@@ -47,9 +54,9 @@ impl Table<'_> {
                 rows.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
                 let named = |&(row, by): &(_, f64)| format!("{} ({})", self.label(row), signed(by));
                 let named = Vec::from_iter(rows.iter().map(named)).join("; ");
-                (!rows.is_empty()).then(|| format!("Clearly {finding}: {named}."))
+                (!rows.is_empty()).then(|| format!("{opening}: {named}."))
             };
-            let findings = Vec::from_iter(["worse", "better"].into_iter().filter_map(clear));
+            let findings = Vec::from_iter(LISTS.into_iter().filter_map(list));
             let findings = if findings.is_empty() {
                 "No difference is clear.".into()
             } else {
@@ -95,4 +102,8 @@ impl Table<'_> {
             )
         })
     }
+}
+
+fn has_few_seeds(row: &Measured<'_>) -> bool {
+    (row.compared_seeds as u64) < LEAST_SEEDS
 }

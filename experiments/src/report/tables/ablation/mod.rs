@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::definitions::{Group, SPAN_RANKING, TETRADS_BASELINE, TRIAD};
 use super::findings::{interval, signed};
-use super::{Measured, Table, published};
+use super::{Measured, Table, opening, published};
 use crate::report::figures::Figure;
 use crate::report::page::Align::{Left, Right};
 use crate::report::page::Block::{self, Heading, Paragraph};
@@ -33,7 +33,7 @@ const COSINE_NOTE: &str =
 
 impl Table<'_> {
     pub(super) fn ablation_page(&self) -> Result<Page> {
-        let mut blocks = self.opening();
+        let mut blocks = opening(self.setup, self.inputs);
         blocks.push(Block::List(self.summary()));
         for (group, heading) in GROUPS {
             let rows = Vec::from_iter(self.measured.iter().filter(|row| row.group == group));
@@ -48,10 +48,10 @@ impl Table<'_> {
             Paragraph(
                 format!(
                     "Scores are CoNLL F1 on dev with the first seed. Each row's epoch and decoding \
-                 were also chosen on dev, so all are a little high. Intervals are 95% paired \
-                 bootstraps over the dev documents. A difference is called better or worse if its \
-                 interval is clear of zero and, where the row was retrained, it is larger \
-                 than the gap between its baseline's best and worst seeds. {} {}",
+                 were also chosen on dev, so all are a little high. A difference is the mean over \
+                 the seeds that a row shares with its baseline, and its interval is a 95% paired \
+                 bootstrap over the dev documents and those seeds. It is called better or worse \
+                 only with at least three seeds, and an interval that is clear of zero. {} {}",
                     self.convergence(),
                     self.credit(),
                 )
@@ -206,13 +206,14 @@ impl Table<'_> {
             self.setup
         );
         let title = "Ablation differences";
+        let axis = "Difference from the baseline in CoNLL F1 on dev";
         Ok(Figure {
             name: "ablation",
             title,
-            finding: "The same differences, drawn. One is clear if its bar misses the dashed line \
-                      and its dot lies outside the grey band."
+            finding: "The same differences, drawn. A grey band marks a row with too few seeds to \
+                      judge. Any other is clear if its bar misses the dashed line."
                 .into(),
-            image: plot::differences(title, &caption, &groups)?,
+            image: plot::differences(title, axis, &caption, &groups)?,
         })
     }
 }

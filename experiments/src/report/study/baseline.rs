@@ -1,0 +1,130 @@
+//! How much of the gain each difference in the authors' treatment of the networks accounts for.
+
+use anyhow::{Context, Result};
+use triad_data::Split;
+
+use super::statistics::{Estimate, grid, seed_count};
+use super::{Answer, StudyReport};
+use crate::config::study::Pair;
+use crate::report::page::Block::{Heading, Paragraph};
+use crate::report::tables::signed;
+
+const STEP_COLUMNS: [&str; 5] = ["Step", "Dyad", "Triad", "Gain", "Change in the gain"];
+
+impl StudyReport<'_> {
+    pub(super) fn baseline_answer(&self) -> Result<Option<Answer>> {
+        let study = self.study;
+        if !self.has([&study.base, &study.authors, &study.control]) {
+            return Ok(None);
+        }
+        let ladder = self.ladder();
+        let seeds = self.seeds(ladder.iter().flat_map(|pair| &pair.systems));
+        let (mut steps, mut changes) = (vec![self.step_row(&study.base, None, seeds)?], Vec::new());
+        for (before, after) in ladder.iter().zip(&ladder[1..]) {
+            let change = self.change(after, before, seeds)?;
+            steps.push(self.step_row(after, Some(change), seeds)?);
+            changes.push((&after.description, change));
+        }
+
+        let decoded_seeds = self.seeds(study.decodings.iter().flat_map(|pair| &pair.systems));
+        let mut decodings = vec![self.step_row(&study.authors, None, decoded_seeds)?];
+        let mut shifts = Vec::new();
+        for pair in &study.decodings {
+            let change = self.change(pair, &study.authors, decoded_seeds)?;
+            decodings.push(self.step_row(pair, Some(change), decoded_seeds)?);
+            shifts.push(change.difference.estimate);
+        }
+        let size = |(_, change): &(_, Estimate)| change.difference.estimate;
+        let largest = changes
+            .into_iter()
+            .max_by(|a, b| size(a).total_cmp(&size(b)));
+        let (step, change) = largest.context("the baseline has no step")?;
+        Ok(Some(Answer {
+            findings: vec![
+                format!(
+                    "With smaller networks, and the same layers and training for both, {}.",
+                    self.leader(&study.base, Split::Test)?
+                ),
+                format!(
+                    "With each of those treated as in the authors' code, {}.",
+                    self.leader(&study.authors, Split::Test)?
+                ),
+                format!(
+                    "The difference in training that adds most to the gain is that {step}: {change} \
+                     on dev, with {}. Other windows, cuts and scoring move the gain by {} to {}.",
+                    seed_count(change.seeds),
+                    signed(shifts.iter().copied().fold(0.0, f64::min)),
+                    signed(shifts.iter().copied().fold(0.0, f64::max)),
+                ),
+                self.merging_finding()?,
+            ],
+            blocks: vec![
+                Heading("On test".into()),
+                self.gains(&[&study.base, &study.authors, &study.control], Split::Test)?,
+                Paragraph(format!(
+                    "{} The last row's dyad is the authors' triad without its shared context and \
+                     decoder. So it lacks both the third mention and two layers.",
+                    self.base_setting()
+                )),
+                Heading("From the base to the authors' code, on dev".into()),
+                grid(&STEP_COLUMNS, steps),
+                Paragraph(format!(
+                    "Each step keeps those above it, so the changes add up, and another order could \
+                     divide them otherwise. Every row has {}.",
+                    seed_count(seeds)
+                )),
+                Heading("Windows, averaging, the cut and singletons, on dev".into()),
+                grid(&STEP_COLUMNS, decodings),
+                Paragraph(format!(
+                    "Each row differs from the first in one way, and has its weights and {}. A cut \
+                     that is chosen on dev makes both scores a little high.",
+                    seed_count(decoded_seeds)
+                )),
+                Heading("Merging and splitting, on test".into()),
+                self.merging()?,
+                Paragraph(
+                    "The last column is the number of entities in the response over that in the key, \
+                     which is also CEAF-e's recall over its precision. Below 1, a system merges \
+                     more entities than it splits. The published rows are on OntoNotes. The \
+                     paper's text gives its dyad twice its triad's entities, which its own scores \
+                     contradict."
+                        .into(),
+                ),
+            ],
+            figure: None,
+        }))
+    }
+
+    /// The base, and the steps from it. One that has no run is joined to the next.
+    fn ladder(&self) -> Vec<Pair> {
+        let (mut ladder, mut descriptions) = (vec![self.study.base.clone()], Vec::new());
+        for step in &self.study.baseline {
+            descriptions.push(&*step.description);
+            if self.has([step]) {
+                ladder.push(Pair {
+                    description: std::mem::take(&mut descriptions).join("; "),
+                    systems: step.systems.clone(),
+                });
+            }
+        }
+        ladder
+    }
+
+    /// The gain of one pair minus that of another.
+    fn change(&self, after: &Pair, before: &Pair, seeds: usize) -> Result<Estimate> {
+        let ([dyad, triad], [old_dyad, old_triad]) = (&after.systems, &before.systems);
+        self.contrast([&[triad, old_dyad], &[dyad, old_triad]], Split::Dev, seeds)
+    }
+
+    fn step_row(&self, pair: &Pair, change: Option<Estimate>, seeds: usize) -> Result<Vec<String>> {
+        let [dyad, triad] = &pair.systems;
+        Ok(vec![
+            pair.description.clone(),
+            self.score_cell(dyad, Split::Dev, seeds),
+            self.score_cell(triad, Split::Dev, seeds),
+            self.contrast([&[triad], &[dyad]], Split::Dev, seeds)?
+                .to_string(),
+            change.map(|change| change.to_string()).unwrap_or_default(),
+        ])
+    }
+}
