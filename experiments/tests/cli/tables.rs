@@ -149,6 +149,14 @@ fn a_kept_record_stands_in_for_its_run_only_while_it_matches() {
     let said = sandbox.run(&format!("table2 table3 figures {QUICK} --keep"));
     assert_eq!(said.matches(": kept from results").count(), 12, "{said}");
     assert!(!said.contains("epoch"), "{said}");
+    // Only the index in `results` ends with links to the docs.
+    let (index, committed) = (
+        sandbox.read("out/README.md"),
+        sandbox.read("results/README.md"),
+    );
+    let links = committed.strip_prefix(&index).unwrap();
+    assert!(links.starts_with("\n## Methods and sources"), "{links}");
+    sandbox.write("out/README.md", committed);
     assert_same_files(&sandbox.tree("out"), &original);
 
     let record = "results/sample/runs/dyad-seed1.json";
