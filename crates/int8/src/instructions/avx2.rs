@@ -108,15 +108,28 @@ fn multiply(panel: Panel<'_>, states: &[Line], sums: &mut [Sums]) {
 
 #[target_feature(enable = "avx2")]
 fn multiply_pairs(left: &[Line], right: &[Line], sums: &mut [Line; LANES]) {
+    multiply_pairs_by(left, right, sums, |sum, one, other| {
+        _mm256_add_epi32(sum, _mm256_madd_epi16(one, other))
+    });
+}
+
+/// `accumulate` adds the products of two registers of pairs to a sum.
+#[inline(always)]
+pub(super) fn multiply_pairs_by(
+    left: &[Line],
+    right: &[Line],
+    sums: &mut [Line; LANES],
+    accumulate: impl Fn(__m256i, __m256i, __m256i) -> __m256i,
+) {
     for (quarter, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let mut accumulators = [[_mm256_setzero_si256(); 2]; 4];
+        let mut accumulators: [[__m256i; 2]; 4] = cast([Line::default(); 4]);
         for (left, &right) in left.iter().zip(right) {
             let right: [__m256i; 2] = cast(right);
             for row in 0..4 {
-                let pair = _mm256_set1_epi32(left.0[4 * quarter + row] as i32);
+                let pair = cast([left.0[4 * quarter + row]; 8]);
                 for half in 0..2 {
-                    let products = _mm256_madd_epi16(pair, right[half]);
-                    accumulators[row][half] = _mm256_add_epi32(accumulators[row][half], products);
+                    let sum = &mut accumulators[row][half];
+                    *sum = accumulate(*sum, right[half], pair);
                 }
             }
         }

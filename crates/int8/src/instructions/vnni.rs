@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use pulp::x86::V4;
 
-use super::avx2::AVX2;
+use super::avx2::{AVX2, multiply_pairs_by};
 use super::{CHUNK_STEPS, Kernels, Panel, Sums, Vectors, strips, tiles};
 use crate::lanes::{LANES, Line};
 
@@ -59,20 +59,9 @@ fn multiply_narrow(panel: Panel<'_>, states: &[Line], sums: &mut [Sums]) {
 
 #[target_feature(enable = "avx2,avxvnni")]
 fn multiply_pairs_narrow(left: &[Line], right: &[Line], sums: &mut [Line; LANES]) {
-    for (quarter, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let mut accumulators = [[_mm256_setzero_si256(); 2]; 4];
-        for (left, &right) in left.iter().zip(right) {
-            let right: [__m256i; 2] = cast(right);
-            for row in 0..4 {
-                let pair = _mm256_set1_epi32(left.0[4 * quarter + row] as i32);
-                for half in 0..2 {
-                    let sum = &mut accumulators[row][half];
-                    *sum = _mm256_dpwssd_avx_epi32(*sum, right[half], pair);
-                }
-            }
-        }
-        *sums = cast(accumulators);
-    }
+    multiply_pairs_by(left, right, sums, |sum, one, other| {
+        _mm256_dpwssd_avx_epi32(sum, one, other)
+    });
 }
 
 #[target_feature(enable = "avx512f,avx512vnni")]
