@@ -1,5 +1,6 @@
 //! `types`: trains a model's entity type head, and stores it in the model's folder.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -16,6 +17,10 @@ pub(crate) struct Types {
     #[arg(value_name = "DIR", default_values = ["crates/model-fast/model", "crates/model-accurate/model"])]
     folders: Vec<PathBuf>,
 
+    /// Train on one document in N, to save time with a large encoder
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZeroUsize,
+
     #[command(flatten)]
     machine: Machine,
 }
@@ -31,7 +36,7 @@ pub(crate) fn types(request: &Types, console: &Console) -> Result<()> {
             folder.display()
         ));
         let checkpoint = folder.join(format!("{}.checkpoint", &files.fingerprint()[..12]));
-        let train = || evaluator.type_head(&files, locations, &checkpoint);
+        let train = || evaluator.type_head(&files, locations, request.every, &checkpoint);
         let (head, accuracies) = guarded(evaluator.backend, train)?;
         files.with_type_head(&head)?.write(folder)?;
         for (corpus, accuracy) in TYPED_CORPORA.iter().zip(accuracies) {

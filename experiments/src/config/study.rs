@@ -41,7 +41,10 @@ pub(crate) struct Study {
     pub(crate) decodings: Vec<Pair>,
     /// The search's winners, once they are known.
     pub(crate) best: Option<Pair>,
+    /// The winners, cut to give so many entities for each of the key's.
+    pub(crate) entity_ratios: Vec<(f64, Pair)>,
     best_step: Step,
+    ratios: Vec<f64>,
     most_seeds: u64,
 }
 
@@ -54,11 +57,18 @@ struct File {
     profile: BTreeMap<String, Table>,
     search: Vec<Step>,
     best: Step,
+    merging: Merging,
     untagged: Step,
     size: Vec<Step>,
     baseline: Vec<Step>,
     control: Step,
     decoding: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Merging {
+    entity_ratios: Vec<f64>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -118,6 +128,8 @@ impl Study {
             decodings: Vec::new(),
             best: None,
             best_step: file.best,
+            entity_ratios: Vec::new(),
+            ratios: file.merging.entity_ratios,
             most_seeds,
         };
         let base = study.add(&file.base, &Pair::default())?;
@@ -136,15 +148,30 @@ impl Study {
         Ok(study)
     }
 
-    /// Gives the search's `winners` more seeds, and a score on test. Returns what that takes.
+    /// Gives the search's `winners` more seeds, other cuts, and scores on test. Returns what that
+    /// takes.
     pub(crate) fn add_best(&mut self, winners: [String; 2]) -> Result<Needs> {
         let winners = Pair {
             systems: winners,
             ..Pair::default()
         };
         let best = self.add(&self.best_step.clone(), &winners)?;
-        let needs = (best.systems.iter()).map(|system| (system, self.seeds(system)));
-        let needs = needs.collect();
+        for ratio in self.ratios.clone() {
+            let step = Step {
+                name: format!("entities-{ratio:.2}"),
+                description: format!("{ratio:.2} entities for each of the key's"),
+                ..self.best_step.clone()
+            };
+            let pair = self.add(&step, &best)?;
+            for name in &pair.systems {
+                let system = self.catalogue.systems.entry(name.clone());
+                system.and_modify(|system| system.entity_ratio = Some(ratio));
+            }
+            self.entity_ratios.push((ratio, pair));
+        }
+        let pairs = self.entity_ratios.iter().map(|(_, pair)| pair);
+        let systems = pairs.chain([&best]).flat_map(|pair| &pair.systems);
+        let needs = systems.map(|system| (system, self.seeds(system))).collect();
         self.best = Some(best);
         Ok(needs)
     }

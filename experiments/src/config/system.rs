@@ -31,6 +31,9 @@ pub(crate) struct System {
     pub(crate) drop_singletons: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) dev_only: bool,
+    /// If set, the cut is the one that gives this many entities for each of the key's on dev.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) entity_ratio: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -99,6 +99,7 @@ impl Catalogue {
             ensemble: base.ensemble,
             drop_singletons: variant.drop_singletons.unwrap_or(base.drop_singletons),
             dev_only: false,
+            entity_ratio: None,
         };
         let mut model = variant.model(base_model)?;
         self.check(&system, &model)?;

@@ -8,6 +8,7 @@ use triad_data::{Corpus, Document, Span, Split};
 use triad_models::{Model, Scores, string_match};
 use triad_training::{DecodingChoice, select_decoding};
 
+use super::entity_ratio;
 use super::figure_data::add_figure_data;
 use super::inputs::Inputs;
 use super::training_data::text_of;
@@ -97,15 +98,19 @@ fn decode(
     let (corpus, keep_singletons) = (&inputs.corpus, inputs.keeps_singletons(model, system));
     let dev = corpus.split(Split::Dev);
     let choice = select_decoding(dev, scores[0], system.decoding, keep_singletons)?;
-    let (decoding, mut predictions) = ([choice.decoding], [Vec::new(), Vec::new()]);
+    let decoding = match system.entity_ratio {
+        Some(ratio) => entity_ratio::cut_for(ratio, dev, scores[0])?,
+        None => choice.decoding,
+    };
+    let mut predictions = [Vec::new(), Vec::new()];
     for (index, split) in Outcome::SPLITS.into_iter().enumerate() {
         for (document, scores) in corpus.split(split).iter().zip(scores[index]) {
-            for clusters in scores.clusters(document, &decoding, keep_singletons) {
+            for clusters in scores.clusters(document, &[decoding], keep_singletons) {
                 predictions[index].push(Prediction::new(document, &clusters?));
             }
         }
     }
-    let outcome = Outcome::new(corpus, predictions, Some(choice.decoding));
+    let outcome = Outcome::new(corpus, predictions, Some(decoding));
     Ok((outcome, choice))
 }
 

@@ -4,6 +4,7 @@ mod benchmarks;
 mod calibration;
 mod corpora;
 mod diagnostics;
+mod entity_ratio;
 mod evaluation;
 mod figure_data;
 mod guard;

@@ -1,5 +1,6 @@
 //! Training a model's entity type head, and measuring it on gold mentions.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::Result;
@@ -19,19 +20,17 @@ const HELD_OUT_BOOKS: [&str; 2] = ["11_alices_", "1342_pride_"];
 pub(crate) const TYPED_CORPORA: [&str; 3] = ["GUM", "LitBank", "LitBank, in its own scheme"];
 
 impl Evaluator {
-    /// The head, and its accuracy on each corpus's dev split.
+    /// The head that one document in `every` trains, and its accuracy on each corpus's dev split.
     pub(crate) fn type_head(
         &self,
         files: &ModelFiles,
         locations: &Locations,
+        every: NonZeroUsize,
         checkpoint: &Path,
     ) -> Result<(TypeHead, [f64; 3])> {
-        let train = Vec::from_iter(
-            self.typed(files, locations, Split::Train)?
-                .into_iter()
-                .flatten(),
-        );
-        let dev = self.typed(files, locations, Split::Dev)?;
+        let train = self.typed(files, locations, Split::Train, every.get())?;
+        let train = Vec::from_iter(train.into_iter().flatten());
+        let dev = self.typed(files, locations, Split::Dev, 1)?;
         let head = train_type_head(&train, &dev, &self.device, checkpoint)?;
         let accuracies = dev.map(|entities| TypedEntity::accuracy(&entities, &head));
         Ok((head, accuracies))
@@ -47,7 +46,7 @@ impl Evaluator {
         let Some(head) = files.type_head(&self.device)? else {
             return Ok(None);
         };
-        let corpora = self.typed(files, locations, split)?;
+        let corpora = self.typed(files, locations, split, 1)?;
         Ok(Some(
             corpora.map(|entities| TypedEntity::accuracy(&entities, &head)),
         ))
@@ -58,6 +57,7 @@ impl Evaluator {
         files: &ModelFiles,
         locations: &Locations,
         split: Split,
+        every: usize,
     ) -> Result<[Vec<TypedEntity>; 3]> {
         let mut gum = labels::gum(locations, split)?;
         let mut litbank = Vec::from_iter(labels::litbank(locations, split)?.into_iter().map(typed));
@@ -65,6 +65,8 @@ impl Evaluator {
             gum.retain(|(text, _)| !NON_COMMERCIAL.contains(&text.genre().unwrap_or_default()));
             litbank.retain(|(book, _)| !HELD_OUT_BOOKS.iter().any(|id| book.id().starts_with(id)));
         }
+        let [gum, litbank] =
+            [gum, litbank].map(|all| Vec::from_iter(all.into_iter().step_by(every)));
         // Encoding takes most of the time, so training reads only half of the books twice.
         let twice = &litbank[..litbank.len() / if split == Split::Train { 2 } else { 1 }];
         let own_scheme = Some(Scheme::LitBank).filter(|one| files.config().schemes().contains(one));

@@ -32,6 +32,19 @@ fn assert_numbers_agree(sandbox: &Sandbox) {
         assert!((last_number(&page, row) - gain).abs() < 0.016, "{row}");
     }
 
+    // The paper's dyad has fewer entities than its triad, and so does ours when it is cut to match.
+    let page = sandbox.read("out/sample/study/merging.md");
+    let entities =
+        |network| last_number(&page, &format!("| Here: {network}, after the search, each"));
+    assert!(entities("dyad") < entities("triad"), "{page}");
+    let [dyad, triad] = ["dyad-entities-0.76", "triad-entities-1.33"]
+        .map(|system| scores(&rows, system, "test_conll").iter().sum::<f64>() / 2.0);
+    let shown = last_number(
+        &sandbox.read("out/sample/study.md"),
+        "| after the search, each",
+    );
+    assert!((shown - (triad - dyad)).abs() < 0.016);
+
     // A trial is scored only on dev, and the best there is the one that is scored on test.
     let trials = "base low-dropout low-rate context-0 combined max-states";
     for network in ["dyad", "triad"] {

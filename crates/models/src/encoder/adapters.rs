@@ -28,9 +28,20 @@ const SAMPLE: &str = "The harbour master said that she would not open the gates 
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) enum Tuning {
     Frozen,
-    Lora { rank: usize, scale: f32 },
-    Top { layers: usize, scale: f32 },
-    Whole { scale: f32 },
+    Lora {
+        rank: usize,
+        scale: f32,
+        /// If set, only this many of the top layers have adapters.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        layers: Option<usize>,
+    },
+    Top {
+        layers: usize,
+        scale: f32,
+    },
+    Whole {
+        scale: f32,
+    },
 }
 
 /// A frozen pretrained encoder and its trained adapters.
@@ -46,7 +57,7 @@ pub(crate) struct AdaptedEncoder {
     pub(super) scale: f32,
     #[module(skip)]
     pub(crate) pretrained: Pretrained,
-    /// The int8 layers with the adapters merged in. If present, they replace the float layers.
+    /// The lowest layers in int8, with any adapters merged in. They replace those float layers.
     #[module(skip)]
     pub(super) quantised: Option<Arc<Int8Layers>>,
     /// If present, it runs the layers on another device.
@@ -83,12 +94,15 @@ impl AdaptedEncoder {
         let all = pretrained.depth;
         let (count, rank) = match tuning {
             Tuning::Frozen => (0, None),
-            Tuning::Lora { rank, .. } => (all, Some(rank)),
+            Tuning::Lora { rank, layers, .. } => (layers.unwrap_or(all), Some(rank)),
             Tuning::Top { layers, .. } => (layers, None),
             Tuning::Whole { .. } => (all, None),
         };
         let first = all.checked_sub(count).ok_or_else(|| Error::Config {
-            key: "encoder.transformer.tuning.top.layers",
+            key: match rank {
+                Some(_) => "encoder.transformer.tuning.lora.layers",
+                None => "encoder.transformer.tuning.top.layers",
+            },
             rule: format!("at most the {all} layers that are used"),
         })?;
         let new_adapter = |_| Some(LayerAdapter::zeros(&pretrained.architecture, rank, init));
@@ -113,8 +127,24 @@ impl AdaptedEncoder {
             return Ok(());
         }
         let (sizes, instructions) = (self.pretrained.architecture, Instructions::chosen()?);
-        let mut sample = matrix(self.sample(), sizes.width, &device.without_autodiff());
-        for layer in &mut self.pretrained.layers {
+        let (first, mut sample) = (self.first_tuned(), self.sample());
+        // No gradient reaches the layers below the adapters, so they run as they do in inference.
+        if first > 0 {
+            let read = |at: usize| Ok(self.pretrained.layers[at].clone().into_weights());
+            let layers = Int8Layers::open(
+                sizes.sizes(),
+                first,
+                instructions,
+                None,
+                sample.clone(),
+                read,
+            )?;
+            let segment = 0..sample.len() / sizes.width;
+            layers.forward(0..first, &mut sample, &[segment]);
+            self.quantised = Some(Arc::new(layers));
+        }
+        let mut sample = matrix(sample, sizes.width, &device.without_autodiff());
+        for layer in &mut self.pretrained.layers[first..] {
             sample = layer.quantise(sample, &sizes, instructions);
         }
         Ok(())

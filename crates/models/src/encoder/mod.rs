@@ -149,7 +149,7 @@ impl AdaptedEncoder {
             ..
         } = &self.pretrained;
         match &self.quantised {
-            Some(int8_layers) if !layers.is_empty() => {
+            Some(int8_layers) if !layers.is_empty() && layers.end <= int8_layers.depth() => {
                 let (device, mut states) = (states.device(), values(states));
                 int8_layers.forward(layers, &mut states, rows);
                 matrix(states, architecture.width, &device)

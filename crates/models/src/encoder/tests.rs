@@ -15,17 +15,23 @@ use crate::nn::layers::{Init, assert_close, values};
 use crate::nn::parameters::perturbed;
 use crate::nn::parameters::{gradients, weights};
 
-pub(crate) const TUNINGS: [Tuning; 4] = [
+pub(crate) const TUNINGS: [Tuning; 5] = [
     Tuning::Frozen,
     Tuning::Lora {
         rank: 3,
         scale: 0.5,
+        layers: None,
     },
     Tuning::Top {
         layers: 1,
         scale: 0.5,
     },
     Tuning::Whole { scale: 0.5 },
+    Tuning::Lora {
+        rank: 3,
+        scale: 0.5,
+        layers: Some(1),
+    },
 ];
 
 #[derive(Deserialize)]
@@ -148,7 +154,7 @@ fn each_tuning_trains_its_own_part_and_merging_changes_nothing() {
     // then the norms.
     for (tuning, tensors) in TUNINGS
         .into_iter()
-        .zip([1, 1 + 2 * 8, 1 + 12, 1 + 2 * 12 + 4])
+        .zip([1, 1 + 2 * 8, 1 + 12, 1 + 2 * 12 + 4, 1 + 8])
     {
         let fresh = tuned(&encoder, tuning);
         let mut trained = perturbed(fresh.clone());

@@ -273,11 +273,16 @@ impl LstmConfig {
 impl TransformerConfig {
     fn validate(&self) -> Result<(), Error> {
         let mut sizes = Vec::from_iter(self.layers.map(|n| ("encoder.transformer.layers", n)));
-        sizes.extend(match self.tuning {
-            Tuning::Lora { rank, .. } => Some(("encoder.transformer.tuning.lora.rank", rank)),
-            Tuning::Top { layers, .. } => Some(("encoder.transformer.tuning.top.layers", layers)),
-            Tuning::Frozen | Tuning::Whole { .. } => None,
-        });
+        match self.tuning {
+            Tuning::Lora { rank, layers, .. } => {
+                sizes.push(("encoder.transformer.tuning.lora.rank", rank));
+                sizes.extend(layers.map(|n| ("encoder.transformer.tuning.lora.layers", n)));
+            }
+            Tuning::Top { layers, .. } => {
+                sizes.push(("encoder.transformer.tuning.top.layers", layers));
+            }
+            Tuning::Frozen | Tuning::Whole { .. } => {}
+        }
         let masked = (self.masked_words).map(|share| ("encoder.transformer.masked_words", share));
         check_ranges(&sizes, masked.as_slice())?;
         let scale = self.tuning.scale();

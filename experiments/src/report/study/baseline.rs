@@ -56,7 +56,6 @@ impl StudyReport<'_> {
                     signed(shifts.iter().copied().fold(0.0, f64::min)),
                     signed(shifts.iter().copied().fold(0.0, f64::max)),
                 ),
-                self.merging_finding()?,
             ],
             blocks: vec![
                 Heading("On test".into()),
@@ -80,16 +79,6 @@ impl StudyReport<'_> {
                      that is chosen on dev makes both scores a little high.",
                     seed_count(decoded_seeds)
                 )),
-                Heading("Merging and splitting, on test".into()),
-                self.merging()?,
-                Paragraph(
-                    "The last column is the number of entities in the response over that in the key, \
-                     which is also CEAF-e's recall over its precision. Below 1, a system merges \
-                     more entities than it splits. The published rows are on OntoNotes. The \
-                     paper's text gives its dyad twice its triad's entities, which its own scores \
-                     contradict."
-                        .into(),
-                ),
             ],
             figure: None,
         }))

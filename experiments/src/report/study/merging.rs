@@ -1,46 +1,140 @@
-//! Whether each network merges entities or splits them, beside the paper's.
+//! How much of the paper's gain its dyad loses by merging too many entities.
 
 use anyhow::{Context, Result};
 use triad_data::Split;
 use triad_scoring::{Counts, Metric};
 
-use super::StudyReport;
-use super::statistics::{grid, mean};
+use super::statistics::{grid, mean, seed_count};
+use super::{Answer, StudyReport};
 use crate::config::Target;
-use crate::config::study::NETWORKS;
-use crate::report::page::Block;
-use crate::report::tables::published::Published;
+use crate::config::study::{NETWORKS, Pair};
+use crate::report::figures::Figure;
+use crate::report::page::Block::{self, Heading, Paragraph};
+use crate::report::plot::{self, Line, LinePanel};
+use crate::report::tables::published::{self, Published};
+use crate::report::tables::signed;
+
+const DESIGN: &str = "These are the search's winners, with single linkage as in the paper. Each \
+    cut is the one that gives that many entities on dev, whatever it scores. So the rows have the \
+    same weights, and differ only in how readily they merge.";
+const RATIO: &str = "The last column is the number of entities in the response over that in the \
+    key, which is also CEAF-e's recall over its precision. Below 1, a system merges more entities \
+    than it splits. The published rows are on OntoNotes. The paper's text gives its dyad twice its \
+    triad's entities, which its own scores contradict.";
 
 /// The response's entities over the key's.
 fn entity_ratio(counts: &Counts) -> f64 {
     counts.response_entities() as f64 / counts.key_entities().max(1) as f64
 }
 
+/// The entity ratios that the scores of the paper's dyad and triad imply.
+fn published_ratios() -> Result<[f64; 2]> {
+    let rows = Published::of(Target::Table3)?.rows;
+    let [dyad, triad] = ["Dyad, window 40", "Triad, window 40"].map(|system| {
+        let row = rows.iter().find(|row| row.system == system);
+        row.map(|row| row.ceafe[1] / row.ceafe[0])
+            .context("a row is not published")
+    });
+    Ok([dyad?, triad?])
+}
+
 impl StudyReport<'_> {
-    pub(super) fn merging_finding(&self) -> Result<String> {
-        let rows = Published::of(Target::Table3)?.rows;
-        let [dyad, triad] = ["Dyad, window 40", "Triad, window 40"].map(|system| {
-            let row = rows.iter().find(|row| row.system == system);
-            row.map(|row| row.ceafe[1] / row.ceafe[0])
-                .context("a row is not published")
-        });
-        let ratio = |system: &str| {
-            let outcomes = self.outcomes(system).into_iter();
-            mean(outcomes.map(|outcome| entity_ratio(&outcome.total(Split::Test))))
+    /// Each network at the entity ratio that it has in the paper.
+    pub(super) fn cut_as_published(&self) -> Result<Option<Pair>> {
+        let Some([merged, split]) = self.at_published_ratios()? else {
+            return Ok(None);
         };
-        let tested = self.tested();
-        let least = tested.iter().map(|pair| ratio(&pair.systems[0]));
-        Ok(format!(
-            "The paper's dyad merged too much: its scores imply {:.2} entities for each true one, \
-             and its triad's {:.2}. No dyad that is scored on test here has fewer than {:.2}.",
-            dyad?,
-            triad?,
-            least.fold(f64::INFINITY, f64::min)
-        ))
+        Ok(Some(Pair {
+            description: "after the search, each cut to merge as in the paper".into(),
+            systems: [merged.systems[0].clone(), split.systems[1].clone()],
+        }))
+    }
+
+    /// Both networks at the published dyad's ratio, and both at the published triad's.
+    fn at_published_ratios(&self) -> Result<Option<[&Pair; 2]>> {
+        let all = &self.study.entity_ratios;
+        if !self.has(all.iter().map(|(_, pair)| pair)) {
+            return Ok(None);
+        }
+        let [merged, split] = published_ratios()?.map(|published| {
+            let found = all
+                .iter()
+                .find(|(ratio, _)| (ratio - published).abs() < 0.01);
+            found.with_context(|| format!("study.toml lacks the entity ratio {published:.2}"))
+        });
+        Ok(Some([&merged?.1, &split?.1]))
+    }
+
+    pub(super) fn merging_answer(&self) -> Result<Option<Answer>> {
+        let (Some([merged, split]), Some(as_published)) =
+            (self.at_published_ratios()?, self.cut_as_published()?)
+        else {
+            return Ok(None);
+        };
+        let [few, many] = published_ratios()?;
+        let gain = self.gain(&as_published, Split::Test)?;
+        let of_dyad = self.difference(&split.systems[0], &merged.systems[0], Split::Test)?;
+        let pairs = Vec::from_iter(self.study.entity_ratios.iter().map(|(_, pair)| pair));
+        Ok(Some(Answer {
+            findings: vec![
+                format!(
+                    "The paper's scores imply that its dyad made {few:.2} entities for each true \
+                     one, and its triad {many:.2}. Cutting our networks to those ratios gives the \
+                     triad a gain of {gain} on test, with {}, beside the paper's {}.",
+                    seed_count(gain.seeds),
+                    signed(published::triad_gain()?),
+                ),
+                format!(
+                    "Without any triad, moving the dyad's cut from the first ratio to the second \
+                     changes its score by {of_dyad}. With both networks at the first ratio the \
+                     gain is {}, and at the second {}.",
+                    self.gain(merged, Split::Test)?,
+                    self.gain(split, Split::Test)?,
+                ),
+            ],
+            blocks: vec![
+                Heading("At equal numbers of entities, on test".into()),
+                self.gains(&pairs, Split::Test)?,
+                Paragraph(format!("{DESIGN} {}", self.base_setting())),
+                Heading("Merging and splitting, on test".into()),
+                self.merging(&as_published)?,
+                Paragraph(RATIO.into()),
+            ],
+            figure: Some(self.merging_figure(few)?),
+        }))
+    }
+
+    fn merging_figure(&self, published_dyad: f64) -> Result<Figure> {
+        let line = |(network, name): (usize, &str)| {
+            let point = |(ratio, pair): &(f64, Pair)| {
+                let seeds = self.seeds(&pair.systems);
+                let scores = self.scores(&pair.systems[network], Split::Test, seeds);
+                (*ratio, mean(scores))
+            };
+            Line {
+                name: name.into(),
+                points: self.study.entity_ratios.iter().map(point).collect(),
+            }
+        };
+        let panel = LinePanel {
+            heading: String::new(),
+            x: "Entities in the response for each in the key, on dev",
+            y: "CoNLL F1 on test",
+            lines: NETWORKS.into_iter().enumerate().map(line).collect(),
+            mark: Some((published_dyad, "the paper's dyad".into())),
+        };
+        let title = "Score against the number of entities";
+        let caption = format!("{DESIGN} {}", self.sources.setup);
+        Ok(Figure {
+            name: "merging",
+            title,
+            finding: "The first table's scores, drawn.".into(),
+            image: plot::lines(title, &caption, &[panel])?,
+        })
     }
 
     /// The paper's rows beside ours, by the metrics that tell merging from splitting.
-    pub(super) fn merging(&self) -> Result<Block> {
+    fn merging(&self, as_published: &Pair) -> Result<Block> {
         let row = |name: String, values: [f64; 5]| {
             Vec::from_iter(
                 [name]
@@ -71,7 +165,7 @@ impl StudyReport<'_> {
                 entity_ratio(&counts),
             ]
         };
-        for pair in &self.tested() {
+        for pair in self.tested().iter().chain([as_published]) {
             for (network, system) in NETWORKS.into_iter().zip(&pair.systems) {
                 let outcomes = self
                     .outcomes(system)

@@ -31,10 +31,11 @@ const METHOD: &str = "Scores are CoNLL F1 with gold mentions, as the mean over s
 
 /// The name and the title of each question's page, in the order of the answers.
 #[rustfmt::skip]
-const QUESTIONS: [(&str, &str); 5] = [
+const QUESTIONS: [(&str, &str); 6] = [
     ("seeds", "Does Table 3 hold over seeds?"),
-    ("baseline", "How much of the gain comes from treating the networks differently?"),
     ("search", "Does the same search for both change the result?"),
+    ("merging", "How much of the paper's gain comes from its dyad merging too much?"),
+    ("baseline", "How much of the gain comes from treating the networks differently?"),
     ("size", "Does the gain appear with more data?"),
     ("mechanism", "Are a triad's scores more consistent?"),
 ];
@@ -67,7 +68,8 @@ impl StudyReport<'_> {
     pub(crate) fn add_files(&self, files: &mut Files) -> Result<String> {
         self.own.add_files(files)?;
         let (findings, links) = self.add_answers(files)?;
-        let tested = self.tested();
+        let mut tested = self.tested();
+        tested.extend(self.cut_as_published()?);
         let tested = Vec::from_iter(&tested);
         ensure!(!tested.is_empty(), "no part of the study has its records");
         let blocks = vec![
@@ -96,8 +98,9 @@ impl StudyReport<'_> {
     fn add_answers(&self, files: &mut Files) -> Result<(Vec<String>, String)> {
         let answers = [
             self.seeds_answer()?,
-            self.baseline_answer()?,
             self.search_answer()?,
+            self.merging_answer()?,
+            self.baseline_answer()?,
             self.size_answer()?,
             self.mechanism_answer()?,
         ];

@@ -10,9 +10,10 @@ use crate::report::figures::Figure;
 use crate::report::page::Block::{Heading, Paragraph};
 use crate::report::plot::{self, Line, LinePanel};
 
-const DESIGN: &str = "These networks read no tags, which silver text lacks. The seed chooses the \
-    documents, the same for both networks. A share of the corpus is repeated, so that it gives as \
-    many training steps as the whole.";
+const DESIGN: &str = "These networks have no context words, less dropout and wider pair layers, \
+    as in the search's combined trial. They read no tags, which silver text lacks. The seed chooses \
+    the documents, the same for both networks. A share of the corpus is repeated, so that it gives \
+    as many training steps as the whole.";
 const NO_GROWTH: &str = " The dyad itself does not clearly improve, so this says little about \
     networks that can use more data.";
 const SILVER: &str = "The added text's labels are a model's, with its mistakes, and the text is \

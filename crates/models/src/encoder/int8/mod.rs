@@ -57,6 +57,11 @@ impl Int8Layers {
         Ok(Self { format, bytes })
     }
 
+    /// The number of layers.
+    pub(crate) fn depth(&self) -> usize {
+        (self.bytes.len() - cache::CHECKSUM_BYTES) / self.format.bytes()
+    }
+
     /// Runs some `layers` on the `states`, in place. The segments cover their rows in order, and
     /// none is empty.
     pub(crate) fn forward(

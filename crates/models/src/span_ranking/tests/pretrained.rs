@@ -186,10 +186,18 @@ fn a_partial_annotation_trains_only_the_links_among_its_mentions() {
 /// still turns a few of the head's units on or off.
 #[test]
 fn int8_training_gives_nearly_the_same_gradients() {
+    // With adapters on every layer, and on the top one alone.
+    for tuning in [TUNINGS[1], TUNINGS[4]] {
+        let error = int8_gradient_error(tuning);
+        assert!(error > 0.0 && error < 0.3, "{tuning:?}: {error}");
+    }
+}
+
+fn int8_gradient_error(tuning: Tuning) -> f32 {
     let (vocabulary, device) = (vocabulary(), Device::flex().autodiff());
     let input = SpanRankerInput::new(&Fixture::new().documents[0], &vocabulary);
     let [int8, exact] = [true, false].map(|is_int8| {
-        let mut config = on_transformer(TUNINGS[1], 5);
+        let mut config = on_transformer(tuning, 5);
         (config.spans.candidates, config.pairs.shortlist) = (Candidates::Gold, None);
         if let EncoderConfig::Transformer(transformer) = &mut config.encoder {
             transformer.int8_training = is_int8;
@@ -200,8 +208,7 @@ fn int8_training_gives_nearly_the_same_gradients() {
         let of_encoder = gradients.filter(|tensor| tensor.name.starts_with("encoder"));
         Vec::from_iter(of_encoder.flat_map(|tensor| tensor.values))
     });
-    let error = crate::encoder::int8::tests::error(&int8, &exact);
-    assert!(error > 0.0 && error < 0.3, "{error}");
+    crate::encoder::int8::tests::error(&int8, &exact)
 }
 
 #[test]
