@@ -69,7 +69,7 @@ fn the_committed_results_are_what_this_code_makes_of_the_committed_records() {
     }
     for arguments in [
         "all --corpus ontogum --keep",
-        "study --corpus ontogum --keep --partial",
+        "study --corpus ontogum --keep",
         "table2 --corpus litbank --keep",
         concat!(
             "search --keep --file ",

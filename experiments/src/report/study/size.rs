@@ -77,7 +77,7 @@ impl StudyReport<'_> {
         Ok(Some(Answer {
             findings: vec![format!(
                 "The smaller networks' gain on dev is {} with {:.0} thousand training words, and {} \
-                 with {:.0} thousand{}. Each has {}.{}",
+                 with {:.0} thousand{}. Both have {}.{}",
                 self.gain(least, Split::Dev)?,
                 self.words(least) / 1e3,
                 self.gain(most, Split::Dev)?,

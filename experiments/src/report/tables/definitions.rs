@@ -10,8 +10,8 @@ use crate::run::shipped::{self, ACCURATE, ACCURATE_NO_RULES, FAST, FAST_NO_RULES
 
 /// A difference is called clear only with at least so many seeds.
 pub(crate) const LEAST_SEEDS: u64 = 3;
-/// The ablations' bases, whose models always have that many.
-const REPEATED: [&str; 2] = [SPAN_RANKING, TRIAD];
+/// The ablations' bases and the one that the study explains. Their models always have that many.
+const REPEATED: [&str; 3] = [SPAN_RANKING, TRIAD, "triad-no-context-words"];
 pub(super) const SPAN_RANKING: &str = "span-ranking";
 pub(super) const TRIAD: &str = "triad-40";
 pub(super) const TETRADS_BASELINE: &str = "triad-15";
