@@ -34,15 +34,11 @@ fn assert_numbers_agree(sandbox: &Sandbox) {
 
     // The paper's dyad has fewer entities than its triad, and so does ours when it is cut to match.
     let page = sandbox.read("out/sample/study/merging.md");
-    let entities =
-        |network| last_number(&page, &format!("| Here: {network}, after the search, each"));
+    let entities = |network| last_number(&page, &format!("| Here: {network}, each cut"));
     assert!(entities("dyad") < entities("triad"), "{page}");
     let [dyad, triad] = ["dyad-entities-0.76", "triad-entities-1.33"]
         .map(|system| scores(&rows, system, "test_conll").iter().sum::<f64>() / 2.0);
-    let shown = last_number(
-        &sandbox.read("out/sample/study.md"),
-        "| after the search, each",
-    );
+    let shown = last_number(&sandbox.read("out/sample/study.md"), "| each cut");
     assert!((shown - (triad - dyad)).abs() < 0.016);
 
     // A trial is scored only on dev, and the best there is the one that is scored on test.
@@ -92,7 +88,7 @@ fn the_pages_agree_with_the_runs_and_a_study_continues_from_its_records() {
     assert!(!said.contains("to train") && !sandbox.path(record).exists());
     let index = sandbox.read("out/README.md");
     assert_has(&index, &["Open, for lack of runs: Does the same search"]);
-    assert!(!index.contains("After the same search") && index.contains("violates transitivity"));
+    assert!(!index.contains("After the same search") && index.contains(" transitivity "));
     sandbox.write(record, stored);
 
     // The silver point's records stand in without their file too.

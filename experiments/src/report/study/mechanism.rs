@@ -81,14 +81,20 @@ impl StudyReport<'_> {
         }
         estimates.sort_by(f64::total_cmp);
         let count = |finding| findings.iter().filter(|&found| *found == finding).count();
+        let settings = pairs.len();
+        let verdict = match [Finding::Worse, Finding::Better].map(count) {
+            [0, 0] => format!(
+                "In none of {settings} settings does one network clearly violate transitivity less \
+                 often than the other."
+            ),
+            [less, more] => format!(
+                "The triad violates transitivity less often than the dyad in {less} of {settings} \
+                 settings, and more often in {more}. Elsewhere the interval spans zero."
+            ),
+        };
         Ok(Some(Answer {
             findings: vec![format!(
-                "The triad violates transitivity less often than the dyad in {} of {} settings, and \
-                 more often in {}; elsewhere the interval spans zero. The differences run from {} \
-                 to {} points.",
-                count(Finding::Worse),
-                pairs.len(),
-                count(Finding::Better),
+                "{verdict} The triad's rate minus the dyad's runs from {} to {} points.",
                 signed(estimates[0]),
                 signed(estimates[pairs.len() - 1]),
             )],

@@ -15,8 +15,8 @@ use crate::report::tables::published::{self, Published};
 use crate::report::tables::signed;
 
 const DESIGN: &str = "These are the search's winners, with single linkage as in the paper. Each \
-    cut is the one that gives that many entities on dev, whatever it scores. So the rows have the \
-    same weights, and differ only in how readily they merge.";
+    cut is the one that gives that many entities on dev, whatever it scores. So a network has the \
+    same weights throughout, and only merges more or less readily.";
 const RATIO: &str = "The last column is the number of entities in the response over that in the \
     key, which is also CEAF-e's recall over its precision. Below 1, a system merges more entities \
     than it splits. The published rows are on OntoNotes. The paper's text gives its dyad twice its \
@@ -45,7 +45,7 @@ impl StudyReport<'_> {
             return Ok(None);
         };
         Ok(Some(Pair {
-            description: "after the search, each cut to merge as in the paper".into(),
+            description: "each cut to merge as in the paper".into(),
             systems: [merged.systems[0].clone(), split.systems[1].clone()],
         }))
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use triad_data::Split;
 
-use super::statistics::{grid, mean, seed_count};
+use super::statistics::{Estimate, grid, mean, seed_count};
 use super::{Answer, StudyReport};
 use crate::config::study::{NETWORKS, Pair};
 use crate::report::page::Block::{self, Heading, Paragraph};
@@ -22,8 +22,9 @@ const TRIAL_COLUMNS: [&str; 8] = [
 ];
 
 const OVERFITTING: &str = "Where dropping them improves the fit to the training documents too, the \
-    context only made the task harder to learn. Where it makes that fit \
-    worse and dev better, the network had overfitted them.";
+    context only made the task harder to learn. Where it makes that fit worse and dev better, the \
+    network had overfitted them.";
+const FULL_SIZE: [&str; 2] = ["triad-40", "triad-no-context-words"];
 
 impl StudyReport<'_> {
     pub(super) fn search_answer(&self) -> Result<Option<Answer>> {
@@ -55,7 +56,12 @@ impl StudyReport<'_> {
                 .into(),
         ));
 
+        blocks.extend([
+            Heading("Context words in the smaller networks".into()),
+            Paragraph(self.training_fit()?),
+        ]);
         blocks.extend(self.full_size_context()?);
+        blocks.push(Paragraph(OVERFITTING.into()));
         Ok(Some(Answer {
             findings: vec![
                 format!(
@@ -69,51 +75,84 @@ impl StudyReport<'_> {
         }))
     }
 
-    /// If context words did harm by overfitting, dropping them would not help on training documents.
+    /// A smaller network without context words, and with them.
+    fn context_systems(&self, network: usize) -> [String; 2] {
+        [&Pair::named("context-0", ""), &self.study.base].map(|pair| pair.systems[network].clone())
+    }
+
     fn context_finding(&self) -> Result<String> {
+        let [dyad, triad] = [0, 1].map(|network| {
+            let [bare, base] = self.context_systems(network);
+            self.difference(&bare, &base, Split::Dev)
+        });
+        let (dyad, triad) = (dyad?, triad?);
+        let mut finding = format!(
+            "Without context words, the smaller dyad changes by {dyad} and the smaller triad by \
+             {triad} on dev, with {}.",
+            seed_count(dyad.seeds.min(triad.seeds))
+        );
+        if let Some((effect, [with, without])) = self.full_size_effect()? {
+            let overfits = effect.difference.low > 0.0 && without > with;
+            finding += &format!(
+                " Table 3's triad changes by {effect}{}.",
+                match overfits {
+                    true => " while its training loss rises, so it had overfitted them",
+                    false => "",
+                }
+            );
+        }
+        Ok(finding)
+    }
+
+    /// If context words did harm by overfitting, dropping them would not help on training documents.
+    fn training_fit(&self) -> Result<String> {
         let documents = self.sources.inputs.corpus.split(Split::Dev).len();
         let [dyad, triad] = [0, 1].map(|network| {
-            let [bare, base] = [&Pair::named("context-0", ""), &self.study.base]
-                .map(|pair| pair.systems[network].clone());
-            let seen = |system| {
-                let diagnostics = self.records(system)[0].diagnostics(documents);
-                diagnostics.map(|diagnostics| diagnostics.training_conll)
-            };
-            let on_dev = self.difference(&bare, &base, Split::Dev)?;
-            anyhow::Ok((on_dev, signed(seen(&bare)? - seen(&base)?)))
+            let systems = self.context_systems(network);
+            let [bare, base] = systems.each_ref().map(|system| {
+                let records = self.records(system).into_iter().take(self.seeds(&systems));
+                let seen = records.map(|record| Ok(record.diagnostics(documents)?.training_conll));
+                seen.collect::<Result<Vec<_>>>().map(mean)
+            });
+            anyhow::Ok(signed(bare? - base?))
         });
-        let ((dyad, dyad_seen), (triad, triad_seen)) = (dyad?, triad?);
         Ok(format!(
-            "Dropping the context words changes the smaller dyad by {dyad} and the triad by {triad} \
-             on dev, with {}. On their own training documents it changes them by {dyad_seen} and \
-             {triad_seen}.",
-            seed_count(dyad.seeds.min(triad.seeds))
+            "On their own training documents, dropping the context words changes the dyad by {} \
+             and the triad by {}.",
+            dyad?, triad?
         ))
     }
 
-    /// The ablation without context words, if it has a run.
-    fn full_size_context(&self) -> Result<Vec<Block>> {
-        let systems = ["triad-40", "triad-no-context-words"].map(String::from);
+    /// The ablation's change on dev, and the training losses with context words and without.
+    fn full_size_effect(&self) -> Result<Option<(Estimate, [f64; 2])>> {
+        let systems = FULL_SIZE.map(String::from);
         if self.seeds(&systems) == 0 {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let effect = self.difference(&systems[1], &systems[0], Split::Dev)?;
-        let row = |system: &String| {
+        let losses = FULL_SIZE.map(|system| {
             let records = self.records(system).into_iter().take(effect.seeds);
+            mean(records.map(last_loss))
+        });
+        Ok(Some((effect, losses)))
+    }
+
+    fn full_size_context(&self) -> Result<Vec<Block>> {
+        let Some((effect, losses)) = self.full_size_effect()? else {
+            return Ok(Vec::new());
+        };
+        let row = |(system, loss): (&str, f64)| {
             vec![
-                system.clone(),
+                system.into(),
+                effect.seeds.to_string(),
                 self.score_cell(system, Split::Dev, effect.seeds),
-                format!("{:.3}", mean(records.map(last_loss))),
+                format!("{loss:.3}"),
             ]
         };
-        let rows = systems.iter().map(row).collect();
+        let rows = FULL_SIZE.into_iter().zip(losses).map(row).collect();
         Ok(vec![
             Heading("Context words in Table 3's triad".into()),
-            grid(&["System", "Dev", "Training loss"], rows),
-            Paragraph(format!(
-                "Without context words it changes by {effect} on dev, with {}. {OVERFITTING}",
-                seed_count(effect.seeds)
-            )),
+            grid(&["System", "Seeds", "Dev", "Training loss"], rows),
         ])
     }
 
