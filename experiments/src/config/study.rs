@@ -141,7 +141,7 @@ impl Study {
             authors = study.add(step, &authors)?;
             study.baseline.push(authors.clone());
         }
-        authors.description = "each treated as in the authors' code".into();
+        authors.description = "each trained as in the authors' code".into();
         study.control = study.add(&file.control, &authors)?;
         study.decodings = study.add_each(&file.decoding, &authors)?;
         (study.base, study.authors) = (base, authors);
@@ -159,7 +159,7 @@ impl Study {
         for ratio in self.ratios.clone() {
             let step = Step {
                 name: format!("entities-{ratio:.2}"),
-                description: format!("{ratio:.2} entities for each of the key's"),
+                description: format!("{ratio:.2} entities per true entity"),
                 ..self.best_step.clone()
             };
             let pair = self.add(&step, &best)?;

@@ -6,6 +6,7 @@ use triad_data::Document;
 use triad_models::Scores;
 
 /// The single-linkage cut at which `dev` gets closest to `ratio` entities for each of the key's.
+/// Singletons count, as they do in the paper.
 pub(super) fn cut_for(ratio: f64, dev: &[Document], scores: &[Scores]) -> Result<Decoding> {
     // A distance is one over a probability, and at 10 everything is joined.
     let cuts = Vec::from_iter((11..100).map(|percent| Decoding::Linkage {

@@ -24,7 +24,7 @@ fn assert_numbers_agree(sandbox: &Sandbox) {
     let page = sandbox.read("out/sample/study.md") + &sandbox.read("out/sample/study/seeds.md");
     for (row, systems) in [
         ("| window 40, linkage", ["dyad-40-tuned", "triad-40-tuned"]),
-        ("| each treated as", ["dyad-authors", "triad-authors"]),
+        ("| each trained as", ["dyad-authors", "triad-authors"]),
     ] {
         let [dyad, triad] = systems.map(|system| scores(&rows, system, "test_conll"));
         assert!(dyad.len() == 2 && dyad != triad);
@@ -88,7 +88,7 @@ fn the_pages_agree_with_the_runs_and_a_study_continues_from_its_records() {
     assert!(!said.contains("to train") && !sandbox.path(record).exists());
     let index = sandbox.read("out/README.md");
     assert_has(&index, &["Open, for lack of runs: Does the same search"]);
-    assert!(!index.contains("After the same search") && index.contains(" transitivity "));
+    assert!(!index.contains("after the same search for") && index.contains(" transitivity "));
     sandbox.write(record, stored);
 
     // The silver point's records stand in without their file too.

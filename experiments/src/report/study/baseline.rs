@@ -1,6 +1,6 @@
 //! How much of the gain each difference in the authors' treatment of the networks accounts for.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use triad_data::Split;
 
 use super::statistics::{Estimate, grid, seed_count};
@@ -10,11 +10,13 @@ use crate::report::page::Block::{Heading, Paragraph};
 use crate::report::tables::signed;
 
 const STEP_COLUMNS: [&str; 5] = ["Step", "Dyad", "Triad", "Gain", "Change in the gain"];
+const HIGHEST: &str = "triad-authors-highest";
 
 impl StudyReport<'_> {
     pub(super) fn baseline_answer(&self) -> Result<Option<Answer>> {
         let study = self.study;
-        if !self.has([&study.base, &study.authors, &study.control]) {
+        let pairs = [&study.base, &study.authors, &study.control].into_iter();
+        if !self.has(pairs.chain(&study.decodings)) {
             return Ok(None);
         }
         let ladder = self.ladder();
@@ -23,7 +25,7 @@ impl StudyReport<'_> {
         for (before, after) in ladder.iter().zip(&ladder[1..]) {
             let change = self.change(after, before, seeds)?;
             steps.push(self.step_row(after, Some(change), seeds)?);
-            changes.push((&after.description, change));
+            changes.push(change.difference.estimate);
         }
 
         let decoded_seeds = self.seeds(study.decodings.iter().flat_map(|pair| &pair.systems));
@@ -34,32 +36,38 @@ impl StudyReport<'_> {
             decodings.push(self.step_row(pair, Some(change), decoded_seeds)?);
             shifts.push(change.difference.estimate);
         }
-        let size = |(_, change): &(_, Estimate)| change.difference.estimate;
-        let largest = changes
-            .into_iter()
-            .max_by(|a, b| size(a).total_cmp(&size(b)));
-        let (step, change) = largest.context("the baseline has no step")?;
+        let highest = Pair {
+            description: "the same, with a pair's highest score over its triads".into(),
+            systems: [study.authors.systems[0].clone(), HIGHEST.into()],
+        };
         Ok(Some(Answer {
             findings: vec![
                 format!(
-                    "With smaller networks, and the same layers and training for both, {}.",
+                    "With the same layers and training for both smaller networks, {}.",
                     self.leader(&study.base, Split::Test)?
                 ),
                 format!(
-                    "With each of those treated as in the authors' code, {}.",
-                    self.leader(&study.authors, Split::Test)?
+                    "With each trained as in the authors' code, the gain on test is {} if a pair \
+                     gets the mean of its triads, as in the paper. It is {} with the highest, as in \
+                     that code.",
+                    self.gain(&study.authors, Split::Test)?,
+                    self.gain(&highest, Split::Test)?
                 ),
                 format!(
-                    "The difference in training that adds most to the gain is that {step}: {change} \
-                     on dev, with {}. Other windows, cuts and scoring move the gain by {} to {}.",
-                    seed_count(change.seeds),
-                    signed(shifts.iter().copied().fold(0.0, f64::min)),
-                    signed(shifts.iter().copied().fold(0.0, f64::max)),
+                    "On dev, single changes towards that training move the gain by {}, with {}. \
+                     Other windows, cuts and scoring move it by {}, with {}.",
+                    range(&changes),
+                    seed_count(seeds),
+                    range(&shifts),
+                    seed_count(decoded_seeds),
                 ),
             ],
             blocks: vec![
                 Heading("On test".into()),
-                self.gains(&[&study.base, &study.authors, &study.control], Split::Test)?,
+                self.gains(
+                    &[&study.base, &study.authors, &highest, &study.control],
+                    Split::Test,
+                )?,
                 Paragraph(format!(
                     "{} The last row's dyad is the authors' triad without its shared context and \
                      decoder. So it lacks both the third mention and two layers.",
@@ -100,7 +108,7 @@ impl StudyReport<'_> {
     }
 
     /// The gain of one pair minus that of another.
-    fn change(&self, after: &Pair, before: &Pair, seeds: usize) -> Result<Estimate> {
+    pub(super) fn change(&self, after: &Pair, before: &Pair, seeds: usize) -> Result<Estimate> {
         let ([dyad, triad], [old_dyad, old_triad]) = (&after.systems, &before.systems);
         self.contrast([&[triad, old_dyad], &[dyad, old_triad]], Split::Dev, seeds)
     }
@@ -116,4 +124,10 @@ impl StudyReport<'_> {
             change.map(|change| change.to_string()).unwrap_or_default(),
         ])
     }
+}
+
+/// From the greatest fall to the greatest rise.
+fn range(changes: &[f64]) -> String {
+    let [least, most] = [f64::min, f64::max].map(|pick| changes.iter().copied().fold(0.0, pick));
+    format!("{} to {}", signed(least), signed(most))
 }

@@ -84,8 +84,8 @@ impl StudyReport<'_> {
         let settings = pairs.len();
         let verdict = match [Finding::Worse, Finding::Better].map(count) {
             [0, 0] => format!(
-                "In none of {settings} settings does one network clearly violate transitivity less \
-                 often than the other."
+                "Violations of transitivity do not tell the networks apart in any of {settings} \
+                 settings."
             ),
             [less, more] => format!(
                 "The triad violates transitivity less often than the dyad in {less} of {settings} \

@@ -1,4 +1,4 @@
-//! How much of the paper's gain its dyad loses by merging too many entities.
+//! How much of the paper's gain could come from its dyad merging too many entities.
 
 use anyhow::{Context, Result};
 use triad_data::Split;
@@ -12,7 +12,6 @@ use crate::report::figures::Figure;
 use crate::report::page::Block::{self, Heading, Paragraph};
 use crate::report::plot::{self, Line, LinePanel};
 use crate::report::tables::published::{self, Published};
-use crate::report::tables::signed;
 
 const DESIGN: &str = "These are the search's winners, with single linkage as in the paper. Each \
     cut is the one that gives that many entities on dev, whatever it scores. So a network has the \
@@ -78,16 +77,15 @@ impl StudyReport<'_> {
         Ok(Some(Answer {
             findings: vec![
                 format!(
-                    "The paper's scores imply that its dyad made {few:.2} entities for each true \
-                     one, and its triad {many:.2}. Cutting our networks to those ratios gives the \
-                     triad a gain of {gain} on test, with {}, beside the paper's {}.",
+                    "The paper's scores imply that its dyad made {few:.2} entities per true entity, \
+                     and its triad {many:.2}. Cutting our networks to merge in the same way gives a \
+                     gain of {gain} on test, with {}. That is {:.0}% of the paper's.",
                     seed_count(gain.seeds),
-                    signed(published::triad_gain()?),
+                    100.0 * gain.difference.estimate / published::triad_gain()?,
                 ),
                 format!(
-                    "Without any triad, moving the dyad's cut from the first ratio to the second \
-                     changes its score by {of_dyad}. With both networks at the first ratio the \
-                     gain is {}, and at the second {}.",
+                    "When both merge alike, the gain is {} at {few:.2} entities, and {} at \
+                     {many:.2}. Between those two cuts the dyad alone changes by {of_dyad}.",
                     self.gain(merged, Split::Test)?,
                     self.gain(split, Split::Test)?,
                 ),
@@ -118,7 +116,7 @@ impl StudyReport<'_> {
         };
         let panel = LinePanel {
             heading: String::new(),
-            x: "Entities in the response for each in the key, on dev",
+            x: "Entities per true entity, on dev",
             y: "CoNLL F1 on test",
             lines: NETWORKS.into_iter().enumerate().map(line).collect(),
             mark: Some((published_dyad, "the paper's dyad".into())),

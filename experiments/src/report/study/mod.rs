@@ -34,7 +34,7 @@ const METHOD: &str = "Scores are CoNLL F1 with gold mentions, as the mean over s
 const QUESTIONS: [(&str, &str); 6] = [
     ("seeds", "Does Table 3 hold over seeds?"),
     ("search", "Does the same search for both change the result?"),
-    ("merging", "How much of the paper's gain comes from its dyad merging too much?"),
+    ("merging", "How much of the paper's gain could come from its dyad merging too much?"),
     ("baseline", "How much of the gain comes from treating the networks differently?"),
     ("size", "Does the gain appear with more data?"),
     ("mechanism", "Are a triad's scores more consistent?"),

@@ -22,8 +22,8 @@ const TRIAL_COLUMNS: [&str; 8] = [
 ];
 
 const OVERFITTING: &str = "Where dropping them improves the fit to the training documents too, the \
-    context only made the task harder to learn. Where it makes that fit worse and dev better, the \
-    network had overfitted them.";
+    context only made the task harder to learn. Where it makes that fit worse and dev better, that \
+    suggests overfitting. A training loss is that of the last epoch.";
 const FULL_SIZE: [&str; 2] = ["triad-40", "triad-no-context-words"];
 
 impl StudyReport<'_> {
@@ -65,7 +65,7 @@ impl StudyReport<'_> {
         Ok(Some(Answer {
             findings: vec![
                 format!(
-                    "After the same search for both, {}.",
+                    "With smaller networks, after the same search for both, {}.",
                     self.leader(best, Split::Test)?
                 ),
                 self.context_finding()?,
@@ -86,20 +86,15 @@ impl StudyReport<'_> {
             self.difference(&bare, &base, Split::Dev)
         });
         let (dyad, triad) = (dyad?, triad?);
+        let seeds = dyad.seeds.min(triad.seeds);
         let mut finding = format!(
             "Without context words, the smaller dyad changes by {dyad} and the smaller triad by \
-             {triad} on dev, with {}.",
-            seed_count(dyad.seeds.min(triad.seeds))
+             {triad} on dev, with {}. So the gain changes by {}.",
+            seed_count(seeds),
+            self.change(&Pair::named("context-0", ""), &self.study.base, seeds)?
         );
-        if let Some((effect, [with, without])) = self.full_size_effect()? {
-            let overfits = effect.difference.low > 0.0 && without > with;
-            finding += &format!(
-                " Table 3's triad changes by {effect}{}.",
-                match overfits {
-                    true => " while its training loss rises, so it had overfitted them",
-                    false => "",
-                }
-            );
+        if let Some((effect, _)) = self.full_size_effect()? {
+            finding += &format!(" Table 3's triad changes by {effect}.");
         }
         Ok(finding)
     }

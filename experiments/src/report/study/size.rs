@@ -14,8 +14,7 @@ const DESIGN: &str = "These networks have no context words, less dropout and wid
     as in the search's combined trial. They read no tags, which silver text lacks. The seed chooses \
     the documents, the same for both networks. A share of the corpus is repeated, so that it gives \
     as many training steps as the whole.";
-const NO_GROWTH: &str = " The dyad itself does not clearly improve, so this says little about \
-    networks that can use more data.";
+const NO_GROWTH: &str = " The last step up in data does not clearly improve the dyad.";
 const SILVER: &str = "The added text's labels are a model's, with its mistakes, and the text is \
     from other sources than the corpus. That point has longer epochs, each over a part of the text.";
 const NO_SILVER: &str =
@@ -39,11 +38,7 @@ impl StudyReport<'_> {
             return Ok(None);
         }
         let labelled = Vec::from_iter(sizes.iter().map(|&pair| Pair {
-            description: format!(
-                "{}, {:.0} thousand words",
-                pair.description,
-                self.words(pair) / 1e3
-            ),
+            description: format!("{}, {} words", pair.description, in_words(self.words(pair))),
             systems: pair.systems.clone(),
         }));
         let [least, most] = [&labelled[0], &labelled[labelled.len() - 1]];
@@ -71,19 +66,22 @@ impl StudyReport<'_> {
                 "the whole corpus: labels beyond it are a model's".into(),
             )),
         };
-        let growth = self.difference(&most.systems[0], &least.systems[0], Split::Dev)?;
+        let before = &labelled[labelled.len() - 2];
+        let growth = self.difference(&most.systems[0], &before.systems[0], Split::Dev)?;
+        let seeds = self.seeds(least.systems.iter().chain(&most.systems));
         let caption = format!("{} {}", self.base_setting(), self.sources.setup);
         let title = "Score against training size";
         Ok(Some(Answer {
             findings: vec![format!(
-                "The smaller networks' gain on dev is {} with {:.0} thousand training words, and {} \
-                 with {:.0} thousand{}. Both have {}.{}",
+                "The smaller networks' gain on dev is {} with {} training words, and {} with {}{}. \
+                 The change is {}, with {}.{}",
                 self.gain(least, Split::Dev)?,
-                self.words(least) / 1e3,
+                in_words(self.words(least)),
                 self.gain(most, Split::Dev)?,
-                self.words(most) / 1e3,
+                in_words(self.words(most)),
                 self.note().map_or(", partly model-labelled", |_| ""),
-                seed_count(self.seeds(least.systems.iter().chain(&most.systems))),
+                self.change(most, least, seeds)?,
+                seed_count(seeds),
                 if growth.difference.low > 0.0 {
                     ""
                 } else {
@@ -120,5 +118,12 @@ impl StudyReport<'_> {
     fn corpus_words(&self) -> f64 {
         let train = self.sources.inputs.corpus.split(Split::Train).iter();
         train.map(|document| document.words().len() as f64).sum()
+    }
+}
+
+fn in_words(count: f64) -> String {
+    match count < 1e6 {
+        true => format!("{:.0} thousand", count / 1e3),
+        false => format!("{:.1} million", count / 1e6),
     }
 }
