@@ -35,7 +35,7 @@ const SYSTEMS: [(&str, &str); 11] = [
     ("span-ranking", "Span ranking, after Lee et al."),
     ("fast", "The shipped default model"),
     ("fast-no-rules", "fast, without the English rules"),
-    ("accurate", "The larger shipped model"),
+    ("accurate", "The shipped model on RoBERTa-base"),
     ("accurate-no-rules", "accurate, without the English rules"),
 ];
 
