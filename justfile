@@ -78,7 +78,7 @@ release-check:
     cargo package --workspace --exclude triad-compatibility --locked
     tar -xzf "$(scripts/dist)" -C "$scratch" --strip-components 1
     echo "Ilse sold her kayak." | "$scratch/triad" resolve
-    cargo run --locked -p experiments -- cards --check
+    cargo run --locked -p experiments -- cards --check fast accurate large
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- all --corpus ontogum
     XDG_CACHE_HOME="$scratch" cargo run --locked -p experiments -- table2 --corpus litbank
     git diff --exit-code --stat results

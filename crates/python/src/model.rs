@@ -52,7 +52,7 @@ impl Model {
         let backend = backend_named(backend)?;
         let fetcher = Fetcher::from_env().map_err(|cause| of_resolver(cause.into()))?;
         let mut options = Options::default()
-            .model(ModelSource::named(model))
+            .model(source(model))
             .keep_singletons(keep_singletons)
             .rules(rules)
             .exact(exact)
@@ -95,6 +95,15 @@ fn backend_named(name: &str) -> PyResult<Backend> {
 #[pyfunction]
 pub(crate) fn check_backend(name: &str) -> PyResult<()> {
     backend_named(name).map(drop)
+}
+
+/// Python gives a folder by its absolute path, so a pickle of `large` opens the shipped model in any
+/// working directory.
+fn source(model: PathBuf) -> ModelSource {
+    match model.as_os_str() == "large" {
+        true => ModelSource::Large,
+        false => ModelSource::named(model),
+    }
 }
 
 /// Checks a model's files, and writes them to another folder without its checkpoints.

@@ -125,6 +125,21 @@ def test_a_saved_pipeline_takes_its_own_model_along(own, nlp, tmp_path):
     assert scores(spacy.load(second)) == scores(nlp)
 
 
+def test_a_folder_called_large_comes_before_the_shipped_model(own, tmp_path, monkeypatch):
+    def large():
+        nlp = spacy.blank("en")
+        nlp.add_pipe("triad", config={"model": "large"})
+        return nlp
+
+    (pipeline, folder), expected = own, scores(own[0])
+    monkeypatch.chdir(tmp_path)
+    folder.rename("large")
+    large().to_disk("saved")
+    Path("large/model.json").unlink()
+    assert scores(spacy.load("saved")) == expected != scores(large())
+    assert groups(large()(STORY)) == groups(pipeline(STORY))
+
+
 def test_a_pipeline_that_was_saved_without_its_model_uses_the_path(own, tmp_path):
     (pipeline, folder), saved = own, tmp_path / "saved"
     pipeline.to_disk(saved, exclude=["triad"])

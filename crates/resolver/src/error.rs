@@ -9,7 +9,7 @@ use triad_data::vectors;
 #[non_exhaustive]
 pub enum Error {
     /// The name is neither a shipped model's nor a folder's.
-    #[error("there is no model `{}`: give `fast`, `accurate`, or a folder that `triad train` wrote", .0.display())]
+    #[error("there is no model `{}`: give `fast`, `accurate`, `large`, or a folder that `triad train` wrote", .0.display())]
     UnknownModel(PathBuf),
     /// The model's encoder or word vectors are not in the cache, and could not be downloaded.
     #[error(

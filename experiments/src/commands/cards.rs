@@ -15,7 +15,7 @@ use crate::run::guarded;
 
 #[derive(Debug, Args)]
 pub(crate) struct Cards {
-    /// fast, accurate, or a folder that `triad train` wrote. In a checkout, a shipped model's
+    /// fast, accurate, large, or a folder that `triad train` wrote. In a checkout, a shipped model's
     /// tables also replace those in its card
     #[arg(value_name = "MODEL", default_values = ["fast", "accurate"])]
     models: Vec<PathBuf>,

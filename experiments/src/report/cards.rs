@@ -191,6 +191,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_table_of_published_systems_has_the_scores_of_the_large_models_card() {
+        let card = include_str!("../../../crates/model-large/README.md");
+        let [[_, ontogum], [_, litbank]] = ["OntoGUM", "LitBank, fold 0, in its own scheme"]
+            .map(|label| scores(card, label).unwrap());
+        let row = format!(r#"scores = {{ ontogum = "{ontogum:.2}", litbank = "{litbank:.2}" }}"#);
+        assert!(include_str!("../../systems.toml").contains(&row), "{row}");
+    }
+
+    #[test]
     fn a_card_must_have_the_measured_scores_within_the_tolerance() {
         let card = include_str!("../../../crates/model-accurate/README.md");
         let [_, test] = scores(card, "OntoGUM").unwrap();

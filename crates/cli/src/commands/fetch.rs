@@ -18,8 +18,8 @@ use crate::models::arguments::{DownloadArguments, corpus_source};
 #[derive(Args)]
 #[command(after_help = "More: docs/guide/offline.md")]
 pub(crate) struct Arguments {
-    /// `fast`, `accurate`, a model's folder, one of the corpora ontogum, gum, litbank and gap, or
-    /// one of the word vectors minilm, t5 and glove
+    /// `fast`, `accurate`, `large`, a model's folder, one of the corpora ontogum, gum, litbank and
+    /// gap, or one of the word vectors minilm, t5 and glove
     #[arg(value_name = "NAME", default_value = "fast")]
     names: Vec<PathBuf>,
     /// Also copy the files into this folder, for a machine without a network
@@ -45,8 +45,8 @@ impl Item {
             Some("gap") => Self::Gap,
             Some(name @ ("minilm" | "t5" | "glove")) => Self::Vectors(name.into()),
             _ if matches!(model, ModelSource::Folder(_)) && !name.exists() => bail!(
-                "there is no model or corpus `{}`: give fast, accurate, a model's folder, ontogum, \
-                 gum, litbank or gap, or the word vectors minilm, t5 or glove",
+                "there is no model or corpus `{}`: give fast, accurate, large, a model's folder, \
+                 ontogum, gum, litbank or gap, or the word vectors minilm, t5 or glove",
                 name.display()
             ),
             _ => Self::Model(model),

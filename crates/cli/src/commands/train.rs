@@ -35,7 +35,7 @@ pub(crate) struct Arguments {
     /// The training config, in TOML. Without --init, a new model is trained
     #[arg(long, value_name = "FILE", group = "start")]
     config: Option<PathBuf>,
-    /// Start from this model's weights: `fast`, `accurate`, or a model's folder
+    /// Start from this model's weights: `fast`, `accurate`, `large`, or a model's folder
     #[arg(long, value_name = "MODEL", group = "start")]
     init: Option<PathBuf>,
     /// The number of epochs [default: the config's, or 8 with --init]

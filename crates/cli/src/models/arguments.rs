@@ -51,7 +51,7 @@ impl InputArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelArguments {
-    /// `fast`, `accurate`, or a folder that `triad train` wrote
+    /// `fast`, `accurate`, `large`, or a folder that `triad train` wrote
     #[arg(long, value_name = "MODEL", default_value = "fast")]
     model: PathBuf,
     /// The annotation scheme, which decides what counts as a mention. With litbank, only people,

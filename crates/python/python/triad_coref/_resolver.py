@@ -31,8 +31,8 @@ class Resolver:
     """Resolves coreference in English text. Opening one loads a model, so keep it and share it.
 
     Args:
-        model: "fast", "accurate", or a folder that `triad train` wrote. A shipped model's first
-            use downloads its encoder to the Hugging Face cache.
+        model: "fast", "accurate", "large", or a folder that `triad train` wrote. A shipped model's
+            first use downloads its encoder to the Hugging Face cache.
         scheme: The annotation scheme, which decides what counts as a mention. The shipped models
             follow "ontonotes" by default.
         keep_singletons: Whether to keep singletons, the entities of one mention. One that says a

@@ -10,7 +10,9 @@ from . import _native
 
 Backend: TypeAlias = Literal["cpu", "wgpu", "cuda", "torch", "torch-cuda"]
 
-SHIPPED = ("fast", "accurate")
+# "large" is newer than some users' model folders of that name, so they come first.
+RESERVED = ("fast", "accurate")
+SHIPPED = (*RESERVED, "large")
 MAX_THREADS = 1024
 MAX_DEVICE = 65535
 
@@ -44,7 +46,8 @@ class Settings:
 def model_name(model: str | os.PathLike[str]) -> str:
     """A folder's is absolute, since a pickle may be opened in another working directory."""
     name = os.fspath(model)
-    return os.path.abspath(name) if model not in SHIPPED and os.path.exists(name) else name
+    marker = os.path.join(name, "model.json") if name in SHIPPED else name
+    return os.path.abspath(name) if model not in RESERVED and os.path.exists(marker) else name
 
 
 def open_model(settings: Settings) -> _native.Model:

@@ -18,7 +18,7 @@ from ._documents import Prepared, encodable, within_limit
 from ._native import Input
 from ._resolution import Mention, Quotation, Resolution
 from ._resolver import Resolver, resolve_prepared, unopened
-from ._settings import SHIPPED, Backend, Settings, model_name
+from ._settings import RESERVED, Backend, Settings, model_name
 
 __all__ = ["TriadComponent", "make_component"]
 
@@ -172,8 +172,8 @@ def make_component(
     )
     component = TriadComponent(unopened(settings), name, span_cluster_prefix, quotations_key)
     component._configured_model = model
-    # A folder waits for its first use, since `from_disk` may yet give a copy in its place.
-    if model in SHIPPED:
+    # What may be a folder waits for its first use, since `from_disk` may yet give a copy of it.
+    if model in RESERVED:
         _ = component.resolver._model
     return component
 

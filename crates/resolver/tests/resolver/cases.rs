@@ -18,6 +18,14 @@ const FAST_FAILS: &[&str] = &[
     "two-pronouns-2",
 ];
 const ACCURATE_FAILS: &[&str] = &["relatives-1"];
+const LARGE_FAILS: &[&str] = &[
+    "relatives-1",
+    "we-company-1",
+    "we-company-2",
+    "two-of-a-kind-1",
+    "later-description-2",
+    "description-first-1",
+];
 
 #[derive(Deserialize)]
 struct Case {
@@ -80,6 +88,6 @@ fn failures(model: ModelSource) -> Vec<String> {
 #[test]
 #[ignore = "downloads the encoders from the hub"]
 fn the_shipped_models_fail_only_the_cases_that_they_are_known_to() {
-    let failed = [ModelSource::Fast, ModelSource::Accurate].map(failures);
-    assert_eq!(failed, [FAST_FAILS, ACCURATE_FAILS]);
+    let failed = [ModelSource::Fast, ModelSource::Accurate, ModelSource::Large].map(failures);
+    assert_eq!(failed, [FAST_FAILS, ACCURATE_FAILS, LARGE_FAILS]);
 }

@@ -28,8 +28,8 @@ fn mentions(resolution: &Resolution) -> Vec<Vec<&str>> {
 }
 
 #[test]
-fn both_are_small_and_learned_from_no_text_that_forbids_commercial_use_nor_from_the_books() {
-    use {triad_model_accurate as accurate, triad_model_fast as fast};
+fn all_are_small_and_learned_from_no_text_that_forbids_commercial_use_nor_from_the_books() {
+    use {triad_model_accurate as accurate, triad_model_fast as fast, triad_model_large as large};
     for (source, bytes) in [
         (
             ModelSource::Fast,
@@ -38,6 +38,10 @@ fn both_are_small_and_learned_from_no_text_that_forbids_commercial_use_nor_from_
         (
             ModelSource::Accurate,
             accurate::WEIGHTS.len() + accurate::MANIFEST.len(),
+        ),
+        (
+            ModelSource::Large,
+            large::WEIGHTS.len() + large::MANIFEST.len(),
         ),
     ] {
         assert!(bytes < 9_000_000);
@@ -86,7 +90,8 @@ fn offsets_slice_the_untouched_text() {
 fn entities_have_types() {
     let text = "Ilse Marr joined Northgale Bank in Norway. She left Norway when the bank closed \
                 the fund, because the fund had failed.";
-    for resolver in [&*RESOLVER, &*ACCURATE] {
+    let large = Options::default().model(ModelSource::Large).open().unwrap();
+    for resolver in [&*RESOLVER, &*ACCURATE, &large] {
         let resolution = resolver.resolve(text).unwrap();
         let types = resolution
             .entities()

@@ -166,3 +166,19 @@ fn a_broken_model_is_an_error_that_names_the_file_and_says_what_to_do() {
         .run("resolve --model slow story.txt")
         .refused("no model `slow`: give `fast`, `accurate`");
 }
+
+#[test]
+fn a_models_folder_called_large_comes_before_the_shipped_model() {
+    let sandbox = Sandbox::with_model();
+    let expected = sandbox.run("resolve --model m story.txt").ok();
+    fs::rename(sandbox.path("m"), sandbox.path("large")).unwrap();
+    let large = "resolve --model large --offline story.txt";
+    assert_eq!(sandbox.run(large).ok(), expected);
+
+    fs::remove_file(sandbox.path("large/model.json")).unwrap();
+    let mut command = Command::new(TRIAD);
+    command.args(large.split(' '));
+    sandbox
+        .execute(command.env("HF_HUB_CACHE", sandbox.path("hub")))
+        .refused("roberta-large");
+}

@@ -262,7 +262,7 @@ fn the_committed_configs_are_valid() {
     let configs = fs::read_dir(root.join("configs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let shipped = ["fast", "accurate"].into_iter().flat_map(|name| {
+    let shipped = ["fast", "accurate", "large"].into_iter().flat_map(|name| {
         ["recipe", "last-stage"].map(|file| root.join(format!("crates/model-{name}/{file}.toml")))
     });
     for config in configs.chain(shipped) {
