@@ -41,7 +41,7 @@ pub(crate) struct AugmentationConfig {
     pub(crate) drop_speakers: f64,
 }
 
-/// A further corpus, from which each epoch samples some training documents.
+/// A further corpus to train on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AuxiliaryCorpus {
@@ -51,7 +51,9 @@ pub(crate) struct AuxiliaryCorpus {
     pub(crate) scheme: Option<Scheme>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) without_documents: BTreeSet<String>,
-    pub(crate) steps_per_epoch: NonZeroUsize,
+    /// If set, each epoch draws this many random chunks in place of reading every document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) steps_per_epoch: Option<NonZeroUsize>,
     #[serde(default = "one")]
     pub(crate) documents_per_step: NonZeroUsize,
     /// Whether the mention loss passes over its unannotated spans, since they may be singletons.
@@ -94,7 +96,7 @@ impl DataConfig {
                     "`auxiliary.{label}` has the scheme `{scheme}`: add it to the network's `schemes`"
                 ));
             }
-            if corpus.steps_per_epoch.get() > MAX_STEPS_PER_EPOCH {
+            if (corpus.steps_per_epoch).is_some_and(|steps| steps.get() > MAX_STEPS_PER_EPOCH) {
                 return Err(format!(
                     "`auxiliary.{label}.steps_per_epoch` must be at most {MAX_STEPS_PER_EPOCH}"
                 ));

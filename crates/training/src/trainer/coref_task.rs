@@ -14,7 +14,7 @@ type DevScore<'a> = dyn Fn(&Model) -> Result<f64, triad_models::Error> + 'a;
 /// Training a [`Model`] of any family on annotated documents.
 pub struct CorefTask<'a> {
     train: &'a [EncodedDocument<'a>],
-    /// To the trainer, each of its auxiliary steps is one more document, after those of `train`.
+    /// To the trainer, each of its auxiliary batches is one more document, after those of `train`.
     sampler: Option<Sampler<'a>>,
     dev_score: Box<DevScore<'a>>,
 }
@@ -57,27 +57,20 @@ impl<'a> CorefTask<'a> {
     }
 }
 
-/// The loss on one step of these documents, drawn at random.
-fn random_step_loss(
-    model: &Model,
-    documents: &[EncodedDocument<'_>],
-    rng: &mut SeededRng,
-) -> Result<Option<Tensor<1>>, Error> {
-    let steps = documents.iter().map(|document| model.steps(document));
-    let step = rng.below(steps.fold(1, usize::max));
-    Ok(model.batch_loss(&Vec::from_iter(documents), step, rng)?)
-}
-
 impl Task for CorefTask<'_> {
     type Model = Model;
     type Error = Error;
 
     fn documents(&self) -> usize {
-        self.train.len() + self.sampler.as_ref().map_or(0, Sampler::auxiliary_steps)
+        self.train.len() + self.sampler.as_ref().map_or(0, Sampler::auxiliary_batches)
     }
 
     fn steps(&self, model: &Model, document: usize) -> usize {
-        (self.train.get(document)).map_or(1, |document| model.steps(document))
+        match (self.train.get(document), &self.sampler) {
+            (Some(document), _) => model.steps(document),
+            (None, Some(sampler)) => sampler.auxiliary_steps(model, document - self.train.len()),
+            (None, None) => 1,
+        }
     }
 
     fn loss(
@@ -103,10 +96,11 @@ impl Task for CorefTask<'_> {
         if !main.is_empty() {
             losses.extend(self.main_loss(model, &main, step, rng)?);
         }
-        if let Some(sampler) = self.sampler.as_ref().filter(|_| step == 0) {
+        if let Some(sampler) = &self.sampler {
             for at in auxiliary {
-                let batch = sampler.auxiliary_batch(model, at - self.train.len(), rng)?;
-                losses.extend(random_step_loss(model, &batch, rng)?);
+                let batch = at - self.train.len();
+                let (documents, chunk) = sampler.auxiliary_step(model, batch, step, rng)?;
+                losses.extend(model.batch_loss(&Vec::from_iter(&documents), chunk, rng)?);
             }
         }
         Ok(mean(losses))
