@@ -164,6 +164,40 @@ fn an_auxiliary_corpus_is_read_whole_but_for_the_genres_and_documents_that_are_l
 }
 
 #[test]
+fn without_a_number_of_steps_an_epoch_reads_every_chunk_of_every_auxiliary_document() {
+    let sandbox = sandbox("auxiliary.x = { corpus = 'long.jsonl', documents_per_step = 2 }");
+    let train = |changed: Option<usize>, out: &str| {
+        let line = |at| {
+            // Only the last chunk differs, and the second document has more chunks than the first.
+            let mut sentences = vec![["Rain", "fell"]; 100 + 100 * (at % 2)];
+            let last = 2 * sentences.len();
+            sentences.push(["she", "her"]);
+            let linked = json!([[[last, last], [last + 1, last + 1]]]);
+            let clusters = if changed == Some(at) {
+                json!([[[last, last]]])
+            } else {
+                linked
+            };
+            format!(
+                "{}\n",
+                json!({"doc_key": at.to_string(), "sentences": sentences, "clusters": clusters})
+            )
+        };
+        sandbox.write("long.jsonl", String::from_iter((0..3).map(line)));
+        let flags = format!("--config c.toml --epochs 1 --out {out}");
+        sandbox
+            .run(&format!("train --corpus boat.jsonl {flags}"))
+            .ok();
+        fs::read(sandbox.path(out).join("weights.safetensors")).unwrap()
+    };
+    let unchanged = train(None, "first");
+    assert!(train(None, "second") == unchanged);
+    for at in 0..3 {
+        assert!(train(Some(at), &at.to_string()) != unchanged, "{at}");
+    }
+}
+
+#[test]
 fn a_scheme_that_a_model_has_not_learned_is_refused() {
     let sandbox = Sandbox::with_model();
     (sandbox.run("resolve --model m story.txt --scheme litbank"))
