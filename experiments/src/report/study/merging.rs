@@ -10,7 +10,7 @@ use crate::config::Target;
 use crate::config::study::{NETWORKS, Pair};
 use crate::report::figures::Figure;
 use crate::report::page::Block::{self, Heading, Paragraph};
-use crate::report::plot::{self, Line, LinePanel};
+use crate::report::plot::{self, LinePanel};
 use crate::report::tables::published::{self, Published};
 
 const DESIGN: &str = "These are the search's winners, with single linkage as in the paper. Each \
@@ -103,22 +103,13 @@ impl StudyReport<'_> {
     }
 
     fn merging_figure(&self, published_dyad: f64) -> Result<Figure> {
-        let line = |(network, name): (usize, &str)| {
-            let point = |(ratio, pair): &(f64, Pair)| {
-                let seeds = self.seeds(&pair.systems);
-                let scores = self.scores(&pair.systems[network], Split::Test, seeds);
-                (*ratio, mean(scores))
-            };
-            Line {
-                name: name.into(),
-                points: self.study.entity_ratios.iter().map(point).collect(),
-            }
-        };
+        let points =
+            Vec::from_iter((self.study.entity_ratios.iter()).map(|(at, pair)| (*at, pair)));
         let panel = LinePanel {
             heading: String::new(),
             x: "Entities per true entity, on dev",
             y: "CoNLL F1 on test",
-            lines: NETWORKS.into_iter().enumerate().map(line).collect(),
+            lines: self.lines(&points, Split::Test),
             mark: Some((published_dyad, "the paper's dyad".into())),
         };
         let title = "Score against the number of entities";

@@ -5,10 +5,10 @@ use triad_data::Split;
 
 use super::statistics::{mean, seed_count};
 use super::{Answer, StudyReport};
-use crate::config::study::{NETWORKS, Pair};
+use crate::config::study::Pair;
 use crate::report::figures::Figure;
 use crate::report::page::Block::{Heading, Paragraph};
-use crate::report::plot::{self, Line, LinePanel};
+use crate::report::plot::{self, LinePanel};
 
 const DESIGN: &str = "These networks have no context words, less dropout and wider pair layers, \
     as in the search's combined trial. They read no tags, which silver text lacks. The seed chooses \
@@ -42,25 +42,12 @@ impl StudyReport<'_> {
             systems: pair.systems.clone(),
         }));
         let [least, most] = [&labelled[0], &labelled[labelled.len() - 1]];
-        let line = |(network, name): (usize, &str)| {
-            let point = |pair: &&Pair| {
-                let scores = self.scores(
-                    &pair.systems[network],
-                    Split::Dev,
-                    self.seeds(&pair.systems),
-                );
-                (self.words(pair) / 1e3, mean(scores))
-            };
-            Line {
-                name: name.into(),
-                points: sizes.iter().map(point).collect(),
-            }
-        };
+        let points = Vec::from_iter(sizes.iter().map(|&pair| (self.words(pair) / 1e3, pair)));
         let panel = LinePanel {
             heading: String::new(),
             x: "Thousands of training words",
             y: "CoNLL F1 on dev",
-            lines: NETWORKS.into_iter().enumerate().map(line).collect(),
+            lines: self.lines(&points, Split::Dev),
             mark: Some((
                 self.corpus_words() / 1e3,
                 "the whole corpus: labels beyond it are a model's".into(),

@@ -7,9 +7,10 @@ use triad_data::Split;
 use triad_scoring::Difference;
 
 use super::StudyReport;
-use crate::config::study::Pair;
+use crate::config::study::{NETWORKS, Pair};
 use crate::report::page::Align::{Left, Right};
 use crate::report::page::{Block, Grid};
+use crate::report::plot::Line;
 use crate::report::tables::{Finding, LEAST_SEEDS, interval, mean_and_deviation, signed};
 use crate::store::{Outcome, Record, contrast};
 
@@ -65,6 +66,21 @@ impl StudyReport<'_> {
         outcomes
             .map(|outcome| outcome.total(split).conll())
             .collect()
+    }
+
+    /// A line for each network, through its mean score in each pair at that pair's x.
+    pub(super) fn lines(&self, points: &[(f64, &Pair)], split: Split) -> Vec<Line> {
+        let line = |(network, name): (usize, &str)| {
+            let point = |&(x, pair): &(f64, &Pair)| {
+                let seeds = self.seeds(&pair.systems);
+                (x, mean(self.scores(&pair.systems[network], split, seeds)))
+            };
+            Line {
+                name: name.into(),
+                points: points.iter().map(point).collect(),
+            }
+        };
+        NETWORKS.into_iter().enumerate().map(line).collect()
     }
 
     pub(super) fn score_cell(&self, system: &str, split: Split, seeds: usize) -> String {
