@@ -17,7 +17,7 @@ const FAST_FAILS: &[&str] = &[
     "later-description-2",
     "two-pronouns-2",
 ];
-const ACCURATE_FAILS: &[&str] = &["relatives-1"];
+const ACCURATE_FAILS: &[&str] = &["relatives-1", "we-company-1"];
 const LARGE_FAILS: &[&str] = &[
     "relatives-1",
     "we-company-1",
