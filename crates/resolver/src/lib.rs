@@ -26,7 +26,7 @@
 //! printed: [`Options::fetcher`] takes a callback for the download's progress.
 //!
 //! That model is `fast`. [`ModelSource::Accurate`] makes fewer mistakes in several times the time,
-//! and its encoder is 499 MB. [`ModelSource::Large`] scores best, with an encoder of 1.4 GB.
+//! and its encoder is 499 MB. [`ModelSource::Large`] is best on GAP, with an encoder of 1.4 GB.
 //!
 //! A [`Resolver`] can be shared between threads. A text gives the same entities alone or in a
 //! batch, on any number of threads. Work runs on the caller's rayon pool, or on the global one.

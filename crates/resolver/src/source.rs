@@ -17,7 +17,7 @@ pub enum ModelSource {
     Folder(PathBuf),
     /// `accurate`, which is slower and has a larger encoder.
     Accurate,
-    /// `large`, which scores best on the corpora and is the slowest.
+    /// `large`, which is best on GAP's ambiguous pronouns and is the slowest.
     Large,
 }
 
