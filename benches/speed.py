@@ -38,6 +38,7 @@ def compare(texts: list[str], folder: Path, rounds: int, models: list[Path]) -> 
         RIVAL: rival(folder, texts),
         "`fast`": [triad, "resolve"],
         "`accurate`": [triad, "resolve", "--model", "accurate"],
+        "`large`": [triad, "resolve", "--model", "large"],
         "`fast --exact`": [triad, "resolve", "--exact"],
         **{f"`{model.name}`": [triad, "resolve", "--model", str(model)] for model in models},
     }
