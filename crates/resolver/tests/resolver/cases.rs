@@ -12,9 +12,11 @@ const FILES: [&str; 2] = [
 
 /// The cases that each model fails, in the order of the files. Its card lists them too.
 const FAST_FAILS: &[&str] = &[
+    "name-aside-2",
     "we-company-1",
     "we-company-2",
     "later-description-2",
+    "possessed-1",
     "two-pronouns-2",
 ];
 const ACCURATE_FAILS: &[&str] = &["relatives-1", "we-company-1"];

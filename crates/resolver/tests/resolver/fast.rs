@@ -169,7 +169,7 @@ fn a_chat_has_the_same_speakers_however_it_is_laid_out() {
 #[test]
 #[ignore = "downloads the encoder from the hub"]
 fn only_the_rules_keep_the_speakers_of_a_pasted_chat_apart() {
-    let chat = "ilse: I packed the tent\nbram: and I forgot my stove";
+    let chat = "ana: I am late\nbo: I am late too";
     let most_in_one_entity = |resolver: &Resolver| {
         let resolution = resolver.resolve(chat).unwrap();
         let count = |entity: &Vec<&str>| entity.iter().filter(|&&text| text == "I").count();
