@@ -21,12 +21,10 @@ const FAST_FAILS: &[&str] = &[
 ];
 const ACCURATE_FAILS: &[&str] = &["relatives-1", "we-company-1"];
 const LARGE_FAILS: &[&str] = &[
-    "relatives-1",
     "we-company-1",
     "we-company-2",
-    "two-of-a-kind-1",
     "later-description-2",
-    "description-first-1",
+    "short-sentences-2",
 ];
 
 #[derive(Deserialize)]
