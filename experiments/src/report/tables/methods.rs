@@ -101,7 +101,7 @@ impl Table<'_> {
                 "The rows fast and accurate are the shipped models, which are scored as they are and \
                  not trained here. They rank spans on pretrained encoders, and learned from the \
                  training splits of OntoGUM, LitBank and GAP, less the genres that may not be used \
-                 commercially. fast was then trained further on text that accurate labelled, by \
+                 commercially. Both were then trained further on model-labelled text, by \
                  distillation. Only these two models get the English rules, which join the \
                  mentions of a name, enforce agreement, and use speakers to constrain first- and \
                  second-person pronouns. A -no-rules row is the same model and threshold without \
