@@ -34,7 +34,7 @@ def texts():
 @pytest.fixture(scope="session")
 def chat():
     """Only the rules read its speaker labels, and so keep the two speakers' "I" apart."""
-    return "ilse: I packed the tent\nbram: and I forgot my stove"
+    return "ana: I am late\nbo: I am late too"
 
 
 @pytest.fixture(scope="session")
