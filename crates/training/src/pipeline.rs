@@ -72,8 +72,8 @@ impl TrainingPipeline {
         let select =
             |scores: &[Scores]| select_among(candidates.clone(), &dev, scores, keep_singletons);
         let evaluate = |model: &Model| select(&self.score(model, &dev)?);
-        let encode = |(index, document)| main.encode(&model, index, document, &tables);
-        let encoded = main.documents.iter().enumerate().map(encode);
+        let encode = |index| main.encode(&model, index, None, &tables);
+        let encoded = (0..main.documents.len()).map(encode);
         let encoded = encoded.collect::<Result<Vec<_>, _>>()?;
         let task = CorefTask::new(&encoded, |model| Ok(evaluate(model)?.score))
             .with_sampler(Sampler::new(&config.data, &main, &auxiliary, &tables));

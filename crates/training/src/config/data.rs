@@ -39,6 +39,9 @@ pub(crate) struct AugmentationConfig {
     pub(crate) swap_names: f64,
     pub(crate) swap_genders: f64,
     pub(crate) drop_speakers: f64,
+    /// Left out at 0, so that the checkpoints of configs without it keep their names.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) assign_occupations: f64,
 }
 
 /// A further corpus to train on.
@@ -68,13 +71,22 @@ fn one() -> NonZeroUsize {
     NonZeroUsize::MIN
 }
 
+fn is_zero(probability: &f64) -> bool {
+    *probability == 0.0
+}
+
 impl AugmentationConfig {
     fn is_off(&self) -> bool {
         *self == Self::default()
     }
 
     fn is_valid(&self) -> bool {
-        let probabilities = [self.swap_names, self.swap_genders, self.drop_speakers];
+        let probabilities = [
+            self.swap_names,
+            self.swap_genders,
+            self.drop_speakers,
+            self.assign_occupations,
+        ];
         (probabilities.iter()).all(|probability| (0.0..=1.0).contains(probability))
     }
 }

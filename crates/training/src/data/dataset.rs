@@ -1,5 +1,6 @@
 //! The training documents of one corpus.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use burn::tensor::Device;
@@ -10,7 +11,7 @@ use triad_models::{
     EmbeddingTables, EncodedDocument, Model, ModelFiles, Predictor, Scheme, map_documents,
 };
 
-use super::augmentation::rebuild;
+use super::augmentation::{Augmentation, rebuild};
 use crate::Error;
 use crate::config::{AuxiliaryCorpus, DataConfig, GAP};
 
@@ -113,23 +114,29 @@ impl Dataset {
         }
         self.documents = map_documents(teacher.device(), &self.documents, |document| {
             let entities = teacher.find_clusters(document, true)?;
-            rebuild(document, document.words(), document.speakers(), entities)
+            let sentences = (document.sentences().iter()).map(|at| &document.words()[at.range()]);
+            rebuild(document.id(), sentences, document.speakers(), entities)
         })?;
         (self.is_partial, self.lacks_singletons) = (false, false);
         Ok(())
     }
 
-    /// `document` is the one at `index`, or an augmented copy of it.
+    /// Encodes the document at `index`, as `augmentation` changes it.
     pub(crate) fn encode<'a>(
         &self,
         model: &Model,
         index: usize,
-        document: &Document,
+        augmentation: Option<&Augmentation>,
         tables: &'a EmbeddingTables<'_>,
     ) -> Result<EncodedDocument<'a>, Error> {
-        let mut encoded = model.encode_in(self.scheme, document, tables)?;
+        let changed = |document| match augmentation {
+            Some(augmentation) => augmentation.apply(document).map(Cow::Owned),
+            None => Ok(Cow::Borrowed(document)),
+        };
+        let document = changed(&self.documents[index])?;
+        let mut encoded = model.encode_in(self.scheme, &document, tables)?;
         if let Some(other) = self.more_mentions.get(index) {
-            encoded.add_mentions(other);
+            encoded.add_mentions(changed(other)?.as_ref());
         }
         if self.is_partial {
             encoded.mark_partial();

@@ -62,7 +62,7 @@ impl<'a> Sampler<'a> {
         let (dataset, Batch::Fixed(indices)) = &self.auxiliary_batches[batch] else {
             return 1;
         };
-        let encode = |at| dataset.encode(model, at, &dataset.documents[at], self.tables);
+        let encode = |at| dataset.encode(model, at, None, self.tables);
         // The first step reports a document that cannot be encoded.
         most_steps(model, &Vec::from_iter(indices.clone().flat_map(encode)))
     }
@@ -74,9 +74,9 @@ impl<'a> Sampler<'a> {
         index: usize,
         rng: &mut SeededRng,
     ) -> Result<Option<EncodedDocument<'a>>, Error> {
-        let augmented = self.augmenter.augment(&self.main.documents[index], rng)?;
-        let encode = |document| self.main.encode(model, index, &document, self.tables);
-        augmented.map(encode).transpose()
+        let drawn = self.augmenter.draw(&self.main.documents[index], rng);
+        let encode = |drawn| self.main.encode(model, index, Some(&drawn), self.tables);
+        drawn.map(encode).transpose()
     }
 
     /// The documents for a step of an auxiliary batch, each perhaps augmented, and which of their
@@ -110,10 +110,8 @@ impl<'a> Sampler<'a> {
         rng: &mut SeededRng,
     ) -> Result<Vec<EncodedDocument<'a>>, Error> {
         let encode = |index: usize| {
-            let original = &dataset.documents[index];
-            let augmented = self.augmenter.augment(original, rng)?;
-            let document = augmented.as_ref().unwrap_or(original);
-            dataset.encode(model, index, document, self.tables)
+            let drawn = self.augmenter.draw(&dataset.documents[index], rng);
+            dataset.encode(model, index, drawn.as_ref(), self.tables)
         };
         indices.map(encode).collect()
     }

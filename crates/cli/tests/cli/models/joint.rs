@@ -124,7 +124,7 @@ fn what_resolve_writes_is_a_corpus_and_an_auxiliary_corpus_for_a_student() {
 #[test]
 fn a_run_that_augments_and_samples_its_documents_does_not_depend_on_the_threads() {
     let sandbox = sandbox(
-        "augmentation = { swap_names = 0.5, swap_genders = 0.5, drop_speakers = 0.5 }
+        "augmentation = { swap_names = 0.5, swap_genders = 0.5, drop_speakers = 0.5, assign_occupations = 0.5 }
          auxiliary.x = { corpus = 'sample', steps_per_epoch = 3, documents_per_step = 2 }",
     );
     let [one, two] = [1, 2].map(|threads| {
