@@ -21,7 +21,7 @@ impl Evaluator {
     /// A calibration for each of the model's schemes.
     pub(crate) fn calibrate(&self, files: &ModelFiles) -> Result<Vec<Calibration>> {
         let (benchmarks, everyday) = (&self.benchmarks, everyday()?);
-        let fit = |scheme: Option<Scheme>| {
+        let fit = |scheme: Option<Scheme>, prior: &Calibration| {
             let corpora = match scheme {
                 Some(Scheme::LitBank) => vec![&benchmarks.litbank],
                 _ => vec![&benchmarks.ontogum, &everyday],
@@ -36,12 +36,15 @@ impl Evaluator {
                 "only a model that finds mentions can be calibrated"
             );
             let scores = map_documents(&self.device, &dev, |document| model.score(document))?;
-            Ok(Calibration::default().fitted(&dev, &scores, files.decoding())?)
+            Ok(prior.fitted(&dev, &scores, files.decoding())?)
         };
-        match files.config().schemes() {
-            [] => Ok(vec![fit(None)?]),
-            schemes => schemes.iter().map(|&scheme| fit(Some(scheme))).collect(),
+        let schemes = files.config().schemes();
+        let mut calibrations = vec![fit(schemes.first().copied(), &Calibration::default())?];
+        // LitBank's dev split has only ten books, too few to fit every weight from nothing.
+        for &scheme in schemes.iter().skip(1) {
+            calibrations.push(fit(Some(scheme), &calibrations[0])?);
         }
+        Ok(calibrations)
     }
 
     /// The judged scores on the test split of each corpus, by its name.

@@ -40,15 +40,17 @@ impl Default for Calibration {
 
 impl Calibration {
     /// Fits the weights to the annotated `dev` documents, whose `scores` come from a span ranker's
-    /// [`Predictor`](crate::Predictor). The fewer they are, the nearer the result stays to `self`.
+    /// [`Predictor`](crate::Predictor). The fewer they are, and the less they agree with each other, the
+    /// nearer the result stays to `self`.
     pub fn fitted(
         &self,
         dev: &[Document],
         scores: &[Scores],
         decoding: Decoding,
     ) -> Result<Self, Error> {
-        let mut examples = Vec::new();
+        let mut by_document = Vec::new();
         for (document, scores) in dev.iter().zip(scores) {
+            let mut examples = Vec::new();
             let gold = GoldEntities::new(document);
             for grouping in scores.groupings(Some(document), &[decoding]) {
                 let grouping = grouping?.without_moves();
@@ -58,8 +60,9 @@ impl Calibration {
                     (mention.features, gold.corefer(span, name))
                 }));
             }
+            by_document.push(examples);
         }
-        let weights = regression::fit(&examples, &self.weights);
+        let weights = regression::fit(&by_document, &self.weights);
         Ok(Self { weights })
     }
 
