@@ -21,7 +21,7 @@ impl Evaluator {
     /// A calibration for each of the model's schemes.
     pub(crate) fn calibrate(&self, files: &ModelFiles) -> Result<Vec<Calibration>> {
         let (benchmarks, everyday) = (&self.benchmarks, everyday()?);
-        let fit = |scheme: Option<Scheme>, prior: &Calibration| {
+        let fit = |scheme: Option<Scheme>, first: Option<&Calibration>| {
             let corpora = match scheme {
                 Some(Scheme::LitBank) => vec![&benchmarks.litbank],
                 _ => vec![&benchmarks.ontogum, &everyday],
@@ -36,13 +36,16 @@ impl Evaluator {
                 "only a model that finds mentions can be calibrated"
             );
             let scores = map_documents(&self.device, &dev, |document| model.score(document))?;
-            Ok(prior.fitted(&dev, &scores, files.decoding())?)
+            Ok(match first {
+                // LitBank's dev split has only ten books, too few to fit every weight afresh.
+                Some(first) => first.adapted(&dev, &scores, files.decoding())?,
+                None => Calibration::default().fitted(&dev, &scores, files.decoding())?,
+            })
         };
         let schemes = files.config().schemes();
-        let mut calibrations = vec![fit(schemes.first().copied(), &Calibration::default())?];
-        // LitBank's dev split has only ten books, too few to fit every weight from nothing.
+        let mut calibrations = vec![fit(schemes.first().copied(), None)?];
         for &scheme in schemes.iter().skip(1) {
-            calibrations.push(fit(Some(scheme), &calibrations[0])?);
+            calibrations.push(fit(Some(scheme), Some(&calibrations[0]))?);
         }
         Ok(calibrations)
     }

@@ -40,29 +40,29 @@ impl Default for Calibration {
 
 impl Calibration {
     /// Fits the weights to the annotated `dev` documents, whose `scores` come from a span ranker's
-    /// [`Predictor`](crate::Predictor). The fewer they are, and the less they agree with each other, the
-    /// nearer the result stays to `self`.
+    /// [`Predictor`](crate::Predictor). The fewer they are, the nearer the result stays to `self`.
     pub fn fitted(
         &self,
         dev: &[Document],
         scores: &[Scores],
         decoding: Decoding,
     ) -> Result<Self, Error> {
-        let mut by_document = Vec::new();
-        for (document, scores) in dev.iter().zip(scores) {
-            let mut examples = Vec::new();
-            let gold = GoldEntities::new(document);
-            for grouping in scores.groupings(Some(document), &[decoding]) {
-                let grouping = grouping?.without_moves();
-                let linked = linked_mentions(scores, document, &grouping, decoding.threshold());
-                examples.extend(linked.into_iter().map(|mention| {
-                    let [span, name] = [mention.at, mention.name].map(|at| scores.spans[at]);
-                    (mention.features, gold.corefer(span, name))
-                }));
-            }
-            by_document.push(examples);
-        }
-        let weights = regression::fit(&by_document, &self.weights);
+        let examples = examples_by_document(dev, scores, decoding)?.concat();
+        let weights = regression::fit(&examples, &self.weights);
+        Ok(Self { weights })
+    }
+
+    /// Like [`fitted`](Self::fitted), for a `self` that is already good and a few long documents.
+    /// It moves only as far from `self` as cross-validation over the documents supports.
+    #[doc(hidden)]
+    pub fn adapted(
+        &self,
+        dev: &[Document],
+        scores: &[Scores],
+        decoding: Decoding,
+    ) -> Result<Self, Error> {
+        let documents = examples_by_document(dev, scores, decoding)?;
+        let weights = regression::cross_validated_fit(&documents, &self.weights);
         Ok(Self { weights })
     }
 
@@ -80,6 +80,27 @@ impl Calibration {
         }
         probabilities
     }
+}
+
+/// The features of each linked mention, and whether it corefers with its entity's name.
+fn examples_by_document(
+    dev: &[Document],
+    scores: &[Scores],
+    decoding: Decoding,
+) -> Result<Vec<Vec<(Features, bool)>>, Error> {
+    let of_document = |(document, scores): (&Document, &Scores)| {
+        let (gold, mut examples) = (GoldEntities::new(document), Vec::new());
+        for grouping in scores.groupings(Some(document), &[decoding]) {
+            let grouping = grouping?.without_moves();
+            let linked = linked_mentions(scores, document, &grouping, decoding.threshold());
+            examples.extend(linked.into_iter().map(|mention| {
+                let [span, name] = [mention.at, mention.name].map(|at| scores.spans[at]);
+                (mention.features, gold.corefer(span, name))
+            }));
+        }
+        Ok(examples)
+    };
+    dev.iter().zip(scores).map(of_document).collect()
 }
 
 impl TryFrom<BTreeMap<String, f32>> for Calibration {

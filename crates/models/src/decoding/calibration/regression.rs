@@ -1,7 +1,9 @@
 //! Logistic regression with a Gaussian prior.
 
-/// The precisions of the prior to choose among. The first counts for a few dozen examples.
-const PRECISIONS: [f64; 5] = [4.0, 16.0, 64.0, 256.0, 1024.0];
+/// The prior's precision. It counts for a few dozen examples.
+const PRIOR_PRECISION: f64 = 4.0;
+/// What cross-validation chooses among.
+const PRECISIONS: [f64; 5] = [PRIOR_PRECISION, 16.0, 64.0, 256.0, 1024.0];
 const FOLDS: usize = 5;
 const MAX_SWEEPS: usize = 2000;
 /// A sweep that moves no weight by more than this is the last.
@@ -24,11 +26,18 @@ pub(super) fn predict<const N: usize>(weights: &[f32; N], features: &[f32; N]) -
     sigmoid(log_odds(weights, features)) as f32
 }
 
+pub(super) fn fit<const N: usize>(examples: &[Example<N>], prior: &[f32; N]) -> [f32; N] {
+    fit_with(PRIOR_PRECISION, examples, prior)
+}
+
 /// Fits the examples of some documents, with the prior's precision chosen by cross-validation.
 ///
 /// A fold holds whole documents. One wrong link spoils many mentions of an entity, so a document's
 /// examples say far less than their number suggests.
-pub(super) fn fit<const N: usize>(documents: &[Vec<Example<N>>], prior: &[f32; N]) -> [f32; N] {
+pub(super) fn cross_validated_fit<const N: usize>(
+    documents: &[Vec<Example<N>>],
+    prior: &[f32; N],
+) -> [f32; N] {
     let held_out_loss = |precision: f64| {
         let fold_loss = |fold: usize| {
             let (mut train, mut held_out) = (Vec::new(), Vec::new());
@@ -98,12 +107,14 @@ mod tests {
             (row, uniform() < predict(&truth, &row))
         };
         let examples = Vec::from_iter((0..20_000).map(example));
-        let fitted = fit(
-            &Vec::from_iter(examples.chunks(500).map(Vec::from)),
-            &[0.0; 3],
-        );
-        for (fitted, truth) in fitted.iter().zip(truth) {
-            assert!((fitted - truth).abs() < 0.1, "{fitted} for {truth}");
+        let documents = Vec::from_iter(examples.chunks(500).map(Vec::from));
+        for fitted in [
+            fit(&examples, &[0.0; 3]),
+            cross_validated_fit(&documents, &[0.0; 3]),
+        ] {
+            for (fitted, truth) in fitted.iter().zip(truth) {
+                assert!((fitted - truth).abs() < 0.1, "{fitted} for {truth}");
+            }
         }
     }
 
@@ -111,8 +122,8 @@ mod tests {
     fn few_examples_leave_the_prior_nearly_as_it_is() {
         let prior = [0.3, 1.0];
         assert_eq!(fit(&[], &prior), prior);
-        let separable = vec![([1.0, 3.0], true), ([1.0, -3.0], false)];
-        let fitted = fit(&[separable], &prior);
+        let separable = [([1.0, 3.0], true), ([1.0, -3.0], false)];
+        let fitted = fit(&separable, &prior);
         assert!(fitted[1] > 1.0 && fitted[1] < 1.1, "{fitted:?}");
     }
 
@@ -121,8 +132,8 @@ mod tests {
         let even = |feature| [([feature], true), ([feature], false)].repeat(50);
         let mut documents = vec![even(1.0); FOLDS];
         documents[0] = vec![([1.0], false); 100];
-        let [unchecked] = fit_with(PRECISIONS[0], &documents.concat(), &[0.0]);
-        let [fitted] = fit(&documents, &[0.0]);
+        let [unchecked] = fit(&documents.concat(), &[0.0]);
+        let [fitted] = cross_validated_fit(&documents, &[0.0]);
         assert!(
             unchecked < -0.35 && fitted > -0.05,
             "{unchecked} and {fitted}"
