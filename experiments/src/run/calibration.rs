@@ -21,7 +21,7 @@ impl Evaluator {
     /// A calibration for each of the model's schemes.
     pub(crate) fn calibrate(&self, files: &ModelFiles) -> Result<Vec<Calibration>> {
         let (benchmarks, everyday) = (&self.benchmarks, everyday()?);
-        let fit = |scheme: Option<Scheme>, first: Option<&Calibration>| {
+        let fit = |scheme: Option<Scheme>, prior: Option<&Calibration>| {
             let corpora = match scheme {
                 Some(Scheme::LitBank) => vec![&benchmarks.litbank],
                 _ => vec![&benchmarks.ontogum, &everyday],
@@ -36,18 +36,25 @@ impl Evaluator {
                 "only a model that finds mentions can be calibrated"
             );
             let scores = map_documents(&self.device, &dev, |document| model.score(document))?;
-            Ok(match first {
+            Ok(match prior {
                 // LitBank's dev split has only ten books, too few to fit every weight afresh.
-                Some(first) => first.adapted(&dev, &scores, files.decoding())?,
+                Some(prior) => prior.adapted(&dev, &scores, files.decoding())?,
                 None => Calibration::default().fitted(&dev, &scores, files.decoding())?,
             })
         };
         let schemes = files.config().schemes();
-        let mut calibrations = vec![fit(schemes.first().copied(), None)?];
-        for &scheme in schemes.iter().skip(1) {
-            calibrations.push(fit(Some(scheme), Some(&calibrations[0]))?);
+        if schemes.is_empty() {
+            return Ok(vec![fit(None, None)?]);
         }
-        Ok(calibrations)
+        let ontonotes = match schemes.contains(&Scheme::OntoNotes) {
+            true => fit(Some(Scheme::OntoNotes), None)?,
+            false => Calibration::default(),
+        };
+        let of_scheme = |&scheme: &Scheme| match scheme {
+            Scheme::OntoNotes => Ok(ontonotes.clone()),
+            _ => fit(Some(scheme), Some(&ontonotes)),
+        };
+        schemes.iter().map(of_scheme).collect()
     }
 
     /// The judged scores on the test split of each corpus, by its name.

@@ -1,10 +1,11 @@
 //! Calling the people of a document by random occupations: "Ilse Marr" becomes "the welder".
 //!
 //! Gender swapping alone leaves a model its encoder's stereotypes, since few texts make a pronoun
-//! choose between two occupations. After this many do, and the occupation is never a clue.
+//! choose between two occupations. With this many do, and which occupation is which says nothing.
 
 use triad_data::english::{
-    Gender, OCCUPATIONS, POSSESSIVE_MARKERS, is_personal_title, usual_gender,
+    AMBIGUOUS_RANKS, Gender, OCCUPATIONS, PLACE_NOUNS, POSSESSIVE_MARKERS, is_personal_title,
+    usual_gender,
 };
 use triad_data::{Document, MentionKind, Span};
 use triad_models::SeededRng;
@@ -44,8 +45,12 @@ fn noun_phrases_of_person(document: &Document, entity: &[Span]) -> Option<Vec<Sp
         (entity.iter()).partition(|&&span| kind(span) == MentionKind::Pronoun);
     let is_he_or_she = |span| Gender::of_pronoun(&first_word(span)).is_some();
     let is_personal_name = |span: &Span| {
-        let first = first_word(span);
+        let (first, last) = (
+            first_word(span),
+            document.words()[span.last()].to_lowercase(),
+        );
         kind(*span) == MentionKind::Name
+            && !(AMBIGUOUS_RANKS.contains(&first) || PLACE_NOUNS.contains(&last))
             && (usual_gender(&first).is_some() || is_personal_title(&first))
     };
     let is_person = match pronouns.is_empty() {

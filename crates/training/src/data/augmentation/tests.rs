@@ -27,6 +27,62 @@ fn augment(config: &str, text: &str, seed: u64) -> Option<Document> {
     Some(drawn.apply(&document).unwrap())
 }
 
+#[test]
+fn the_other_gender_changes_names_nouns_and_pronouns_and_moves_no_mention() {
+    let text =
+        "Ilse Marr told her sister that Mrs. Holt would miss her . She gave her a key of hers";
+    let augmented = augment("swap_genders = 1.0", text, 0).unwrap();
+    assert_eq!(
+        augmented.words().join(" "),
+        "Bram Marr told his brother that Mr. Holt would miss him . He gave him a key of his"
+    );
+    assert_eq!(augmented.clusters(), document(text).clusters());
+    let back = augment(
+        "swap_genders = 1.0",
+        "Al Holt took his hat , as it is his .",
+        0,
+    )
+    .unwrap();
+    assert_eq!(
+        back.words().join(" "),
+        "Al Holt took her hat , as it is hers ."
+    );
+}
+
+#[test]
+fn a_name_changes_throughout_within_its_gender_and_two_never_become_one() {
+    let text = "Ilse Marr Noor Ilse Bram Captain";
+    let augmented = (0..20).map(|seed| augment("swap_names = 1.0", text, seed).unwrap());
+    let all = BTreeSet::from_iter(augmented.map(|document| document.words().join(" ")));
+    assert_eq!(
+        Vec::from_iter(all),
+        [text, "Noor Marr Ilse Noor Bram Captain"]
+    );
+}
+
+#[test]
+fn speakers_are_dropped_about_as_often_as_was_asked() {
+    let augmented =
+        (0..400).filter_map(|seed| augment("drop_speakers = 0.25", "Al Holt left", seed));
+    let augmented = Vec::from_iter(augmented);
+    assert!((75..125).contains(&augmented.len()), "{}", augmented.len());
+    assert!(
+        augmented
+            .iter()
+            .all(|document| document.speakers().is_none())
+    );
+}
+
+#[test]
+fn at_probability_zero_nothing_is_drawn_from_the_rng() {
+    let (augmenter, rng) = (
+        Augmenter::new(AugmentationConfig::default(), [].iter()),
+        &mut SeededRng::new(&[1]),
+    );
+    assert!(augmenter.draw(&document("Al Holt left"), rng).is_none());
+    assert_eq!(rng.permutation(9), SeededRng::new(&[1]).permutation(9));
+}
+
 /// Reads sentences in which `[1 Ilse ]` is a mention of entity 1. Each has its own speaker.
 fn bracketed(sentences: &[&str]) -> Document {
     let (mut builder, mut speakers) = (Document::builder(""), Vec::new());
@@ -85,6 +141,7 @@ fn speakers_things_and_phrases_that_hold_another_mention_get_no_occupation() {
         "[1 Victoria Square ] is near , and [1 it ] is quiet .",
         "[1 The founder of [2 Acme ] ] said that [1 she ] would sell [2 it ] .",
         "[1 She ] saw [2 Oslo ] .",
+        "We met at [1 General Motors ] , near [2 Victoria Square ] .",
     ] {
         let document = bracketed(&[sentence]);
         let augmented = with_occupations(&document, 0).apply(&document).unwrap();
