@@ -19,7 +19,7 @@ const FAST_FAILS: &[&str] = &[
     "possessed-1",
     "two-pronouns-2",
 ];
-const ACCURATE_FAILS: &[&str] = &["relatives-1", "we-company-1"];
+const ACCURATE_FAILS: &[&str] = &["relatives-1"];
 const LARGE_FAILS: &[&str] = &[
     "we-company-1",
     "we-company-2",
