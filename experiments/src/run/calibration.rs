@@ -21,7 +21,7 @@ impl Evaluator {
     /// A calibration for each of the model's schemes.
     pub(crate) fn calibrate(&self, files: &ModelFiles) -> Result<Vec<Calibration>> {
         let (benchmarks, everyday) = (&self.benchmarks, everyday()?);
-        let fit = |scheme: Option<Scheme>, prior: Option<&Calibration>| {
+        let fit = |scheme: Option<Scheme>, prior: &Calibration| {
             let corpora = match scheme {
                 Some(Scheme::LitBank) => vec![&benchmarks.litbank],
                 _ => vec![&benchmarks.ontogum, &everyday],
@@ -36,23 +36,23 @@ impl Evaluator {
                 "only a model that finds mentions can be calibrated"
             );
             let scores = map_documents(&self.device, &dev, |document| model.score(document))?;
-            Ok(match prior {
+            Ok(match scheme {
                 // LitBank's dev split has only ten books, too few to fit every weight afresh.
-                Some(prior) => prior.adapted(&dev, &scores, files.decoding())?,
-                None => Calibration::default().fitted(&dev, &scores, files.decoding())?,
+                Some(Scheme::LitBank) => prior.adapted(&dev, &scores, files.decoding())?,
+                _ => prior.fitted(&dev, &scores, files.decoding())?,
             })
         };
-        let schemes = files.config().schemes();
+        let (schemes, default) = (files.config().schemes(), Calibration::default());
         if schemes.is_empty() {
-            return Ok(vec![fit(None, None)?]);
+            return Ok(vec![fit(None, &default)?]);
         }
         let ontonotes = match schemes.contains(&Scheme::OntoNotes) {
-            true => fit(Some(Scheme::OntoNotes), None)?,
-            false => Calibration::default(),
+            true => fit(Some(Scheme::OntoNotes), &default)?,
+            false => default,
         };
         let of_scheme = |&scheme: &Scheme| match scheme {
             Scheme::OntoNotes => Ok(ontonotes.clone()),
-            _ => fit(Some(scheme), Some(&ontonotes)),
+            _ => fit(Some(scheme), &ontonotes),
         };
         schemes.iter().map(of_scheme).collect()
     }
