@@ -129,13 +129,17 @@ const THINGS: WordList = WordList(
      trial trip umbrella update valve video voicemail wall wallet warranty website window",
 );
 const PERSONIFIABLE: WordList = WordList(
-    "animal ape baby beagle bear beast bee bird boat budgie bull calf car cat chicken child \
-     collie colt country cow creature crow cub deer dog dolphin donkey dragon duck eagle elephant \
-     ferry fish foal fox frigate frog goat goose gorilla hamster hare hen horse hound infant \
-     kitten labrador lamb leopard liner lion lizard mare monkey monster mouse mule nation newborn \
-     owl ox parrot pet pig plane pony poodle pup puppy rabbit ram rat retriever robot rooster \
-     schooner seal shark sheep ship snake spaniel spider squirrel stallion steamer submarine swan \
-     tanker terrier tiger toad toddler tortoise truck turtle vessel whale wolf yacht",
+    "aeroplane aircraft airplane airship animal ape baby barge barque battleship beagle bear \
+     beast bee bird boat brig brigantine budgie bull calf car caravel cat catamaran chicken child \
+     clipper collie colt corvette country cow craft creature crow cruiser cub cutter deer \
+     destroyer dinghy dog dolphin donkey dragon duck eagle elephant ferry fish flagship foal fox \
+     freighter frigate frog galleon galley goat goose gorilla gunboat hamster hare hen horse \
+     hound icebreaker infant ketch kitten labrador lamb leopard lifeboat liner lion lizard \
+     locomotive lugger mare monkey monster mouse mule nation newborn owl ox parrot pet pig plane \
+     pony poodle pup puppy rabbit ram rat retriever robot rooster sailboat schooner seal shark \
+     sheep ship sloop snake spacecraft spaceship spaniel spider squirrel stallion starship \
+     steamboat steamer steamship submarine swan tanker terrier tiger toad toddler tortoise \
+     trawler truck tug tugboat turtle vessel warship whale whaler wolf yacht yawl",
 );
 
 #[cfg(test)]

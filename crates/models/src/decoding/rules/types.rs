@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use triad_data::EntityType::{self, Facility, Location, Other, Person};
+use triad_data::EntityType::{self, Facility, Location, Other, Person, Vehicle};
 use triad_data::english::{NounClass, Pronoun};
 
 use super::constraints::{Constraints, Feature};
@@ -39,7 +39,7 @@ pub(super) fn constrain(mentions: &Mentions<'_>, constraints: &mut Constraints) 
             {
                 [
                     of(mention, &[Person]),
-                    of(mention, &[Location, Facility, Other]),
+                    of(mention, &[Location, Facility, Vehicle, Other]),
                 ]
             }
             _ => continue,

@@ -132,3 +132,13 @@ fn the_type_head_keeps_a_person_from_a_thing_that_no_list_knows() {
     assert_eq!(count(&["the spaniel", "she>0"], &[thing, person]), 1);
     assert_eq!(count(&["Rex", "he>0"], &[thing, person]), 1);
 }
+
+#[test]
+fn a_vehicle_is_a_thing_but_a_ship_may_be_she() {
+    let person = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    // GUM has one label for vehicles and objects, so the type head often splits between them.
+    let vehicle = [0.0, 0.0, 0.0, 0.0, 0.0, 0.6, 0.4];
+    let count = |noun| typed_groups(&[noun, "she>0"], &[vehicle, person]).len();
+    assert_eq!(["a tractor", "a scooter"].map(count), [2, 2]);
+    assert_eq!(["the ship", "the trawler"].map(count), [1, 1]);
+}
